@@ -1,0 +1,11 @@
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run, and no regression files.
+pub fn config(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
