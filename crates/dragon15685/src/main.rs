@@ -1,0 +1,36 @@
+//! BOJ 15685: how many unit squares have all four corners on dragon curves.
+
+use std::process::ExitCode;
+
+use grid::console::{self, Input};
+use grid::dragon::{Board, Curve, Direction, Point};
+use grid::input::Error;
+
+fn main() -> ExitCode {
+    console::run(|input| Ok(read_case(input, |_| ())?.full_squares()))
+}
+
+/// Reads `N` and N curves onto a board, and shows each curve to `inspect`.
+pub(crate) fn read_case(input: &mut Input, mut inspect: impl FnMut(Curve)) -> Result<Board, Error> {
+    let mut board = Board::default();
+    for number in 1..=input.integer("N", 0..=i64::MAX)? {
+        let name = || format!("curve {number}");
+        let curve = read_curve(input).map_err(|error| Error::new(&name(), error))?;
+        board
+            .mark(curve)
+            .map_err(|error| Error::new(&name(), error))?;
+        inspect(curve);
+    }
+    Ok(board)
+}
+
+/// Reads `x y d g`.
+fn read_curve(input: &mut Input) -> Result<Curve, Error> {
+    let x = input.integer("x", 0..=Board::MAX_COORDINATE)?;
+    let y = input.integer("y", 0..=Board::MAX_COORDINATE)?;
+    Ok(Curve {
+        start: Point { x, y },
+        direction: Direction::ALL[input.integer::<usize>("d", 0..=3)?],
+        generation: input.integer("g", 0..=u32::MAX)?,
+    })
+}

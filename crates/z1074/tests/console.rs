@@ -1,0 +1,107 @@
+//! `grid::console` needs a real process around it. This solution stands for all of them.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::{Command, Stdio};
+use std::ptr::null_mut;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use kit::testing::{ending, Binary};
+
+const Z1074: Binary = Binary(env!("CARGO_BIN_EXE_z1074"));
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A socket that refuses every write.
+fn closed_stream() -> OwnedFd {
+    let (stream, _) = UnixStream::pair().unwrap();
+    stream.shutdown(std::net::Shutdown::Write).unwrap();
+    stream.into()
+}
+
+fn shell(script: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", script, Z1074.0]);
+    command
+}
+
+#[test]
+fn extra_input_is_a_warning() {
+    for input in [&b"2 3 1 7"[..], b"2 3 1\n\xff"] {
+        let warning = "warning: ignored extra input after the last value\n";
+        assert_eq!(
+            ending(Z1074.run(input)),
+            (Some(0), "11\n".into(), warning.into())
+        );
+    }
+}
+
+#[test]
+fn the_answer_comes_while_the_input_is_still_open() {
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    let mut child = Command::new(Z1074.0)
+        .stdin(OwnedFd::from(theirs.try_clone().unwrap()))
+        .stdout(OwnedFd::from(theirs))
+        .spawn()
+        .unwrap();
+    ours.set_read_timeout(Some(PATIENCE)).unwrap();
+    ours.write_all(b"2 3 1\n").unwrap();
+    let mut answer = [0; 3];
+    ours.read_exact(&mut answer).unwrap();
+    assert_eq!(&answer, b"11\n");
+    drop(ours);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_terminal_needs_no_ctrl_d() {
+    let (mut keyboard, mut terminal) = (0, 0);
+    // SAFETY: on success `openpty` stores two new descriptors, and each gets one owner.
+    let (mut keyboard, terminal) = unsafe {
+        let status = libc::openpty(
+            &mut keyboard,
+            &mut terminal,
+            null_mut(),
+            null_mut(),
+            null_mut(),
+        );
+        assert_eq!(status, 0);
+        (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
+    };
+    keyboard.write_all(b"2 3\n1\n").unwrap();
+    let (sender, ended) = mpsc::channel();
+    thread::spawn(move || sender.send(Command::new(Z1074.0).stdin(terminal).output()));
+    let output = ended.recv_timeout(PATIENCE).unwrap().unwrap();
+    assert_eq!(ending(output), (Some(0), "11\n".into(), String::new()));
+}
+
+#[test]
+fn closed_output_is_an_error_and_no_panic() {
+    let mut command = shell(r#"echo 2 3 1 | "$0""#);
+    let (status, _, stderr) = ending(command.stdout(closed_stream()).output().unwrap());
+    assert_eq!(status, Some(1));
+    assert!(
+        stderr.starts_with("error: cannot write the answer: "),
+        "{stderr}"
+    );
+    assert_eq!(
+        command.stderr(closed_stream()).status().unwrap().code(),
+        Some(1)
+    );
+}
+
+#[test]
+fn an_endless_token_is_refused_in_bounded_memory() {
+    let mut command = shell(r#"ulimit -v 262144; exec "$0" </dev/zero"#);
+    let (status, stdout, stderr) = ending(command.stdin(Stdio::null()).output().unwrap());
+    assert_eq!((status, &*stdout), (Some(1), ""));
+    assert!(
+        stderr.ends_with("found a token longer than 16 MiB\n"),
+        "{stderr}"
+    );
+}

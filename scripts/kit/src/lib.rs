@@ -1,0 +1,3 @@
+//! What the solutions' generators, pictures and tests share. A dev-dependency: never bundled.
+
+pub mod testing;
