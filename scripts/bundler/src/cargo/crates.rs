@@ -1,0 +1,159 @@
+//! The crates of one solution, with the features and edges that Cargo gives that solution.
+//!
+//! `cargo metadata` merges features over the whole workspace. So it supplies only the paths and
+//! names here, and `cargo tree` decides what is in.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cargo_metadata::{BuildScript, Metadata, Package, Target};
+
+use super::build_scripts::run_build_scripts;
+use super::workspace::{stdout_of, Solution};
+
+pub struct Crate<'w> {
+    pub package: &'w Package,
+    pub target: &'w Target,
+    /// Part of the user's workspace, and not somebody else's code.
+    pub is_ours: bool,
+    pub features: Vec<String>,
+    /// The index of each dependency, under the name that this crate knows it by.
+    pub dependencies: BTreeMap<String, usize>,
+    /// What the build script printed, if there is one and it ran.
+    pub build_output: Option<BuildScript>,
+    pub workspace_root: &'w Path,
+}
+
+impl<'w> Crate<'w> {
+    pub fn is_library(&self) -> bool {
+        !self.target.is_bin()
+    }
+
+    pub fn has_build_script(&self) -> bool {
+        self.package.targets.iter().any(Target::is_custom_build)
+    }
+
+    pub fn folder(&self) -> &'w Path {
+        let manifest = self.package.manifest_path.as_std_path();
+        manifest.parent().unwrap_or(manifest)
+    }
+}
+
+/// The solution's own crate, and then its libraries.
+pub fn crates_of(solution: Solution<'_>) -> Result<Vec<Crate<'_>>> {
+    let Solution {
+        package,
+        target,
+        workspace,
+    } = solution;
+    let metadata = &workspace.metadata;
+    let new_crate = |package, target, features: &str| Crate {
+        package,
+        target,
+        is_ours: metadata.workspace_members.contains(&package.id),
+        features: features.split_terminator(',').map(str::to_owned).collect(),
+        dependencies: BTreeMap::new(),
+        build_output: None,
+        workspace_root: workspace.root(),
+    };
+    let tree = stdout_of(
+        workspace
+            .cargo()
+            .args([
+                "tree",
+                "--edges=normal",
+                "--no-dedupe",
+                "--prefix=depth",
+                "--color=never",
+            ])
+            .args(["--format= {p}|{f}", "--package", &package.id.repr]),
+    )?;
+
+    let mut crates: Vec<Crate> = Vec::new();
+    let mut ancestors: Vec<usize> = Vec::new();
+    for text in tree.lines() {
+        let unknown = || format!("cannot follow `cargo tree` at {text:?}");
+        let line = TreeLine::parse(text).with_context(unknown)?;
+        if line.depth > ancestors.len() {
+            continue; // Below a proc macro: code for the compiler, not for the solution.
+        }
+        ancestors.truncate(line.depth);
+        let Some(&parent) = ancestors.last() else {
+            crates.push(new_crate(package, target, line.features));
+            ancestors.push(0);
+            continue;
+        };
+        let (name, package) = line
+            .edge_from(crates[parent].package, metadata)
+            .with_context(unknown)?;
+        let library = library_of(package).with_context(unknown)?;
+        let known = crates.iter().position(|known| known.target == library);
+        let index = known.unwrap_or(crates.len());
+        if known.is_none() {
+            crates.push(new_crate(package, library, line.features));
+        }
+        crates[parent].dependencies.insert(name.to_owned(), index);
+        if !library.is_proc_macro() {
+            ancestors.push(index);
+        }
+    }
+
+    // `cargo tree` shows packages, so it leaves out the edge from a binary to its own library.
+    if let Some(library) = library_of(package) {
+        let mut own = new_crate(package, library, &crates[0].features.join(","));
+        own.dependencies = crates[0].dependencies.clone();
+        let index = crates.len();
+        crates[0]
+            .dependencies
+            .insert(library.name.replace('-', "_"), index);
+        crates.push(own);
+    }
+    if crates.iter().any(Crate::has_build_script) {
+        let outputs = run_build_scripts(solution)?;
+        for krate in &mut crates {
+            krate.build_output = outputs.get(&krate.package.id).cloned();
+        }
+    }
+    Ok(crates)
+}
+
+fn library_of(package: &Package) -> Option<&Target> {
+    let mut targets = package.targets.iter();
+    targets.find(|it| it.is_lib() || it.is_rlib() || it.is_dylib() || it.is_proc_macro())
+}
+
+/// `DEPTH NAME vVERSION (SOURCE)|FEATURES`
+struct TreeLine<'a> {
+    depth: usize,
+    name: &'a str,
+    version: &'a str,
+    features: &'a str,
+}
+
+impl<'a> TreeLine<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let (package, features) = text.rsplit_once('|')?;
+        let mut words = package.split(' ');
+        Some(Self {
+            depth: words.next()?.parse().ok()?,
+            name: words.next()?,
+            version: words.next()?.strip_prefix('v')?,
+            features,
+        })
+    }
+
+    /// This line's package, and the name that `parent` knows its library by.
+    fn edge_from<'w>(
+        &self,
+        parent: &Package,
+        metadata: &'w Metadata,
+    ) -> Option<(&'w str, &'w Package)> {
+        let edges = &metadata.resolve.as_ref()?[&parent.id].deps;
+        let mut edges = edges
+            .iter()
+            .map(|edge| (edge.name.as_str(), &metadata[&edge.pkg]));
+        edges
+            .find(|(_, to)| to.name.as_str() == self.name && to.version.to_string() == self.version)
+    }
+}

@@ -1,0 +1,97 @@
+//! Attributes: `cfg_attr` unfolded, and those that a bundle cannot use dropped.
+
+use super::cfg::Condition;
+use super::file::File;
+use crate::cargo::Crate;
+use crate::syntax::{Item, Token, Tokens};
+
+pub struct Attribute<'t> {
+    /// From the `cfg_attr`s around it.
+    pub when: Condition,
+    pub content: &'t [Token<'t>],
+    file: &'t File<'t>,
+    /// The crate whose features apply.
+    cfg_of: &'t Crate<'t>,
+}
+
+impl<'t> Attribute<'t> {
+    /// The attributes that the content of one `#[..]` can stand for.
+    pub fn unfolded(
+        content: &'t [Token<'t>],
+        file: &'t File<'t>,
+        cfg_of: &'t Crate<'t>,
+    ) -> Vec<Self> {
+        let parts = content.inner(1).comma_separated();
+        let ("cfg_attr", [predicate, wrapped @ ..]) = (content.word(0), &parts[..]) else {
+            return vec![Self {
+                when: Condition::ALWAYS,
+                content,
+                file,
+                cfg_of,
+            }];
+        };
+        let outer = Condition::of(predicate, &file.text, cfg_of);
+        let unfolded = wrapped
+            .iter()
+            .flat_map(|part| Self::unfolded(part, file, cfg_of));
+        unfolded
+            .map(|inner| Self {
+                when: Condition::all([outer.clone(), inner.when]),
+                ..inner
+            })
+            .filter(|attribute| attribute.when != Condition::NEVER)
+            .collect()
+    }
+
+    pub fn on(item: &Item<'t>, file: &'t File<'t>, cfg_of: &'t Crate<'t>) -> Vec<Self> {
+        item.attributes()
+            .flat_map(|content| Self::unfolded(content, file, cfg_of))
+            .collect()
+    }
+
+    /// When this attribute lets its item exist.
+    pub fn allows_item(&self) -> Condition {
+        let allows = match (self.content.word(0), self.content.word(1)) {
+            ("cfg", "(") => self.predicate(),
+            ("test" | "bench", "") => Condition::NEVER,
+            _ => Condition::ALWAYS,
+        };
+        Condition::any([self.when.clone().negated(), allows])
+    }
+
+    /// The attribute for the bundle, if it is needed there. `hash` is `#` or `#!`.
+    pub fn rewritten(&self, hash: &str) -> Option<String> {
+        let is_library = self.file.krate.is_library();
+        let content = match self.content.word(0) {
+            "cfg" if self.predicate() == Condition::ALWAYS => return None,
+            "cfg" => format!("cfg({})", self.predicate()),
+            // The module is inline now.
+            "path" => return None,
+            // A bundle has less documentation, and more of other people's code, than these expect.
+            "warn" | "deny" | "forbid" => return None,
+            "doc" if is_library || self.content.word(2) == "include_str" => return None,
+            // A library is no longer a crate.
+            "no_std" | "crate_name" | "crate_type" | "feature" | "recursion_limit"
+            | "type_length_limit"
+                if is_library =>
+            {
+                return None
+            }
+            _ => self.file.text[self.content.range()].to_owned(),
+        };
+        Some(match &self.when {
+            Condition::Open(predicate) => format!("{hash}[cfg_attr({predicate}, {content})]"),
+            Condition::Settled(_) => format!("{hash}[{content}]"),
+        })
+    }
+
+    fn predicate(&self) -> Condition {
+        let parts = self.content.inner(1).comma_separated().into_iter();
+        Condition::all(parts.map(|part| Condition::of(part, &self.file.text, self.cfg_of)))
+    }
+}
+
+/// When the item that carries `attributes` exists.
+pub fn existence(attributes: &[Attribute]) -> Condition {
+    Condition::all(attributes.iter().map(Attribute::allows_item))
+}

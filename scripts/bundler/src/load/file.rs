@@ -1,0 +1,88 @@
+//! One source file, and errors that point into it.
+
+use std::fmt::Display;
+use std::fs;
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, ensure, Context, Error, Result};
+
+use crate::cargo::Crate;
+use crate::syntax::{lex, Token};
+
+pub struct File<'a> {
+    pub path: PathBuf,
+    /// As rustc reads it: no byte order mark, no shebang, LF line ends.
+    pub text: String,
+    pub krate: &'a Crate<'a>,
+    /// The file that names this one.
+    parent: Option<&'a File<'a>>,
+}
+
+impl<'a> File<'a> {
+    pub fn read(path: &Path, krate: &'a Crate<'a>, parent: Option<&'a File<'a>>) -> Result<Self> {
+        let unreadable = || format!("cannot read {}", shown(path, krate));
+        let text = fs::read_to_string(path).with_context(unreadable)?;
+        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        if text
+            .strip_prefix("#!")
+            .is_some_and(|rest| !rest.trim_start().starts_with('['))
+        {
+            text.drain(..text.find('\n').unwrap_or(text.len()));
+        }
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n'); // Or a closing `//` comment would swallow what is put after it.
+        }
+        let real_path = path.canonicalize().with_context(unreadable)?;
+        let mut ancestors = iter::successors(parent, |file| file.parent);
+        ensure!(
+            ancestors.all(|file| file.path.canonicalize().ok().as_ref() != Some(&real_path)),
+            "{} includes itself",
+            shown(path, krate)
+        );
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+            krate,
+            parent,
+        })
+    }
+
+    pub fn tokens(&self) -> Result<Vec<Token<'_>>> {
+        lex(&self.text).map_err(|error| self.error_at(error.at, format!("syntax error: {error}")))
+    }
+
+    /// Fails unless the file is a module's content, or an expression for `include!`.
+    pub fn check_syntax(&self) -> Result<()> {
+        let Some(error) = syn::parse_file(&self.text)
+            .err()
+            .filter(|_| !self.is_expression())
+        else {
+            return Ok(());
+        };
+        // At the end of the file there is no token to point at, and the span is empty.
+        let span = error.span().byte_range();
+        let at = if span.is_empty() {
+            self.text.trim_end().len()
+        } else {
+            span.start
+        };
+        Err(self.error_at(at, format!("syntax error: {error}")))
+    }
+
+    pub fn is_expression(&self) -> bool {
+        syn::parse_str::<syn::Expr>(&self.text).is_ok()
+    }
+
+    /// An error that names the line of a byte offset.
+    pub fn error_at(&self, at: usize, problem: impl Display) -> Error {
+        let line = 1 + self.text[..at].matches('\n').count();
+        anyhow!("{}:{line}: {problem}", shown(&self.path, self.krate))
+    }
+}
+
+fn shown<'p>(path: &'p Path, krate: &Crate) -> impl Display + 'p {
+    path.strip_prefix(krate.workspace_root)
+        .unwrap_or(path)
+        .display()
+}

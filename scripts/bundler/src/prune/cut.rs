@@ -1,0 +1,86 @@
+//! Cutting the dead nodes out of the text, each with its comments.
+
+use std::ops::Range;
+
+use super::index::{Id, Index, Role};
+use super::mark::Liveness;
+use crate::syntax::{retain_imports, Edits, Token, Tokens};
+
+pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
+    let start = |id: Id| index.nodes[id].item.tokens.range().start;
+    let is_dead = |id: Id| liveness[id] == Liveness::Dead;
+    let ids: Vec<Id> = index
+        .ids()
+        .skip(1)
+        .filter(|&id| !is_dead(index.nodes[id].parent))
+        .collect();
+
+    let mut edits = Edits::default();
+    // The leaves of a `use` are the only nodes that share an item.
+    for nodes in ids.chunk_by(|&one, &other| start(one) == start(other)) {
+        let item = &index.nodes[nodes[0]].item;
+        let is_ours = index
+            .library_of(nodes[0])
+            .is_some_and(|library| library.is_ours);
+        if nodes.iter().all(|&id| is_dead(id)) {
+            let gap_start = gap_start(index, nodes[0]);
+            edits.remove(with_comments(
+                source,
+                gap_start,
+                item.tokens.range(),
+                is_ours,
+            ));
+            continue;
+        }
+        if nodes.iter().any(|&id| is_dead(id)) {
+            let is_kept = |last: &Token| {
+                let is_leaf = |id: Id| matches!(&index.nodes[id].role, Role::Import(it) if it.last.start == last.start);
+                nodes.iter().any(|&id| is_leaf(id) && !is_dead(id))
+            };
+            edits.replace(
+                item.rest.range(),
+                retain_imports(item, &is_kept).unwrap_or_default(),
+            );
+        }
+        let may_be_unused = nodes.iter().any(|&id| liveness[id] == Liveness::InDoubt);
+        if is_ours && may_be_unused && matches!(index.nodes[nodes[0]].role, Role::Import(_)) {
+            edits.insert(start(nodes[0]), "#[allow(unused_imports)]\n");
+        }
+    }
+    edits.apply(source)
+}
+
+/// The end of the last token before a node.
+fn gap_start(index: &Index, id: Id) -> usize {
+    let node = &index.nodes[id];
+    let start = node.item.tokens.range().start;
+    let Some(body) = index.nodes[node.parent].item.body() else {
+        return start; // A whole library.
+    };
+    let before = body.inner.partition_point(|token| token.start < start);
+    body.inner[..before]
+        .last()
+        .map_or(body.start + 1, Token::end)
+}
+
+/// Widens an item to the `//` comments above it and after it. In our own code, a comment that a
+/// blank line parts from the item is about something more, and stays.
+fn with_comments(
+    source: &str,
+    gap_start: usize,
+    item: Range<usize>,
+    is_ours: bool,
+) -> Range<usize> {
+    let gap = &source[gap_start..item.start];
+    let border = if is_ours { gap.rfind("\n\n") } else { None }.or(gap.find('\n'));
+    let comments = border
+        .filter(|_| !gap.contains("/*"))
+        .map_or("", |at| gap[at..].trim_start());
+    let rest_of_line = source[item.end..].lines().next().unwrap_or_default();
+    let trailing = if rest_of_line.trim_start().starts_with("//") {
+        rest_of_line
+    } else {
+        ""
+    };
+    item.start - comments.len()..item.end + trailing.len()
+}

@@ -1,0 +1,251 @@
+//! The search from the solution to everything that it can reach.
+
+use std::collections::{HashMap, HashSet};
+
+use super::index::{Id, Index, Role};
+use super::mentions::{mentions, Mention};
+use super::rules::{rules_for, Rule};
+use super::traits::{offers, Offer};
+use crate::syntax::{ItemKind, Token};
+
+/// Why a node stays.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Liveness {
+    Dead,
+    /// Only because it might be a trait whose methods are called.
+    InDoubt,
+    Live,
+}
+
+/// The liveness of each node of `index`, given the nodes that stay in any case.
+pub fn mark(index: &Index, roots: impl Iterator<Item = Id>) -> Vec<Liveness> {
+    let mut marker = Marker {
+        index,
+        liveness: vec![Liveness::Dead; index.nodes.len()],
+        pending: Vec::new(),
+        seen: HashSet::new(),
+        expanded: HashSet::new(),
+        words: HashSet::new(),
+        members: HashSet::new(),
+        members_by_module: HashMap::new(),
+        overrides: HashSet::new(),
+        open_modules: HashSet::new(),
+    };
+    roots.for_each(|id| marker.keep(id, Liveness::Live));
+    let rules: Vec<Rule> = index.ids().flat_map(|id| rules_for(index, id)).collect();
+    let offers = offers(index);
+    loop {
+        while let Some((module, mention)) = marker.pending.pop() {
+            marker.follow(module, mention);
+        }
+        let progress = marker.progress();
+        marker.apply_rules(&rules);
+        marker.search_open_modules();
+        marker.keep_traits_in_scope(&offers);
+        if marker.pending.is_empty() && marker.progress() == progress {
+            return marker.liveness;
+        }
+    }
+}
+
+struct Marker<'t, 'i> {
+    index: &'i Index<'t>,
+    liveness: Vec<Liveness>,
+    /// Mentions to follow, each with the module that it is read in.
+    pending: Vec<(Id, Mention<'t>)>,
+    seen: HashSet<(Id, Mention<'t>)>,
+    /// A module, and a macro that has been read as if it stood there.
+    expanded: HashSet<(Id, Id)>,
+    /// Every name in live code.
+    words: HashSet<&'t str>,
+    members: HashSet<&'t str>,
+    members_by_module: HashMap<Id, HashSet<&'t str>>,
+    overrides: HashSet<&'t str>,
+    /// A module, and another whose names it can use in ways that no path shows.
+    open_modules: HashSet<(Id, Id)>,
+}
+
+impl<'t> Marker<'t, '_> {
+    fn progress(&self) -> (usize, usize) {
+        let live = self.liveness.iter().filter(|&&it| it != Liveness::Dead);
+        (live.count(), self.open_modules.len())
+    }
+
+    fn keep(&mut self, id: Id, liveness: Liveness) {
+        let before = self.liveness[id];
+        self.liveness[id] = before.max(liveness);
+        if before != Liveness::Dead {
+            return;
+        }
+        let node = &self.index.nodes[id];
+        self.keep(node.parent, Liveness::Live);
+        match &node.role {
+            Role::Import(import) if import.leading_colons.is_none() => {
+                for need in self.index.resolve(node.module, &import.words()).needs {
+                    self.keep(need, Liveness::Live);
+                }
+            }
+            _ => node
+                .own_tokens
+                .iter()
+                .for_each(|tokens| self.read(node.module, tokens)),
+        }
+    }
+
+    fn read(&mut self, module: Id, tokens: &'t [Token<'t>]) {
+        for mention in mentions(tokens, &self.index.macro_names) {
+            if self.seen.insert((module, mention.clone())) {
+                self.pending.push((module, mention));
+            }
+        }
+    }
+
+    fn follow(&mut self, module: Id, mention: Mention<'t>) {
+        match mention {
+            Mention::Path(path) => self.follow_path(module, &path, false),
+            Mention::OpenPath(path) => self.follow_path(module, &path, true),
+            Mention::Member(name) => self.use_member(module, name),
+            Mention::Override(name) => drop(self.overrides.insert(name)),
+            Mention::Captured(name) => {
+                let mut names = self
+                    .index
+                    .scopes
+                    .values()
+                    .filter_map(|it| it.named.get_key_value(&*name));
+                if let Some((&name, _)) = names.next() {
+                    self.follow_path(module, &[name], false);
+                }
+            }
+            Mention::NestedModule => {
+                self.open_modules
+                    .extend(self.index.ancestors(module).map(|it| (module, it)));
+            }
+        }
+    }
+
+    fn follow_path(&mut self, module: Id, path: &[&'t str], opens: bool) {
+        let mut found = self.index.resolve(module, path);
+        if path.len() == 1 && !opens {
+            found.needs.retain(|&id| !self.index.is_module(id)); // Just a variable of that name.
+        }
+        self.words.extend(path);
+        for name in &path[found.module_level_length..] {
+            self.use_member(module, name);
+        }
+        found
+            .needs
+            .into_iter()
+            .for_each(|id| self.keep(id, Liveness::Live));
+        found
+            .targets
+            .into_iter()
+            .for_each(|id| self.reach(module, id, opens));
+    }
+
+    fn use_member(&mut self, module: Id, name: &'t str) {
+        self.words.insert(name);
+        self.members.insert(name);
+        self.members_by_module
+            .entry(module)
+            .or_default()
+            .insert(name);
+    }
+
+    /// Code in `module` refers to the definition `target`.
+    fn reach(&mut self, module: Id, target: Id, opens: bool) {
+        let node = &self.index.nodes[target];
+        let macro_text = match node.role {
+            Role::Module => return self.open_modules.extend(opens.then_some((module, target))),
+            Role::Opaque => node.item.rest, // It might define macros.
+            _ if node.item.kind == ItemKind::MacroRules => node.item.content(),
+            _ => return,
+        };
+        // The names in a macro mean what they mean where it is called.
+        if self.expanded.insert((module, target)) {
+            self.read(module, macro_text);
+        }
+    }
+
+    fn apply_rules(&mut self, rules: &[Rule]) {
+        for Rule { node, gate, member } in rules {
+            let is_in_trait =
+                self.index.nodes[self.index.nodes[*node].parent].item.kind == ItemKind::Trait;
+            let is_used =
+                |name| self.members.contains(name) || is_in_trait && self.overrides.contains(name);
+            let is_open = || {
+                gate.iter()
+                    .all(|any| any.iter().any(|&id| self.liveness[id] != Liveness::Dead))
+            };
+            if self.liveness[*node] == Liveness::Dead && is_open() && member.is_none_or(is_used) {
+                self.keep(*node, Liveness::Live);
+            }
+        }
+    }
+
+    /// In an open module, any name that live code has anywhere counts as used.
+    fn search_open_modules(&mut self) {
+        for (module, open) in self.open_modules.clone() {
+            for source in self.index.sources(open) {
+                for &name in self.index.scopes[&source].named.keys() {
+                    if self.words.contains(name) {
+                        let found = self.index.resolve(open, &["self", name]);
+                        found
+                            .needs
+                            .into_iter()
+                            .for_each(|id| self.keep(id, Liveness::Live));
+                        found
+                            .targets
+                            .into_iter()
+                            .for_each(|id| self.reach(module, id, true));
+                    }
+                }
+            }
+            // No module has this name, so it finds just the globs that might have any.
+            for id in self.index.resolve(open, &["self", ""]).needs {
+                self.keep(id, Liveness::Live);
+            }
+        }
+    }
+
+    fn keep_traits_in_scope(&mut self, offers: &HashMap<Id, Offer>) {
+        let index = self.index;
+        let in_modules = self
+            .members_by_module
+            .iter()
+            .map(|(&module, used)| (module, used));
+        let in_open_modules = self
+            .open_modules
+            .iter()
+            .map(|&(_, open)| (open, &self.members));
+        let mut kept = Vec::new();
+        for (module, used) in in_modules.chain(in_open_modules) {
+            let sources = index.sources(module);
+            let mut wanted = Vec::new();
+            for (&id, offer) in offers {
+                if sources.contains(&index.nodes[id].module)
+                    && index.is_visible(id, module)
+                    && offer.meets(used)
+                {
+                    let is_certain = matches!(offer, Offer::Members(_));
+                    kept.push((
+                        id,
+                        if is_certain {
+                            Liveness::Live
+                        } else {
+                            Liveness::InDoubt
+                        },
+                    ));
+                    wanted.push(id);
+                }
+            }
+            kept.extend(
+                index
+                    .globs_towards(module, &wanted)
+                    .into_iter()
+                    .map(|id| (id, Liveness::InDoubt)),
+            );
+        }
+        kept.into_iter()
+            .for_each(|(id, liveness)| self.keep(id, liveness));
+    }
+}

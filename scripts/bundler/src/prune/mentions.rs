@@ -1,0 +1,144 @@
+//! The names that a piece of code uses.
+
+use std::collections::HashSet;
+
+use crate::syntax::{imports, Item, ItemKind, Kind, Token, Tokens};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Mention<'t> {
+    /// A path, or one name: a constant in a pattern looks like any variable.
+    Path(Vec<&'t str>),
+    /// The same, and if it is a module, its names may be used without it: `use a::*;` in a block.
+    OpenPath(Vec<&'t str>),
+    /// `.name(..)`, or `::name` after something that is no plain path.
+    Member(&'t str),
+    /// `fn name` in an impl, which compiles only while its trait has that method.
+    Override(&'t str),
+    /// A name in a format string, where no token can carry it.
+    Captured(String),
+    /// A module inside an item or a macro, whose `super` is not worth working out.
+    NestedModule,
+}
+
+/// The mentions in `tokens`. `macro_names` are the macros that can do anything with an argument.
+pub fn mentions<'t>(tokens: &'t [Token<'t>], macro_names: &HashSet<&str>) -> Vec<Mention<'t>> {
+    let mut scanner = Scanner {
+        macro_names,
+        found: Vec::new(),
+    };
+    scanner.scan(tokens, Place::Header);
+    scanner.found
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Header,
+    Body,
+    MacroArguments,
+}
+
+struct Scanner<'t, 'n> {
+    macro_names: &'n HashSet<&'n str>,
+    found: Vec<Mention<'t>>,
+}
+
+impl<'t> Scanner<'t, '_> {
+    fn scan(&mut self, tokens: &'t [Token<'t>], place: Place) {
+        for (at, token) in tokens.iter().enumerate() {
+            match token.kind {
+                Kind::Name => self.name(tokens, at, place),
+                Kind::Keyword => self.keyword(&tokens[at..]),
+                Kind::Literal if token.text.contains(['{', '\\']) => {
+                    self.found
+                        .extend(captured_names(&token.string().unwrap_or_default()));
+                }
+                Kind::Group => {
+                    let name_at = at.checked_sub(2).filter(|&at| tokens.is_macro_call(at));
+                    let is_free_form = name_at.is_some_and(|at| {
+                        tokens[at].kind == Kind::Metavariable
+                            || self.macro_names.contains(tokens.word(at))
+                    });
+                    let is_argument = is_free_form || place == Place::MacroArguments;
+                    self.scan(
+                        &token.inner,
+                        if is_argument {
+                            Place::MacroArguments
+                        } else {
+                            Place::Body
+                        },
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn name(&mut self, tokens: &'t [Token<'t>], at: usize, place: Place) {
+        let (name, before) = (tokens.word(at), tokens.word_before(at));
+        let is_argument = place == Place::MacroArguments;
+        if is_argument {
+            self.found.push(Mention::Member(name));
+        }
+        if tokens.is_macro_call(at) && matches!(name, "write" | "writeln") {
+            self.found.push(Mention::Member("write_fmt")); // What these two expand to.
+        }
+        let continues_known_path = tokens.continues_path(at)
+            && tokens
+                .path_ending_at(at)
+                .iter()
+                .all(|it| !it.starts_with('$') || *it == "$crate");
+        match before {
+            "." if matches!(tokens.word(at + 1), "(" | "::" | "$") => {
+                self.found.push(Mention::Member(name))
+            }
+            "." if !is_argument => {} // A field.
+            "fn" if !is_argument => self
+                .found
+                .extend((place == Place::Body).then_some(Mention::Override(name))),
+            "::" if continues_known_path => {}
+            "::" => self.found.push(Mention::Member(name)),
+            _ => {
+                let path = tokens.path_starting_at(at);
+                let goes_on = tokens.word(at + 2 * path.len() - 1) == "::";
+                self.found.push(if is_argument || goes_on {
+                    Mention::OpenPath(path)
+                } else {
+                    Mention::Path(path)
+                });
+            }
+        }
+    }
+
+    fn keyword(&mut self, rest: &'t [Token<'t>]) {
+        let Some(item) = matches!(rest.word(0), "use" | "mod")
+            .then(|| Item::starting(rest))
+            .flatten()
+        else {
+            return;
+        };
+        if item.kind == ItemKind::Module {
+            self.found.push(Mention::NestedModule);
+        } else {
+            self.found.extend(
+                imports(&item)
+                    .iter()
+                    .map(|import| Mention::OpenPath(import.words())),
+            );
+        }
+    }
+}
+
+/// Every word between braces: `{name}`, `{:width$}`, `{:.precision$}`.
+fn captured_names<'t>(text: &str) -> Vec<Mention<'t>> {
+    let placeholders = text
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split('}').next());
+    let words = placeholders.flat_map(|inside| {
+        inside.split(|c: char| c.is_ascii() && !c.is_alphanumeric() && c != '_')
+    });
+    // In `{:0width$}` the zero is a flag.
+    words
+        .map(|word| Mention::Captured(word.trim_start_matches('0').to_owned()))
+        .collect()
+}

@@ -1,0 +1,211 @@
+//! What a name or a path can refer to.
+//!
+//! Shadowing is not worked out. A lookup gives every candidate, the marker keeps them all, and
+//! so rustc picks in the bundle the one that it picked before.
+
+use super::index::{Id, Index, Role, ROOT};
+use crate::syntax::ItemKind;
+
+#[derive(Default)]
+pub struct Resolution {
+    /// Every node that the path needs: its targets, and the modules and imports on the way.
+    pub needs: Vec<Id>,
+    /// The definitions that the last segment can mean.
+    pub targets: Vec<Id>,
+    /// How many of the first segments are certainly not a type's or trait's members.
+    pub module_level_length: usize,
+    /// Whether the last segment can be an import from `std`.
+    pub may_be_foreign: bool,
+}
+
+impl<'t> Index<'t> {
+    /// Fills [`Index::targets`]. Imports depend on each other, so this repeats until they settle.
+    pub fn link_imports(&mut self) {
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for id in self.ids() {
+                let Role::Import(import) = &self.nodes[id].role else {
+                    continue;
+                };
+                let found = match import.leading_colons {
+                    Some(_) => Vec::new(),
+                    None => self.resolve(self.nodes[id].module, &import.words()).targets,
+                };
+                let targets = self.targets.entry(id).or_default();
+                for target in found {
+                    if !targets.contains(&target) {
+                        targets.push(target);
+                        has_changed = true;
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn resolve(&self, from: Id, path: &[&str]) -> Resolution {
+        let mut found = Resolution {
+            targets: vec![from],
+            ..Resolution::default()
+        };
+        for (at, &segment) in path.iter().enumerate() {
+            let is_last = at + 1 == path.len();
+            let (modules, others): (Vec<Id>, Vec<Id>) =
+                found.targets.iter().partition(|&&id| self.is_module(id));
+            if found.module_level_length == at
+                && !modules.is_empty()
+                && others.is_empty()
+                && !found.may_be_foreign
+            {
+                found.module_level_length += 1;
+            }
+            let mut bindings: Vec<Id> = match segment {
+                "crate" | "$crate" => vec![ROOT],
+                "self" => modules,
+                "super" => modules.iter().map(|&id| self.nodes[id].parent).collect(),
+                _ => {
+                    let look_up =
+                        |&module| self.look_up(module, segment, is_last, &mut found.needs);
+                    modules.iter().flat_map(look_up).collect()
+                }
+            };
+            if path.len() == 1 {
+                bindings.extend(self.textual_macros_named(from, segment));
+            }
+            found.may_be_foreign = bindings.iter().any(|&id| self.meanings(&id).is_empty());
+            found.targets = bindings
+                .iter()
+                .flat_map(|id| self.meanings(id))
+                .copied()
+                .collect();
+            found.targets.sort_unstable();
+            found.targets.dedup();
+            found.needs.extend(bindings);
+        }
+        found
+    }
+
+    pub fn textual_macros_named(&self, module: Id, name: &str) -> Vec<Id> {
+        let macros = self
+            .textual_macros
+            .get(&(self.nodes[module].crate_root, name));
+        macros.cloned().unwrap_or_default()
+    }
+
+    /// The definitions behind a binding: an import's targets, or else the node itself.
+    pub fn meanings<'a>(&'a self, binding: &'a Id) -> &'a [Id] {
+        match self.nodes[*binding].role {
+            Role::Import(_) => self.targets.get(binding).map_or(&[], Vec::as_slice),
+            _ => std::slice::from_ref(binding),
+        }
+    }
+
+    /// The definitions and imports of `name` in sight of `module`.
+    fn look_up(&self, module: Id, name: &str, is_last: bool, needs: &mut Vec<Id>) -> Vec<Id> {
+        let can_start_path = |id: &Id| {
+            use ItemKind::{Constant, Function, MacroRules};
+            let is_value =
+                |&id: &Id| matches!(self.nodes[id].item.kind, Function | Constant | MacroRules);
+            self.meanings(id).is_empty() || !self.meanings(id).iter().all(is_value)
+        };
+        let mut bindings = Vec::new();
+        for source in self.sources(module) {
+            let scope = &self.scopes[&source];
+            let named = scope
+                .named
+                .get(name)
+                .into_iter()
+                .flatten()
+                .filter(|id| is_last || can_start_path(id));
+            let candidates = named.chain(
+                scope
+                    .unnamed
+                    .iter()
+                    .filter(|&&id| self.may_define_any_name(id)),
+            );
+            bindings.extend(candidates.filter(|&&id| self.is_visible(id, module)));
+        }
+        needs.extend(self.globs_towards(module, &bindings));
+        // Such a glob is needed for any name, and says nothing about what the name means.
+        needs.extend(bindings.iter().filter(|&&id| self.is_glob(id)));
+        bindings.retain(|&id| !self.is_glob(id));
+        bindings
+    }
+
+    /// `module`, and the modules whose names its globs bring in, directly or not.
+    pub fn sources(&self, module: Id) -> Vec<Id> {
+        let mut sources = vec![module];
+        let mut next = 0;
+        while let Some(&source) = sources.get(next) {
+            next += 1;
+            for (_, target) in self.module_globs(source) {
+                if !sources.contains(&target) {
+                    sources.push(target);
+                }
+            }
+        }
+        sources
+    }
+
+    /// The globs through which `module` can see any of `bindings`.
+    pub fn globs_towards(&self, module: Id, bindings: &[Id]) -> Vec<Id> {
+        // An exported macro is bound in the root, wherever it stands.
+        let home = |&id: &Id| {
+            if self.nodes[id].item.kind == ItemKind::MacroRules {
+                ROOT
+            } else {
+                self.nodes[id].module
+            }
+        };
+        let homes: Vec<Id> = bindings
+            .iter()
+            .map(home)
+            .filter(|&home| home != module)
+            .collect();
+        if homes.is_empty() {
+            return Vec::new();
+        }
+        let globs = self
+            .sources(module)
+            .into_iter()
+            .flat_map(|source| self.module_globs(source));
+        let leads_home =
+            |&(_, target): &(Id, Id)| self.sources(target).iter().any(|it| homes.contains(it));
+        globs.filter(leads_home).map(|(glob, _)| glob).collect()
+    }
+
+    /// Any `pub(..)` counts as `pub`.
+    pub fn is_visible(&self, id: Id, from: Id) -> bool {
+        let node = &self.nodes[id];
+        let has_no_visibility = matches!(
+            node.item.kind,
+            ItemKind::MacroCall | ItemKind::MacroRules | ItemKind::Other
+        );
+        has_no_visibility
+            || node.item.is_public()
+            || self.ancestors(from).any(|it| it == node.module)
+    }
+
+    /// True of an opaque node, and of a glob over an enum or a module of `std`.
+    pub fn may_define_any_name(&self, unnamed: Id) -> bool {
+        let targets = self.meanings(&unnamed);
+        targets.is_empty()
+            || !targets.iter().all(|&target| {
+                self.is_module(target) || self.nodes[target].item.kind == ItemKind::Function
+            })
+    }
+
+    fn is_glob(&self, id: Id) -> bool {
+        matches!(&self.nodes[id].role, Role::Import(import) if import.is_glob())
+    }
+
+    /// Each glob in `module`, with a module that it imports from.
+    fn module_globs(&self, module: Id) -> impl Iterator<Item = (Id, Id)> + '_ {
+        self.scopes[&module].unnamed.iter().flat_map(|glob| {
+            let modules = self
+                .meanings(glob)
+                .iter()
+                .filter(|&&target| self.is_module(target));
+            modules.map(|&target| (*glob, target))
+        })
+    }
+}

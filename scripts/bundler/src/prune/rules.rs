@@ -1,0 +1,38 @@
+//! When to keep a node that no path leads to.
+
+use super::impls::{gate_of, gates_within, Gate};
+use super::index::{Id, Index, Role};
+use crate::syntax::Token;
+
+/// Keeps `node` once `gate` holds and `member`, if there is one, is in use.
+pub struct Rule<'t> {
+    pub node: Id,
+    pub gate: Gate,
+    pub member: Option<&'t str>,
+}
+
+pub fn rules_for<'t>(index: &Index<'t>, id: Id) -> Vec<Rule<'t>> {
+    let node = &index.nodes[id];
+    let rule = |mut gate: Gate, member| {
+        gate.push(vec![node.crate_root]); // rustc does not link a crate that nothing names.
+        Rule {
+            node: id,
+            gate,
+            member,
+        }
+    };
+    let hidden_impls = gates_within(index, node).into_iter();
+    let mut rules: Vec<Rule> = hidden_impls.map(|gate| rule(gate, None)).collect();
+    if matches!(node.role, Role::Opaque) || node.item.acts_unnamed() {
+        rules.push(rule(Gate::new(), None));
+    } else if matches!(node.role, Role::Member) {
+        let owner = match index.nodes[node.parent].item.impl_header() {
+            Some(header) => gate_of(index, node.module, &header, &[]),
+            None => vec![vec![node.parent]],
+        };
+        rules.push(rule(owner, node.item.name.map(Token::word)));
+    } else if let Some(header) = node.item.impl_header().filter(|it| it.trait_path.is_some()) {
+        rules.push(rule(gate_of(index, node.module, &header, &[]), None));
+    }
+    rules
+}

@@ -1,0 +1,60 @@
+//! Changes to a source text that leave the rest of its layout alone.
+
+use std::ops::Range;
+
+/// Replacements of byte ranges. The ranges must not overlap.
+#[derive(Default)]
+pub struct Edits(Vec<(Range<usize>, String)>);
+
+impl Edits {
+    pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
+        self.0.push((range, text.into()));
+    }
+
+    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    /// Also removes the line, if nothing else is on it.
+    pub fn remove(&mut self, range: Range<usize>) {
+        self.replace(range, "");
+    }
+
+    pub fn apply(mut self, source: &str) -> String {
+        self.0.sort_by_key(|(range, _)| (range.start, range.end));
+        let mut result = String::with_capacity(source.len());
+        let mut copied = 0;
+        for (range, text) in self.0 {
+            result += &source[copied..range.start];
+            result += &text;
+            copied = range.end;
+            if text.is_empty() {
+                copied = source.len() - close_gap(&mut result, &source[copied..]).len();
+            }
+        }
+        result + &source[copied..]
+    }
+}
+
+/// Drops the white space that a removal between `before` and `after` leaves over.
+/// Returns what remains of `after`.
+fn close_gap<'s>(before: &mut String, after: &'s str) -> &'s str {
+    const BLANKS: [char; 2] = [' ', '\t'];
+    let after = after.trim_start_matches(BLANKS);
+    let Some(next_lines) = after.strip_prefix('\n') else {
+        return after;
+    };
+    before.truncate(before.trim_end_matches(BLANKS).len());
+    if !before.is_empty() && !before.ends_with('\n') {
+        return after;
+    }
+    let follows_gap = before.ends_with("\n\n");
+    let closes_block = next_lines.trim_start().starts_with('}') || next_lines.is_empty();
+    if follows_gap && closes_block {
+        before.pop();
+    }
+    if follows_gap || before.is_empty() || before.ends_with("{\n") {
+        return next_lines.trim_start_matches('\n');
+    }
+    next_lines
+}

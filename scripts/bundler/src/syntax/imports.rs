@@ -1,0 +1,101 @@
+//! The leaves of a `use` tree.
+
+use super::items::Item;
+use super::tokens::{Token, Tokens};
+
+/// One leaf: `a::b`, `a::b as c` or `a::*`.
+#[derive(Clone, Debug)]
+pub struct Import<'t> {
+    /// Without a closing `self` or `*`.
+    pub path: Vec<&'t Token<'t>>,
+    /// The `::` before the path.
+    pub leading_colons: Option<&'t Token<'t>>,
+    pub rename: Option<&'t Token<'t>>,
+    /// The leaf's last token, which tells it from the others.
+    pub last: &'t Token<'t>,
+}
+
+impl<'t> Import<'t> {
+    pub fn is_glob(&self) -> bool {
+        self.last.text == "*"
+    }
+
+    /// The name that it brings into scope; a glob has none.
+    pub fn name(&self) -> Option<&'t str> {
+        let name = self.rename.or(self.path.last().copied())?;
+        (!self.is_glob()).then(|| name.word())
+    }
+
+    pub fn words(&self) -> Vec<&'t str> {
+        self.path.iter().map(|segment| segment.word()).collect()
+    }
+}
+
+/// The leaves of a `use` item, in order.
+pub fn imports<'t>(item: &Item<'t>) -> Vec<Import<'t>> {
+    let mut found = Vec::new();
+    collect(tree_of(item), Vec::new(), &mut found);
+    found
+}
+
+/// The new text for a `use` item from its keyword on, with only the leaves whose last token
+/// passes `keep`. `None` if no leaf does.
+pub fn retain_imports(item: &Item, keep: &dyn Fn(&Token) -> bool) -> Option<String> {
+    Some(format!("use {};", retain(tree_of(item), keep)?))
+}
+
+fn tree_of<'t>(item: &Item<'t>) -> &'t [Token<'t>] {
+    &item.rest[1..item.rest.len() - 1]
+}
+
+fn collect<'t>(
+    tree: &'t [Token<'t>],
+    mut written: Vec<&'t Token<'t>>,
+    found: &mut Vec<Import<'t>>,
+) {
+    let Some((last, before)) = tree.split_last() else {
+        return;
+    };
+    if last.word() == "{" {
+        written.extend(before);
+        for branch in last.inner.comma_separated() {
+            collect(branch, written.clone(), found);
+        }
+        return;
+    }
+    written.extend(tree.iter().take_while(|token| token.text != "as"));
+    let leading_colons = written.first().copied().filter(|first| first.text == "::");
+    written.retain(|token| token.is_name_like());
+    if written.len() > 1 && written.last().is_some_and(|end| end.text == "self") {
+        written.pop();
+    }
+    found.push(Import {
+        path: written,
+        leading_colons,
+        rename: (before.word_before(before.len()) == "as").then_some(last),
+        last,
+    });
+}
+
+fn retain(tree: &[Token], keep: &dyn Fn(&Token) -> bool) -> Option<String> {
+    let (last, before) = tree.split_last()?;
+    let spell = |token: &Token| {
+        if token.text == "as" {
+            " as "
+        } else {
+            token.text
+        }
+        .to_owned()
+    };
+    let prefix: String = before.iter().map(spell).collect();
+    if last.word() != "{" {
+        return keep(last).then(|| prefix + last.text);
+    }
+    let branches = last.inner.comma_separated().into_iter();
+    let kept: Vec<String> = branches.filter_map(|branch| retain(branch, keep)).collect();
+    match &kept[..] {
+        [] => None,
+        [only] if !only.starts_with("self") => Some(prefix + only),
+        _ => Some(format!("{prefix}{{{}}}", kept.join(", "))),
+    }
+}

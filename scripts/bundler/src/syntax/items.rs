@@ -1,0 +1,214 @@
+//! Where an item begins and ends, and what it is called.
+
+use super::tokens::{Kind, Token, Tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    Module,
+    Use,
+    ExternCrate,
+    /// A struct, an enum or a union.
+    Type,
+    Alias,
+    Trait,
+    Impl,
+    Function,
+    /// A `const` or a `static`.
+    Constant,
+    MacroRules,
+    MacroCall,
+    /// An `extern` block, or syntax that is not known here.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item<'t> {
+    pub kind: ItemKind,
+    pub name: Option<&'t Token<'t>>,
+    /// From the first attribute or doc comment to the end.
+    pub tokens: &'t [Token<'t>],
+    /// From the visibility to the end.
+    pub declaration: &'t [Token<'t>],
+    /// From the keyword, or from a macro call's path, to the end.
+    pub rest: &'t [Token<'t>],
+}
+
+impl<'t> Item<'t> {
+    /// The item that `tokens` start with, if they start with one.
+    pub fn starting(tokens: &'t [Token<'t>]) -> Option<Self> {
+        let declaration_at = skip_attributes(tokens);
+        let keyword_at = skip_qualifiers(tokens, declaration_at);
+        let rest = &tokens[keyword_at..];
+        let (kind, name_at) = classify(rest)?;
+        let name = match name_at {
+            Some(at) => Some(rest.get(at).filter(|name| name.is_name_like())?),
+            None => None,
+        };
+        let end = keyword_at + length(kind, rest)?;
+        Some(Self {
+            kind,
+            name,
+            tokens: &tokens[..end],
+            declaration: &tokens[declaration_at..end],
+            rest: &tokens[keyword_at..end],
+        })
+    }
+
+    pub fn unknown(tokens: &'t [Token<'t>]) -> Self {
+        Self {
+            kind: ItemKind::Other,
+            name: None,
+            tokens,
+            declaration: tokens,
+            rest: tokens,
+        }
+    }
+
+    /// With any kind of `pub`.
+    pub fn is_public(&self) -> bool {
+        self.declaration.word(0) == "pub"
+    }
+
+    /// Whether it takes effect without being named: through the linker, or as `const _`.
+    pub fn acts_unnamed(&self) -> bool {
+        let mut words = self
+            .attributes()
+            .flat_map(Tokens::flattened)
+            .map(Token::word);
+        self.word() == "_" && self.kind == ItemKind::Constant
+            || words.any(|word| {
+                matches!(
+                    word,
+                    "no_mangle" | "export_name" | "link_section" | "used" | "global_allocator"
+                )
+            })
+    }
+
+    /// The item's name, or `""`.
+    pub fn word(&self) -> &'t str {
+        self.name.map_or("", Token::word)
+    }
+
+    /// The content of each outer attribute.
+    pub fn attributes(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
+        let before = &self.tokens[..self.tokens.len() - self.declaration.len()];
+        let groups = before.iter().filter(|token| token.word() == "[");
+        groups.map(|group| &group.inner[..])
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&'t [Token<'t>]> {
+        self.attributes().find(|content| content.word(0) == name)
+    }
+
+    /// The closing group: a module's items, an impl's members, a macro's rules or arguments.
+    pub fn body(&self) -> Option<&'t Token<'t>> {
+        let skipped = usize::from(matches!(
+            self.kind,
+            ItemKind::MacroRules | ItemKind::MacroCall
+        ));
+        let mut ending = self.rest.iter().rev().take(1 + skipped);
+        ending.find(|token| token.kind == Kind::Group)
+    }
+
+    /// The tokens in [`Item::body`].
+    pub fn content(&self) -> &'t [Token<'t>] {
+        self.body().map_or(&[], |group| &group.inner)
+    }
+}
+
+/// The items of a module, an impl or a trait. From unknown syntax on, the rest is one item.
+pub fn items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
+    let mut items = Vec::new();
+    while let Some(first) = tokens.first() {
+        let taken = if tokens.word(0) == "#" && tokens.word(1) == "!" {
+            3
+        } else if first.text == ";"
+            || first.text.starts_with("//!")
+            || first.text.starts_with("/*!")
+        {
+            1
+        } else {
+            let item = Item::starting(tokens).unwrap_or(Item::unknown(tokens));
+            items.push(item);
+            item.tokens.len()
+        };
+        tokens = tokens.get(taken..).unwrap_or_default();
+    }
+    items
+}
+
+/// The tokens of the `#[..]` or `#![..]` at an index.
+pub fn attribute_at<'t>(tokens: &'t [Token<'t>], at: usize) -> Option<&'t [Token<'t>]> {
+    let group_at = at + 1 + usize::from(tokens.word(at + 1) == "!");
+    (tokens.word(at) == "#" && tokens.word(group_at) == "[").then(|| &tokens[at..=group_at])
+}
+
+fn skip_attributes(tokens: &[Token]) -> usize {
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let next = &tokens[at + 1..];
+        at += match token.word() {
+            "#" if next.word(0) == "[" => 2,
+            // In a macro: `$(#[$attribute])*`.
+            "$" if next.len() > 1 && matches!(next.inner(0), [hash, _] if hash.text == "#") => 3,
+            doc if doc.starts_with("///") || doc.starts_with("/**") => 1,
+            _ => break,
+        };
+    }
+    at
+}
+
+fn skip_qualifiers(tokens: &[Token], mut at: usize) -> usize {
+    while let [token, next, ..] = &tokens[at..] {
+        let precedes_keyword = next.kind == Kind::Keyword;
+        at += match token.word() {
+            "pub" if next.word() == "(" => 2,
+            "pub" => 1,
+            "extern" if tokens.word(at + 2) == "fn" => 2,
+            "extern" | "const" | "async" | "unsafe" | "default" if precedes_keyword => 1,
+            _ if token.kind == Kind::Metavariable && precedes_keyword => 1, // `$visibility`
+            _ => break,
+        };
+    }
+    at
+}
+
+/// The kind of item that starts at its keyword, and the index of its name.
+fn classify(rest: &[Token]) -> Option<(ItemKind, Option<usize>)> {
+    // `text`, because `r#type` is no keyword.
+    Some(match (rest.first()?.text, rest.word(1)) {
+        ("mod", _) => (ItemKind::Module, Some(1)),
+        ("use", next) if next != "<" => (ItemKind::Use, None),
+        ("extern", "crate") => (ItemKind::ExternCrate, Some(2)),
+        ("extern", _) => (ItemKind::Other, None),
+        ("struct" | "enum" | "union", next) if next != "!" => (ItemKind::Type, Some(1)),
+        ("type", _) => (ItemKind::Alias, Some(1)),
+        ("trait", _) => (ItemKind::Trait, Some(1)),
+        ("impl", _) => (ItemKind::Impl, None),
+        ("fn", _) => (ItemKind::Function, Some(1)),
+        ("static", "mut" | "ref") => (ItemKind::Constant, Some(2)),
+        ("const" | "static", _) => (ItemKind::Constant, Some(1)),
+        ("macro_rules", "!") => (ItemKind::MacroRules, Some(2)),
+        _ => (ItemKind::MacroCall, None),
+    })
+}
+
+/// The number of tokens from the keyword to the end of the item.
+fn length(kind: ItemKind, rest: &[Token]) -> Option<usize> {
+    let is_last = |at: usize| match (kind, rest.word(at)) {
+        (_, ";") => true,
+        (ItemKind::Use | ItemKind::Alias | ItemKind::Constant, _) => false,
+        // Braces can also hold a generic argument: `Row<{ N + 1 }>`.
+        (_, word) => word == "{" && !matches!(rest.word(at + 1), ">" | ","),
+    };
+    if kind == ItemKind::MacroCall {
+        let name_at = rest
+            .iter()
+            .position(|token| !token.is_name_like() && token.text != "::")?
+            .checked_sub(1)?;
+        let last = (name_at + 2..=name_at + 3).find(|&at| is_last(at))?;
+        let is_whole = last == name_at + 2 || rest.word(last) == ";";
+        return (rest.is_macro_call(name_at) && is_whole).then_some(last + 1);
+    }
+    (0..rest.len()).find(|&at| is_last(at)).map(|last| last + 1)
+}

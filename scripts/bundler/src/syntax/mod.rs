@@ -1,0 +1,18 @@
+//! Just enough of Rust's grammar to cut and patch source text.
+//!
+//! All of it works on tokens and not on a syntax tree, because macro bodies have no tree. So
+//! `impl Ord for $name { .. }` in a macro is read by the same code as any other item.
+
+mod edits;
+mod headers;
+mod imports;
+mod items;
+mod lex;
+mod tokens;
+
+pub use edits::Edits;
+pub use headers::ImplHeader;
+pub use imports::{imports, retain_imports, Import};
+pub use items::{attribute_at, items, Item, ItemKind};
+pub use lex::lex;
+pub use tokens::{Kind, Token, Tokens};

@@ -1,0 +1,67 @@
+//! The closing comment that credits other people's code.
+
+use anyhow::Result;
+
+use super::notices::notices;
+use crate::cargo::Crate;
+
+/// Names each of `crates`, and gives each distinct notice once.
+pub fn credits(crates: &[&Crate]) -> Result<String> {
+    let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
+    for krate in crates {
+        let package = krate.package;
+        let licence = package.license.as_deref().unwrap_or("no SPDX licence");
+        let mut credit = format!(
+            "Contains code from {} {} ({licence}).",
+            package.name, package.version
+        );
+        let texts = notices(krate)?;
+        if texts.is_empty() && !package.authors.is_empty() {
+            credit += &format!("\nBy {}.", package.authors.join(", "));
+        }
+        match groups.iter_mut().find(|(_, known)| *known == texts) {
+            Some((credits, _)) => credits.push(credit),
+            None => groups.push((vec![credit], texts)),
+        }
+    }
+    let mut given: Vec<&String> = Vec::new();
+    let mut result = String::new();
+    for (credits, texts) in &groups {
+        let mut paragraphs = vec![credits.join("\n")];
+        for text in texts {
+            let is_repeat = given.contains(&text);
+            paragraphs.push(if is_repeat {
+                repeat_of(text)
+            } else {
+                text.clone()
+            });
+            given.push(text);
+        }
+        result += &format!("\n{}", comment(&paragraphs.join("\n\n")));
+    }
+    Ok(result)
+}
+
+fn repeat_of(text: &str) -> String {
+    format!(
+        "See the notice above that begins {:?}.",
+        text.lines().next().unwrap_or_default().trim()
+    )
+}
+
+/// Whatever `text` holds, the result is only `//` comments.
+fn comment(text: &str) -> String {
+    // rustc rejects the characters that turn the direction of text, even in a comment.
+    let is_harmless = |c: &char| {
+        !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let line = |line: &str| {
+        let line: String = line
+            .replace('\t', " ")
+            .chars()
+            .filter(is_harmless)
+            .collect();
+        format!("// {line}").trim_end().to_owned() + "\n"
+    };
+    text.lines().map(line).collect()
+}

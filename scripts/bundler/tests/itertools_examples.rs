@@ -1,0 +1,128 @@
+//! Every runnable example in itertools' documentation, bundled as a solution.
+
+mod support;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use bundler::{Pruning, Workspace};
+use cargo_metadata::MetadataCommand;
+use support::{bundle, check_all, run_alone, temporary_workspace};
+
+struct Example {
+    program: String,
+    should_panic: bool,
+}
+
+/// The examples under `folder`, each named for its file and line.
+fn collect_examples(folder: &Path, examples: &mut BTreeMap<String, Example>) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            collect_examples(&path, examples);
+            continue;
+        }
+        let text = fs::read_to_string(&path).unwrap();
+        let mut lines = (1..).zip(text.lines().map(doc_text));
+        while let Some((number, fence)) = lines.find(|(_, doc)| doc.is_some_and(is_fence)) {
+            // The end of the comment closes an example too.
+            let code = lines
+                .by_ref()
+                .map_while(|(_, doc)| doc.filter(|line| !is_fence(line)));
+            let program = as_program(code);
+            let should_panic = fence == Some("```should_panic");
+            if should_panic || matches!(fence, Some("```" | "```rust")) {
+                let name = format!("{}_{number}", path.file_stem().unwrap().to_str().unwrap());
+                assert!(examples
+                    .insert(
+                        name,
+                        Example {
+                            program,
+                            should_panic
+                        }
+                    )
+                    .is_none());
+            }
+        }
+    }
+}
+
+fn doc_text(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    Some(
+        line.strip_prefix("///")
+            .or(line.strip_prefix("//!"))?
+            .trim_start(),
+    )
+}
+
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```")
+}
+
+/// As rustdoc does it: hidden lines are shown, and `main` is added if there is none.
+fn as_program<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let shown = lines
+        .filter(|&line| line != "#")
+        .map(|line| line.strip_prefix("# ").unwrap_or(line));
+    let code = shown.collect::<Vec<_>>().join("\n");
+    match code.contains("fn main") {
+        true => code,
+        false => format!("fn main() {{\n{code}\n}}\n"),
+    }
+}
+
+#[test]
+#[ignore = "slow: compiles some 200 bundles"]
+fn every_example_passes_fully_pruned_and_small() {
+    let metadata = MetadataCommand::new()
+        .other_options(["--filter-platform=host-tuple".to_owned()])
+        .exec()
+        .unwrap();
+    let itertools = metadata
+        .packages
+        .iter()
+        .find(|package| package.name == "itertools")
+        .unwrap();
+    let mut examples = BTreeMap::new();
+    collect_examples(
+        itertools.manifest_path.with_file_name("src").as_std_path(),
+        &mut examples,
+    );
+    assert!(
+        examples.len() >= 200,
+        "found only {} examples",
+        examples.len()
+    );
+
+    let folder = temporary_workspace(&format!("itertools = '={}'", itertools.version), &[]);
+    fs::copy(
+        metadata.workspace_root.join("Cargo.lock"),
+        folder.path().join("Cargo.lock"),
+    )
+    .unwrap();
+    let binaries = folder.path().join("crates/only/src/bin");
+    fs::create_dir_all(&binaries).unwrap();
+    for (name, example) in &examples {
+        fs::write(binaries.join(name).with_extension("rs"), &example.program).unwrap();
+    }
+
+    let workspace = Workspace::open(folder.path()).unwrap();
+    let names: Vec<&str> = examples.keys().map(String::as_str).collect();
+    let mut sizes = check_all(&names, |name| {
+        let source = bundle(&workspace, name, Pruning::AllLibraries)?;
+        let output = run_alone(&source)?;
+        let status = if examples[name].should_panic { 101 } else { 0 };
+        (output.status.code() == Some(status))
+            .then_some((source.len(), name.to_owned()))
+            .ok_or(format!("{output:?}"))
+    });
+    sizes.sort();
+    let (median, (largest, name)) = (sizes[sizes.len() / 2].0, &sizes[sizes.len() - 1]);
+    println!(
+        "{} examples: median {median} bytes, largest {largest} ({name})",
+        sizes.len()
+    );
+    assert!(median <= 6 << 10 && *largest <= 40 << 10);
+}

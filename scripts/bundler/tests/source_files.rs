@@ -1,0 +1,78 @@
+//! Source files as people save them, and as they get them wrong.
+
+mod support;
+
+use bundler::{Pruning, Workspace};
+
+fn bundle(files: &[(&str, &str)]) -> Result<String, String> {
+    let folder = support::temporary_workspace("", files);
+    support::bundle(
+        &Workspace::open(folder.path()).unwrap(),
+        "only",
+        Pruning::AllLibraries,
+    )
+}
+
+fn with_module(text: &str) -> Result<String, String> {
+    bundle(&[
+        ("src/main.rs", "mod part;\nfn main() {}\n"),
+        ("src/part.rs", text),
+    ])
+}
+
+#[test]
+fn bom_crlf_shebang_and_a_missing_last_newline_change_nothing() {
+    let clean = "const TEXT: &str = \"한\n글\";\n// The end.\n";
+    let expected = format!("mod part {{\n{clean}}} // mod part\nfn main() {{}}\n");
+    for saved in [
+        clean,
+        &format!("\u{feff}{clean}"),
+        &clean.replace('\n', "\r\n"),
+        clean.trim_end(),
+    ] {
+        assert_eq!(with_module(saved).unwrap(), expected, "{saved:?}");
+    }
+    assert_eq!(
+        with_module("#!/bin/tool\n").unwrap(),
+        with_module("\n").unwrap()
+    );
+}
+
+#[test]
+fn a_syntax_error_names_the_file_and_line() {
+    let mistakes = [
+        "fn f() { let x = ; }",
+        "fn f() {",
+        "fn f(]",
+        "const S: &str = \"open;",
+        "struct Cut",
+        "/* open",
+    ];
+    for mistake in mistakes {
+        let error = with_module(&format!("// 첫 줄\n\n{mistake}\n")).unwrap_err();
+        assert!(
+            error.starts_with("crates/only/src/part.rs:3: syntax error: "),
+            "{mistake}: {error}"
+        );
+    }
+}
+
+#[test]
+fn a_missing_or_circular_file_is_an_error() {
+    let error = with_module("\nmod gone;").unwrap_err();
+    assert_eq!(
+        error,
+        "crates/only/src/part.rs:2: module `gone` has no file"
+    );
+    let error = with_module("#[path = \"part.rs\"] mod again;").unwrap_err();
+    assert_eq!(error, "crates/only/src/part.rs includes itself");
+}
+
+#[test]
+fn an_unknown_name_lists_the_known_ones() {
+    let error = bundle(&[("src/bin/b.rs", ""), ("src/bin/a.rs", "")]).unwrap_err();
+    assert_eq!(
+        error,
+        r#"no solution is named "only"; the solutions are: a, b"#
+    );
+}
