@@ -1,0 +1,21 @@
+//! `scripts/draw.sh`
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use super::Status;
+use crate::cli::Draw;
+use crate::examples::build_examples;
+use crate::project::Project;
+
+/// Becomes the drawing program, so that its errors and exit status are the script's.
+pub fn draw(project: &Project, options: &Draw) -> Result<Status> {
+    let [program] = build_examples(
+        project,
+        project.workspace.solution(&options.name)?,
+        ["draw"],
+    )?;
+    Err(Command::new(&program).exec()).with_context(|| format!("cannot run {}", program.display()))
+}

@@ -1,0 +1,113 @@
+//! Other people's bytes as short, harmless text.
+
+const MAX_LINES: usize = 24;
+const MAX_STDERR_LINES: usize = 10;
+const MAX_LINE_BYTES: usize = 160;
+/// What is shown of the part that two differing lines share.
+const CONTEXT_BYTES: usize = 60;
+
+/// Escapes what cannot be seen, what is not UTF-8, and what would steer a terminal.
+pub fn visible(bytes: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '"' | '\'' | '\\' => shown.push(character),
+                // Hangul's fillers count as letters, but are blank.
+                '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => {
+                    shown.extend(character.escape_unicode())
+                }
+                _ => shown.extend(character.escape_debug()),
+            }
+        }
+        shown += &chunk.invalid().escape_ascii().to_string();
+    }
+    shown
+}
+
+/// The first lines of `text` under a heading.
+pub fn block(heading: &str, text: &[u8]) -> String {
+    let mut shown: Vec<String> = lines(text).take(MAX_LINES).map(clipped).collect();
+    match lines(text).count() - shown.len() {
+        0 => {}
+        more => shown.push(format!("... ({more} more lines)")),
+    }
+    indented(heading, &shown)
+}
+
+/// The ends of the last lines of `text` under a heading.
+pub fn last_block(heading: &str, text: &[u8]) -> String {
+    let end_of = |line: &[u8]| from_offset(line, line.len().saturating_sub(MAX_LINE_BYTES));
+    let mut shown: Vec<String> = lines(text)
+        .rev()
+        .take(MAX_STDERR_LINES)
+        .map(end_of)
+        .collect();
+    shown.reverse();
+    indented(heading, &shown)
+}
+
+/// Two lines, one above the other, around their first difference.
+pub fn side_by_side(expected: Option<&[u8]>, actual: Option<&[u8]>) -> String {
+    let (left, right) = (expected.unwrap_or_default(), actual.unwrap_or_default());
+    let shared = left
+        .iter()
+        .zip(right)
+        .take_while(|(left, right)| left == right)
+        .count();
+    let start = shared.saturating_sub(CONTEXT_BYTES);
+    let show = |line: Option<&[u8]>| match line {
+        None => "(end of output)".to_owned(),
+        Some([]) => "(empty line)".to_owned(),
+        Some(line) => from_offset(line, start).replace(' ', "·"),
+    };
+    let mut text = format!(
+        "    expected: {}\n    actual:   {}\n",
+        show(expected),
+        show(actual)
+    );
+    // Only for ASCII is the width on the screen certain.
+    if shared > 0 && left[start..shared].is_ascii() {
+        text += &format!(
+            "              {}^\n",
+            " ".repeat(from_offset(&left[..shared], start).len())
+        );
+    }
+    text
+}
+
+fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+}
+
+fn indented(heading: &str, lines: &[String]) -> String {
+    match lines {
+        [] => format!("  {heading}: (empty)\n"),
+        _ => format!("  {heading}:\n    {}\n", lines.join("\n    ")),
+    }
+}
+
+fn clipped(line: &[u8]) -> String {
+    match character_start(line, MAX_LINE_BYTES) {
+        end if end < line.len() => visible(&line[..end]) + "...",
+        _ => visible(line),
+    }
+}
+
+fn from_offset(line: &[u8], offset: usize) -> String {
+    match offset {
+        0 => clipped(line),
+        _ => format!("...{}", clipped(&line[character_start(line, offset)..])),
+    }
+}
+
+/// `offset`, moved on past the rest of a UTF-8 character.
+fn character_start(line: &[u8], offset: usize) -> usize {
+    let rest = line
+        .iter()
+        .skip(offset)
+        .take(3)
+        .take_while(|&&byte| byte & 0xc0 == 0x80);
+    offset + rest.count()
+}

@@ -1,0 +1,161 @@
+//! The operating system's side of supervising. All of the tool's `unsafe` is here.
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{self, Command, ExitStatus};
+use std::time::Duration;
+use std::{fs, io, mem, ptr, thread};
+
+use libc::pid_t;
+
+/// A program and everything that it starts.
+#[derive(Clone, Copy)]
+pub struct Tree {
+    root: pid_t,
+}
+
+impl Tree {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        // Orphans become our children, so a process that leaves the group can still be found.
+        #[cfg(target_os = "linux")]
+        // SAFETY: this option takes a plain number.
+        unsafe {
+            libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+        }
+        // A hook also makes Rust use `fork`. After `vfork`, the child's peak would include the
+        // pages of this executable.
+        // SAFETY: both calls are plain system calls, which is safe between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                libc::setsid();
+                libc::setrlimit(
+                    libc::RLIMIT_CORE,
+                    &libc::rlimit {
+                        rlim_cur: 0,
+                        rlim_max: 0,
+                    },
+                );
+                Ok(())
+            });
+        }
+        Ok(Self {
+            root: command.spawn()?.id() as pid_t,
+        })
+    }
+
+    /// The program's status, and its peak resident bytes.
+    pub fn wait_for_root(self) -> io::Result<(ExitStatus, u64)> {
+        let mut status = 0;
+        // SAFETY: `rusage` is all integers, and both pointers are to live values.
+        let (waited, usage) = unsafe {
+            let mut usage: libc::rusage = mem::zeroed();
+            (libc::wait4(self.root, &mut status, 0, &mut usage), usage)
+        };
+        if waited == -1 {
+            return Err(io::Error::last_os_error());
+        }
+        let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+        Ok((ExitStatus::from_raw(status), usage.ru_maxrss as u64 * unit))
+    }
+
+    pub fn kill_group(self) {
+        kill(-self.root);
+    }
+
+    /// Kills and reaps until no child is left. Call it after [`Tree::wait_for_root`].
+    pub fn kill_strays(self) {
+        loop {
+            // SAFETY: a null status pointer is allowed.
+            match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
+                -1 => return,
+                0 => {
+                    descendants().iter().for_each(|process| kill(process.id));
+                    thread::sleep(Duration::from_millis(1));
+                }
+                _reaped => {}
+            }
+        }
+    }
+}
+
+pub fn resident_bytes_of_descendants() -> u64 {
+    descendants()
+        .iter()
+        .map(|process| process.resident_bytes)
+        .sum()
+}
+
+fn kill(target: pid_t) {
+    // SAFETY: `kill` touches no memory.
+    unsafe { libc::kill(target, libc::SIGKILL) };
+}
+
+struct Process {
+    id: pid_t,
+    parent: pid_t,
+    resident_bytes: u64,
+}
+
+fn descendants() -> Vec<Process> {
+    let mut others = if cfg!(target_os = "linux") {
+        from_proc()
+    } else {
+        from_ps()
+    }
+    .unwrap_or_default();
+    let mut found = Vec::new();
+    let mut parents = vec![process::id() as pid_t];
+    while let Some(parent) = parents.pop() {
+        let children: Vec<Process>;
+        (children, others) = others
+            .into_iter()
+            .partition(|process| process.parent == parent);
+        parents.extend(children.iter().map(|child| child.id));
+        found.extend(children);
+    }
+    found
+}
+
+fn from_proc() -> Option<Vec<Process>> {
+    // SAFETY: `sysconf` touches no memory.
+    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    let process = |entry: fs::DirEntry| {
+        let id = entry.file_name().to_str()?.parse().ok()?;
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        // The fields after the name, which can hold any byte: see proc_pid_stat(5).
+        let stat = String::from_utf8_lossy(&stat);
+        let fields: Vec<&str> = stat.rsplit(')').next()?.split_whitespace().collect();
+        let pages: u64 = fields.get(21)?.parse().ok()?;
+        Some(Process {
+            id,
+            parent: fields[1].parse().ok()?,
+            resident_bytes: pages * page_size,
+        })
+    };
+    Some(
+        fs::read_dir("/proc")
+            .ok()?
+            .flatten()
+            .filter_map(process)
+            .collect(),
+    )
+}
+
+fn from_ps() -> Option<Vec<Process>> {
+    let mut ps = Command::new("ps");
+    let ps = ps
+        .args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="])
+        .stdout(process::Stdio::piped())
+        .spawn()
+        .ok()?;
+    let own_id = ps.id() as pid_t;
+    let table = String::from_utf8(ps.wait_with_output().ok()?.stdout).ok()?;
+    let process = |line: &str| {
+        let mut fields = line.split_whitespace();
+        Some(Process {
+            id: fields.next()?.parse().ok().filter(|&id| id != own_id)?,
+            parent: fields.next()?.parse().ok()?,
+            resident_bytes: fields.next()?.parse::<u64>().ok()? * 1024,
+        })
+    };
+    Some(table.lines().filter_map(process).collect())
+}

@@ -1,0 +1,32 @@
+//! Natural order: 2 before 10.
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// Compared by length first, so that it can be of any size.
+    Number {
+        length: usize,
+        digits: Vec<u8>,
+    },
+    Text(Vec<u8>),
+}
+
+pub fn natural_key(name: &str) -> Vec<Part> {
+    let part = |run: &[u8]| {
+        if !run[0].is_ascii_digit() {
+            return Part::Text(run.to_ascii_lowercase());
+        }
+        let digits: Vec<u8> = run
+            .iter()
+            .copied()
+            .skip_while(|&digit| digit == b'0')
+            .collect();
+        Part::Number {
+            length: digits.len(),
+            digits,
+        }
+    };
+    let runs = name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(part).collect()
+}
