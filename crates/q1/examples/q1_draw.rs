@@ -44,11 +44,14 @@ fn draw(start: Path, by: Move) -> Figure {
 
     // The arrow is measured from a cell in sight, so that it stays exact in a huge grid.
     let in_window = |[column, row]: [i128; 2]| [column - i128::from(left), row - i128::from(top)];
-    let is_start_shown = in_window(from).iter().all(|at| (0..shown.into()).contains(at));
+    let is_start_shown = in_window(from)
+        .iter()
+        .all(|at| (0..shown.into()).contains(at));
     let anchor = if is_start_shown { from } else { focus };
     let centre = in_window(anchor).map(|at| at as f64 + 0.5).into();
     let bounds = (-figure.margin(), shown as f64 + figure.margin());
-    let [tail, head] = [from, to].map(|[x, y]| clipped(centre, [x - anchor[0], y - anchor[1]], bounds));
+    let [tail, head] =
+        [from, to].map(|[x, y]| clipped(centre, [x - anchor[0], y - anchor[1]], bounds));
     figure.arrow(tail, head, ACCENT);
     if is_start_shown {
         figure.dot(tail, INK);

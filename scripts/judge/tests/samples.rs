@@ -1,0 +1,179 @@
+//! Sample files as people have them, and the calls that choose among them.
+
+mod support;
+
+use std::fs;
+use std::process::Command;
+
+use support::{Outcome, Scratch};
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(bytes)
+        .collect()
+}
+
+#[test]
+fn any_encoding_reaches_the_program_as_utf8_with_lf() {
+    let scratch = Scratch::new();
+    let windows = "한 1\r\n2\r\n";
+    scratch.write("clean", "한 1\n2\n");
+    scratch.sample("one", format!("\u{feff}{windows}"), "\u{feff}3\r\n");
+    scratch.sample("old-mac", "한 1\r2\r", "3\r");
+    scratch.sample(
+        "little",
+        utf16(windows, u16::to_le_bytes),
+        utf16("3\r\n", u16::to_le_bytes),
+    );
+    scratch.sample(
+        "big",
+        utf16(windows, u16::to_be_bytes),
+        utf16("3", u16::to_be_bytes),
+    );
+    scratch
+        .check_command("cmp - clean && echo 3")
+        .expect(0, &["4 of 4 passed"]);
+}
+
+#[test]
+fn names_are_free_strays_are_ignored_and_the_order_is_natural() {
+    let scratch = Scratch::new();
+    for file in [
+        "10.in",
+        "10.ans",
+        "2.IN",
+        "2.Out",
+        "예제 1.5.In",
+        "예제 1.5.ANS",
+    ] {
+        scratch.write(&format!("samples/sum/{file}"), "3\n");
+    }
+    for stray in [
+        "notes.txt",
+        ".DS_Store",
+        "._2.in",
+        "2.in~",
+        "in",
+        "old.in/1.in",
+    ] {
+        scratch.write(&format!("samples/sum/{stray}"), b"\xff");
+    }
+    let outcome = scratch.check_command("echo 3").expect(0, &["slowest: "]);
+    assert_eq!(
+        outcome.cases(),
+        ["2", "10", "one", "예제 1.5"].map(|name| (name, "AC"))
+    );
+    assert!(!outcome.stdout.contains('\x1b'));
+}
+
+#[test]
+fn broken_samples_are_named() {
+    let faults: [(&str, &[u8]); 6] = [
+        ("lone.in", b"1"),
+        ("lone.ans", b"1"),
+        ("one.ans", b"4"),
+        ("one.in", b"\xb0\xa1"),
+        ("one.in", b"1\0 \0"),
+        ("one.out", b"\xff\xfe3"),
+    ];
+    for (file, content) in faults {
+        let scratch = Scratch::new();
+        scratch.write(&format!("samples/sum/{file}"), content);
+        assert_eq!(
+            scratch.check_command("echo 3").expect(2, &[file]).cases(),
+            []
+        );
+    }
+}
+
+#[test]
+fn no_samples_is_skipped_among_others_and_never_a_pass() {
+    let scratch = Scratch::new();
+    scratch.solution("new", "fn main() {}", "");
+    scratch
+        .run(&["check"])
+        .expect(0, &["new: skipped", "sum: 1 of 1 passed"]);
+    scratch
+        .run(&["check", "new"])
+        .expect(2, &["no samples in \"samples/new\""]);
+    fs::remove_dir_all(scratch.path("samples")).unwrap();
+    scratch.run(&["check"]).expect(2, &["no case to judge"]);
+}
+
+#[test]
+fn a_command_needs_only_a_folder_of_samples() {
+    let scratch = Scratch::new();
+    scratch.write("samples/other/1.in", "x");
+    scratch.write("samples/other/1.out", "x");
+    scratch
+        .run(&["check", "other", "--command=cat"])
+        .expect(0, &["1  AC", "2 s, 256 MB"]);
+    let mut elsewhere = scratch.tool(&[
+        "--workspace=..",
+        "check",
+        "--samples=other",
+        "--command=cat other/1.in",
+    ]);
+    Outcome::of(elsewhere.current_dir(scratch.path("samples"))).expect(0, &["1  AC"]);
+}
+
+#[test]
+fn the_printed_command_reruns_one_case_whatever_its_name() {
+    let scratch = Scratch::new();
+    let name = "-it's $(touch injected) 예제";
+    scratch.sample(name, "", "4");
+    let first = scratch
+        .check_command("echo '3'")
+        .expect(1, &["1 of 2 passed"]);
+    let rerun = first
+        .stdout
+        .lines()
+        .find_map(|line| line.strip_prefix("  rerun: scripts/check.sh"));
+    let mut shell = Command::new("sh");
+    shell.args([
+        "-c",
+        &format!("\"$0\" check {}", rerun.unwrap()),
+        env!("CARGO_BIN_EXE_judge"),
+    ]);
+    assert_eq!(
+        Outcome::of(shell.current_dir(scratch.path(""))).cases(),
+        [(name, "WA")]
+    );
+    assert!(!scratch.path("injected").exists());
+}
+
+#[test]
+fn a_wrong_call_says_what_is_wrong() {
+    let scratch = Scratch::new();
+    let calls: [(&[&str], &str); 10] = [
+        (&["nothing"], "the solutions are: sum"),
+        (&["sum", "--case=two"], "no case named \"two\""),
+        (&["sum", "--samples=nowhere"], "nowhere"),
+        (&["--command=cat"], "needs a NAME or --samples"),
+        (&["sum", "--command=./a.out"], "no program \"./a.out\""),
+        (&["sum", "--command= "], "empty"),
+        (&["sum", "--command=cat", "--debug"], "--debug"),
+        (&["--time-limit=nan"], "a number above 0"),
+        (&["--memory-limit=0"], "a number above 0"),
+        (&["--rustc=./nothing"], "cannot run"),
+    ];
+    for (arguments, complaint) in calls {
+        scratch
+            .run(&[&["check"], arguments].concat())
+            .expect(2, &[complaint]);
+    }
+}
+
+#[test]
+fn limits_come_from_the_manifest_unless_they_are_given() {
+    let scratch = Scratch::new();
+    let check_with = |table: &str| {
+        scratch.solution("sum", "", &format!("[package.metadata.judge]\n{table}"));
+        scratch.run(&["check", "sum", "--command=echo 3"])
+    };
+    check_with("time_limit = 1").expect(2, &["sum/Cargo.toml", "unknown key \"time_limit\""]);
+    check_with("time-limit = '2 s'").expect(2, &["time-limit = \"2 s\": expected a number"]);
+    check_with("time-limit = 9.5\nmemory-limit = 64").expect(0, &["9.5 s, 64 MB"]);
+    scratch.check_command("echo 3").expect(0, &["60 s, 64 MB"]);
+}

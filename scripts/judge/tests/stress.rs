@@ -1,0 +1,82 @@
+//! `stress` on a scratch problem whose generator prints its seed and size.
+
+mod support;
+
+use support::{Scratch, SUM};
+
+const GENERATOR: &str = r#"fn main() {
+    let numbers: Vec<u64> = std::env::args().skip(1).map(|it| it.parse().unwrap()).collect();
+    println!("{} {}", numbers[0] % 100, numbers[1]);
+}"#;
+
+fn with_helpers() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("crates/sum/examples/sum_generate.rs", GENERATOR);
+    scratch.write(
+        "crates/sum/examples/sum_reference.rs",
+        SUM.replace("maths::add", "|a: u32, b: u32| a + b"),
+    );
+    scratch
+}
+
+#[test]
+fn sizes_grow_from_0_to_100_and_the_seed_decides_the_cases() {
+    let scratch = with_helpers();
+    scratch
+        .run(&["stress", "sum", "--cases=5"])
+        .expect(0, &["5 of 5 passed"]);
+    let inputs = |seed| {
+        scratch.write("log", "");
+        let command = "--command=read a b; echo $a $b >> log; echo $((a + b))";
+        scratch
+            .run(&["stress", "sum", "--cases=5", "--seed", seed, command])
+            .expect(0, &[]);
+        scratch.read("log")
+    };
+    let log = inputs("7");
+    let sizes: Vec<&str> = log.split_whitespace().skip(1).step_by(2).collect();
+    assert_eq!(sizes, ["0", "25", "50", "75", "100"]);
+    assert_eq!(inputs("7"), log);
+    assert_ne!(inputs("8"), log);
+}
+
+#[test]
+fn the_first_failure_is_shown_and_saved_as_a_sample() {
+    let scratch = with_helpers();
+    let wrong = "--command=read a b; echo $((a + b % 50))";
+    scratch
+        .run(&["stress", "sum", "--cases=5", "--seed=0", wrong])
+        .expect(
+            1,
+            &[
+                "case 3 of 5 failed",
+                "input:\n    2 50\n  reference's output:\n    52\n  program's output:\n    2\n",
+                "saved: target/stress/sum/seed-2-size-50.in",
+                "--cases 5 --seed 0\n",
+            ],
+        );
+    scratch
+        .run(&["check", "sum", "--samples=target/stress/sum", wrong])
+        .expect(1, &["seed-2-size-50  WA"]);
+    scratch
+        .run(&["check", "sum", "--samples=target/stress/sum"])
+        .expect(0, &["seed-2-size-50  AC"]);
+}
+
+#[test]
+fn a_missing_or_crashing_helper_is_no_verdict() {
+    Scratch::new()
+        .run(&["stress", "sum"])
+        .expect(2, &["no examples/sum_generate.rs"]);
+    let scratch = with_helpers();
+    scratch
+        .run(&["stress", "sum", "--cases=0"])
+        .expect(2, &["--cases"]);
+    scratch.write(
+        "crates/sum/examples/sum_reference.rs",
+        "fn main() { std::process::exit(3) }",
+    );
+    scratch
+        .run(&["stress", "sum"])
+        .expect(2, &["the reference failed", "exit status: 3"]);
+}

@@ -1,0 +1,175 @@
+//! The file to submit: never stale, never half written, and the very one that is judged.
+
+mod support;
+
+use std::fs;
+use std::process::Command;
+use std::thread;
+
+use support::{tool_in, Outcome, Scratch, REPOSITORY, SUM};
+
+#[test]
+fn stdout_holds_the_source_and_nothing_else() {
+    let scratch = Scratch::new();
+    let listing = scratch.run(&["bundle"]).expect(0, &[]).stdout;
+    let file = scratch.read("target/bundle/sum.rs");
+    assert_eq!(
+        listing,
+        format!("target/bundle/sum.rs  {} bytes\n", file.len())
+    );
+    assert!(file.starts_with(SUM) && file.contains("a + b"), "{file}");
+    assert_eq!(
+        scratch
+            .run(&["bundle", "sum", "--stdout"])
+            .expect(0, &[])
+            .stdout,
+        file
+    );
+}
+
+#[test]
+fn an_edit_in_core_is_seen_even_with_the_same_size_and_time() {
+    let scratch = Scratch::new();
+    scratch.run(&["check"]).expect(0, &["one  AC"]);
+    let (name, path) = (
+        "crates/core/src/lib.rs",
+        scratch.path("crates/core/src/lib.rs"),
+    );
+    let modified = fs::metadata(&path).unwrap().modified().unwrap();
+    scratch.write(name, scratch.read(name).replace("a + b", "a * b"));
+    fs::File::open(path)
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
+    scratch.run(&["check"]).expect(1, &["one  WA"]);
+    assert!(scratch.read("target/bundle/sum.rs").contains("a * b"));
+}
+
+#[test]
+fn flags_and_the_compiler_are_part_of_the_cache_key() {
+    let scratch = Scratch::new();
+    scratch.sample("one", "200 100", "44");
+    scratch.run(&["check"]).expect(0, &["one  AC"]);
+    scratch.run(&["check", "--debug"]).expect(
+        1,
+        &[
+            "one  RE",
+            "attempt to add with overflow",
+            "sum --debug --case one",
+        ],
+    );
+
+    scratch.solution(
+        "sum",
+        "fn main() { let gen = 44; println!(\"{gen}\"); }",
+        "",
+    );
+    scratch.run(&["check"]).expect(0, &["one  AC"]);
+    scratch
+        .run(&["check", "--edition=2024"])
+        .expect(1, &["sum  CE", "reserved keyword"]);
+
+    let wrapper =
+        r#"printf '#!/bin/sh\nexec rustc -Fmissing-docs "$@"\n' > strict; chmod +x strict"#;
+    Outcome::of(
+        Command::new("sh")
+            .args(["-c", wrapper])
+            .current_dir(scratch.path("")),
+    )
+    .expect(0, &[]);
+    scratch
+        .run(&["check", "--rustc=./strict"])
+        .expect(1, &["sum  CE", "missing documentation"]);
+}
+
+#[test]
+fn a_failure_removes_the_old_file_and_spares_the_other_solutions() {
+    let mistakes = [
+        ("fn main() { 1 + \"\"; }", "error[E0277]"),
+        ("\nfn main() { let = 1; }", "src/main.rs:2: syntax error"),
+    ];
+    for (source, message) in mistakes {
+        let scratch = Scratch::new();
+        scratch.solution("broken", SUM, "");
+        scratch
+            .run(&["bundle", "--no-check"])
+            .expect(0, &["broken.rs"]);
+        scratch.solution("broken", source, "");
+        scratch.run(&["bundle"]).expect(1, &[message, "sum.rs"]);
+        let files = fs::read_dir(scratch.path("target/bundle")).unwrap();
+        assert_eq!(
+            files
+                .map(|file| file.unwrap().file_name())
+                .collect::<Vec<_>>(),
+            ["sum.rs"]
+        );
+        assert_eq!(
+            scratch
+                .run(&["bundle", "broken", "--stdout"])
+                .expect(1, &[message])
+                .stdout,
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_broken_manifest_leaves_no_file_either() {
+    let scratch = Scratch::new();
+    scratch.run(&["bundle", "--no-check"]).expect(0, &[]);
+    scratch.solution("sum", SUM, "[oops");
+    scratch.run(&["bundle"]).expect(2, &["Cargo.toml"]);
+    assert!(!scratch.path("target/bundle/sum.rs").exists());
+}
+
+#[test]
+fn no_check_skips_the_compiler_and_a_large_file_gets_a_warning() {
+    let scratch = Scratch::new();
+    scratch.solution("sum", &format!("// {}\n", "no main ".repeat(9000)), "");
+    scratch
+        .run(&["bundle", "--no-check"])
+        .expect(0, &["warning: sum: 72004 bytes is over the 64 KB"]);
+}
+
+#[test]
+fn a_pruned_file_that_does_not_compile_falls_back_and_says_so() {
+    let fixture = format!("{REPOSITORY}/scripts/bundler/tests/fixture");
+    let outcome = Outcome::of(&mut tool_in(
+        fixture,
+        &["bundle", "needs_less_pruning", "--stdout"],
+    ));
+    let outcome = outcome.expect(0, &["struct Operand"]);
+    assert!(outcome.stderr.contains("falling back"), "{outcome:?}");
+}
+
+#[test]
+fn runs_at_the_same_time_do_not_disturb_each_other() {
+    let scratch = Scratch::new();
+    scratch.sample("one", "200 100", "44");
+    thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| {
+                scratch
+                    .run(&["check", "--time-limit=60"])
+                    .expect(0, &["one  AC"])
+            });
+            scope.spawn(|| {
+                scratch
+                    .run(&["check", "--time-limit=60", "--debug"])
+                    .expect(1, &["one  RE"])
+            });
+        }
+    });
+}
+
+#[test]
+fn a_further_binary_of_a_package_is_a_solution() {
+    let scratch = Scratch::new();
+    scratch.write("crates/sum/src/bin/again.rs", SUM);
+    scratch
+        .run(&["check", "again", "--samples=samples/sum"])
+        .expect(0, &["again: 1 of 1 passed"]);
+    scratch
+        .run(&["bundle", "--stdout"])
+        .expect(2, &["exactly one NAME"]);
+}
