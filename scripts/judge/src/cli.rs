@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::{value_parser, Args, Parser, Subcommand};
 
 use crate::limits::parse_limit;
-use crate::run::Job;
 
 #[derive(Parser)]
 pub struct Cli {
@@ -46,7 +45,7 @@ pub enum Command {
     )]
     Draw(Draw),
     #[command(hide = true)]
-    Supervise(Job),
+    Supervise,
 }
 
 #[derive(Args)]

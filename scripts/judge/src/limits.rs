@@ -1,6 +1,7 @@
 //! Time and memory limits: from the command line, else from the manifest, else the defaults.
 
 use std::fmt;
+use std::time::Duration;
 
 use anyhow::{anyhow, bail, Context, Result};
 use cargo_metadata::Package;
@@ -37,6 +38,14 @@ impl Limits {
         }
     }
 
+    pub fn allow_time(self, time: Duration) -> bool {
+        time.as_secs_f64() <= self.seconds
+    }
+
+    pub fn allow_memory(self, bytes: u64) -> bool {
+        megabytes(bytes) <= self.megabytes
+    }
+
     fn read(package: &Package) -> Result<Self> {
         let mut limits = Self::DEFAULT;
         let Some(table) = package.metadata.get("judge") else {
@@ -61,6 +70,10 @@ impl fmt::Display for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} s, {} MB", self.seconds, self.megabytes)
     }
+}
+
+pub fn megabytes(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
 }
 
 pub fn parse_limit(text: &str) -> Result<f64, String> {

@@ -40,6 +40,6 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Command::Check(options) => commands::check(&project()?, options),
         Command::Stress(options) => commands::stress(&project()?, options),
         Command::Draw(options) => commands::draw(&project()?, options),
-        Command::Supervise(job) => run::supervise(job).map(|()| Status::Passed),
+        Command::Supervise => run::supervise().map(|()| Status::Passed),
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::limits::Limits;
-use crate::run::{run, Program, Run};
+use crate::run::{Program, Run, Runner};
 use crate::samples::Sample;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -32,9 +32,9 @@ impl Verdict {
     pub fn fault_in(run: &Run, limits: Limits) -> Option<Self> {
         if let Some(bytes) = run.exceeded_output_limit {
             Some(Self::OutputLimitExceeded { bytes })
-        } else if run.usage.megabytes() > limits.megabytes {
+        } else if !limits.allow_memory(run.usage.peak_bytes) {
             Some(Self::MemoryLimitExceeded)
-        } else if run.usage.wall_time.as_secs_f64() > limits.seconds {
+        } else if !limits.allow_time(run.usage.wall_time) {
             Some(Self::TimeLimitExceeded)
         } else {
             (!run.usage.status.success()).then_some(Self::RuntimeError)
@@ -48,8 +48,13 @@ pub struct Judgement {
     pub limits: Limits,
 }
 
-pub fn judge(program: &Program, sample: &Sample, limits: Limits) -> Result<Judgement> {
-    let run = run(
+pub fn judge(
+    runner: &mut Runner,
+    program: &Program,
+    sample: &Sample,
+    limits: Limits,
+) -> Result<Judgement> {
+    let run = runner.run(
         program,
         sample.input.as_bytes(),
         sample.answer.len(),

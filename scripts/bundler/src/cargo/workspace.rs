@@ -34,14 +34,13 @@ impl Workspace {
         let root = root
             .canonicalize()
             .with_context(|| format!("cannot open {}", root.display()))?;
-        let version = stdout_of(Command::new("rustc").arg("-vV").current_dir(&root))?;
-        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
         // Without the filter, Cargo would download the crates of every other platform.
-        let json = stdout_of(
-            cargo_in(&root)
-                .args(["metadata", "--format-version=1", "--filter-platform"])
-                .arg(host.context("`rustc -vV` names no host")?),
-        )?;
+        let json = stdout_of(cargo_in(&root).args([
+            "metadata",
+            "--format-version=1",
+            "--filter-platform",
+            env!("PLATFORM"),
+        ]))?;
         let metadata = MetadataCommand::parse(json)?;
         Ok(Self { root, metadata })
     }

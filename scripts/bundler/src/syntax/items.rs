@@ -36,7 +36,14 @@ pub struct Item<'t> {
 impl<'t> Item<'t> {
     /// The item that `tokens` start with, if they start with one.
     pub fn starting(tokens: &'t [Token<'t>]) -> Option<Self> {
-        let declaration_at = skip_attributes(tokens);
+        // This is asked at nearly every token, so rule most of them out at once.
+        let first = tokens.first()?;
+        let can_start = match first.kind {
+            Kind::Punct => matches!(first.text, "#" | "$" | "::"),
+            Kind::Literal | Kind::Lifetime | Kind::Group => false,
+            _ => true,
+        };
+        let declaration_at = can_start.then(|| skip_attributes(tokens))?;
         let keyword_at = skip_qualifiers(tokens, declaration_at);
         let rest = &tokens[keyword_at..];
         let (kind, name_at) = classify(rest)?;
@@ -206,9 +213,12 @@ fn length(kind: ItemKind, rest: &[Token]) -> Option<usize> {
             .iter()
             .position(|token| !token.is_name_like() && token.text != "::")?
             .checked_sub(1)?;
-        let last = (name_at + 2..=name_at + 3).find(|&at| is_last(at))?;
-        let is_whole = last == name_at + 2 || rest.word(last) == ";";
-        return (rest.is_macro_call(name_at) && is_whole).then_some(last + 1);
+        let arguments_at = rest.is_macro_call(name_at).then_some(name_at + 2)?;
+        let has_semicolon = rest.word(arguments_at + 1) == ";";
+        return match is_last(arguments_at) {
+            true => Some(arguments_at + 1),
+            false => has_semicolon.then_some(arguments_at + 2),
+        };
     }
     (0..rest.len()).find(|&at| is_last(at)).map(|last| last + 1)
 }

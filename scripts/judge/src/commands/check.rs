@@ -11,7 +11,7 @@ use crate::compiler::Compiler;
 use crate::limits::Limits;
 use crate::project::Project;
 use crate::report::{self, CommandLine};
-use crate::run::Program;
+use crate::run::{Program, Runner};
 use crate::samples::{read_samples, Sample};
 use crate::submission::Submission;
 use crate::verdict::{judge, Verdict};
@@ -187,9 +187,10 @@ impl<'a> Suite<'a> {
             .map(|sample| sample.name.chars().count())
             .max()
             .unwrap_or(0);
+        let mut runner = Runner::start()?;
         let (mut passed, mut slowest) = (0, (Duration::ZERO, ""));
         for sample in &self.samples {
-            let judgement = judge(program, sample, self.limits)?;
+            let judgement = judge(&mut runner, program, sample, self.limits)?;
             let mut text = report::case_line(&sample.name, width, &judgement);
             if judgement.verdict == Verdict::Accepted {
                 passed += 1;

@@ -12,7 +12,7 @@ use crate::examples::build_examples;
 use crate::limits::Limits;
 use crate::project::{shortened, Project};
 use crate::report::{self, CommandLine, Progress};
-use crate::run::{run, Program};
+use crate::run::{Program, Runner};
 use crate::samples::Sample;
 use crate::submission::Submission;
 use crate::verdict::{judge, Judgement, Verdict};
@@ -58,16 +58,18 @@ pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
         }
     };
 
+    let mut runner = Runner::start()?;
     for index in 0..*cases {
         let position = format!("{name}: case {} of {cases}", index + 1);
         let progress = Progress::start(&position);
         let sample = generate(
+            &mut runner,
             &generator,
             &reference,
             case_seed(*seed, index),
             case_size(index, *cases),
         )?;
-        let judgement = judge(&program, &sample, limits)?;
+        let judgement = judge(&mut runner, &program, &sample, limits)?;
         drop(progress);
         if judgement.verdict != Verdict::Accepted {
             let saved = save(project, name, &sample)?;
@@ -96,13 +98,20 @@ fn case_size(index: u32, cases: u32) -> u64 {
     (u64::from(index) * MAX_SIZE / growing_cases).min(MAX_SIZE)
 }
 
-fn generate(generator: &Path, reference: &Path, seed: u64, size: u64) -> Result<Sample> {
+fn generate(
+    runner: &mut Runner,
+    generator: &Path,
+    reference: &Path,
+    seed: u64,
+    size: u64,
+) -> Result<Sample> {
     let input = helper_output(
+        runner,
         &Program::executable(generator, &[seed.to_string(), size.to_string()]),
         "",
     );
     let input = input.with_context(|| format!("the generator failed on `{seed} {size}`"))?;
-    let answer = helper_output(&Program::executable(reference, &[]), &input);
+    let answer = helper_output(runner, &Program::executable(reference, &[]), &input);
     let answer = answer
         .with_context(|| format!("the reference failed on the generator's `{seed} {size}`"))?;
     Ok(Sample {
@@ -112,8 +121,8 @@ fn generate(generator: &Path, reference: &Path, seed: u64, size: u64) -> Result<
     })
 }
 
-fn helper_output(program: &Program, input: &str) -> Result<String> {
-    let run = run(program, input.as_bytes(), 0, HELPER_LIMITS)?;
+fn helper_output(runner: &mut Runner, program: &Program, input: &str) -> Result<String> {
+    let run = runner.run(program, input.as_bytes(), 0, HELPER_LIMITS)?;
     if let Some(verdict) = Verdict::fault_in(&run, HELPER_LIMITS) {
         let (code, judgement) = (
             verdict.code(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::excerpt::{block, last_block, side_by_side, visible};
 use super::terminal::coloured;
+use crate::limits::megabytes;
 use crate::verdict::{Judgement, Verdict};
 
 /// Name, verdict, time and memory, with the name padded to `width`.
@@ -13,7 +14,10 @@ pub fn case_line(name: &str, width: usize, Judgement { verdict, run, .. }: &Judg
         &format!("{:3}", verdict.code()),
         *verdict == Verdict::Accepted,
     );
-    let (time, memory) = (milliseconds(run.usage.wall_time), run.usage.megabytes());
+    let (time, memory) = (
+        milliseconds(run.usage.wall_time),
+        megabytes(run.usage.peak_bytes),
+    );
     format!(
         "{:width$}  {code}  {time:>9}  {memory:6.1} MB\n",
         visible(name.as_bytes())

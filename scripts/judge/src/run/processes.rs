@@ -14,7 +14,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// Takes the command, so that its copies of any pipes are closed.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
         // Orphans become our children, so a process that leaves the group can still be found.
         #[cfg(target_os = "linux")]
         // SAFETY: this option takes a plain number.

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{ensure, Result};
 
 /// An executable and its arguments.
+#[derive(Clone)]
 pub struct Program(pub(super) Vec<OsString>);
 
 impl Program {
