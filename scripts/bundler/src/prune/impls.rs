@@ -37,7 +37,12 @@ pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[&str
     {
         return Gate::new();
     }
-    types.retain(|id| can_be_type(kind(id)));
+    types.retain(|id| {
+        !matches!(
+            kind(id),
+            ItemKind::Function | ItemKind::Constant | ItemKind::MacroRules
+        )
+    });
     if types.is_empty() {
         Gate::new()
     } else {
@@ -63,7 +68,10 @@ pub fn gates_within<'t>(index: &Index<'t>, node: &Node<'t>) -> Vec<Gate> {
 
     let (impls, local_types): (Vec<Item>, Vec<Item>) =
         nested.iter().partition(|it| it.kind == ItemKind::Impl);
-    let is_local = |token: &Token| local_types.iter().any(|it| it.word() == token.word());
+    // Not by a metavariable: in another rule, the same one can stand for any type.
+    let is_local = |token: &Token| {
+        token.kind == Kind::Name && local_types.iter().any(|it| it.word() == token.word())
+    };
     let is_on_local_type = |header: &ImplHeader| {
         header
             .trait_path
@@ -130,19 +138,16 @@ fn definitions(
     let mut types = Vec::new();
     for id in found.targets {
         let Node { item, module, .. } = &index.nodes[id];
-        if item.kind == ItemKind::Alias {
-            let (parameters, aliased) = item.alias_parts()?;
-            types.extend(definitions(index, *module, aliased, parameters, depth + 1)?);
-        } else if can_be_type(item.kind) {
-            types.push(id);
+        match item.kind {
+            ItemKind::Type | ItemKind::Trait => types.push(id),
+            ItemKind::Alias => {
+                let (parameters, aliased) = item.alias_parts()?;
+                types.extend(definitions(index, *module, aliased, parameters, depth + 1)?);
+            }
+            // It only might define this name.
+            ItemKind::MacroCall | ItemKind::Other => return None,
+            _ => {}
         }
     }
     (!types.is_empty()).then_some(types)
-}
-
-fn can_be_type(kind: ItemKind) -> bool {
-    matches!(
-        kind,
-        ItemKind::Type | ItemKind::Trait | ItemKind::MacroCall | ItemKind::Other
-    )
 }
