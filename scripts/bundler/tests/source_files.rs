@@ -23,7 +23,7 @@ fn with_module(text: &str) -> Result<String, String> {
 #[test]
 fn bom_crlf_shebang_and_a_missing_last_newline_change_nothing() {
     let clean = "const TEXT: &str = \"한\n글\";\n// The end.\n";
-    let expected = format!("mod part {{\n{clean}}} // mod part\nfn main() {{}}\n");
+    let expected = format!("mod part {{\n{clean}}} // mod part\n\nfn main() {{}}\n");
     for saved in [
         clean,
         &format!("\u{feff}{clean}"),

@@ -95,3 +95,12 @@ impl<'t> Attribute<'t> {
 pub fn existence(attributes: &[Attribute]) -> Condition {
     Condition::all(attributes.iter().map(Attribute::allows_item))
 }
+
+/// Those of `attributes` that the bundle needs, on one line.
+pub fn rewritten(attributes: &[Attribute], hash: &str) -> String {
+    let kept: Vec<String> = attributes
+        .iter()
+        .filter_map(|it| it.rewritten(hash))
+        .collect();
+    kept.join(" ")
+}

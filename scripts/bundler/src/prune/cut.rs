@@ -1,5 +1,6 @@
 //! Cutting the dead nodes out of the text, each with its comments.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::index::{Id, Index, Role};
@@ -13,6 +14,11 @@ pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
         .ids()
         .skip(1)
         .filter(|&id| !is_dead(index.nodes[id].parent))
+        .collect();
+
+    let dead = ids.iter().filter(|&&id| is_dead(id));
+    let thinned: HashSet<Id> = dead
+        .flat_map(|&id| index.ancestors(index.nodes[id].module))
         .collect();
 
     let mut edits = Edits::default();
@@ -42,7 +48,8 @@ pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
                 retain_imports(item, &is_kept).unwrap_or_default(),
             );
         }
-        let may_be_unused = nodes.iter().any(|&id| liveness[id] == Liveness::InDoubt);
+        let may_be_unused = thinned.contains(&index.nodes[nodes[0]].module)
+            && nodes.iter().any(|&id| liveness[id] == Liveness::InDoubt);
         if is_ours && may_be_unused && matches!(index.nodes[nodes[0]].role, Role::Import(_)) {
             edits.insert(start(nodes[0]), "#[allow(unused_imports)]\n");
         }

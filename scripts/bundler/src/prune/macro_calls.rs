@@ -48,8 +48,8 @@ impl<'t> Expansions<'t> {
             if tokens.is_macro_call(at) && index.macro_names.contains(token.word()) {
                 let known = self.bodies.len();
                 self.add_call(index, module, tokens, at);
-                for body in self.bodies[known..].to_vec() {
-                    self.add_calls_within(index, module, body);
+                for new in known..self.bodies.len() {
+                    self.add_calls_within(index, module, self.bodies[new]);
                 }
             }
         }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::index::{Id, Index, Role};
 use super::mentions::{mentions, Mention};
+use super::resolve::Resolution;
 use super::rules::{rules_for, Rule};
 use super::traits::{offers, Offer};
 use crate::syntax::{ItemKind, Token};
@@ -132,14 +133,16 @@ impl<'t> Marker<'t, '_> {
         for name in &path[found.module_level_length..] {
             self.use_member(module, name);
         }
-        found
-            .needs
-            .into_iter()
-            .for_each(|id| self.keep(id, Liveness::Live));
-        found
-            .targets
-            .into_iter()
-            .for_each(|id| self.reach(module, id, opens));
+        self.keep_resolved(module, found, opens);
+    }
+
+    fn keep_resolved(&mut self, module: Id, found: Resolution, opens: bool) {
+        for id in found.needs {
+            self.keep(id, Liveness::Live);
+        }
+        for id in found.targets {
+            self.reach(module, id, opens);
+        }
     }
 
     fn use_member(&mut self, module: Id, name: &'t str) {
@@ -189,14 +192,7 @@ impl<'t> Marker<'t, '_> {
                 for &name in self.index.scopes[&source].named.keys() {
                     if self.words.contains(name) {
                         let found = self.index.resolve(open, &["self", name]);
-                        found
-                            .needs
-                            .into_iter()
-                            .for_each(|id| self.keep(id, Liveness::Live));
-                        found
-                            .targets
-                            .into_iter()
-                            .for_each(|id| self.reach(module, id, true));
+                        self.keep_resolved(module, found, true);
                     }
                 }
             }

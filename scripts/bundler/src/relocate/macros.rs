@@ -52,7 +52,7 @@ impl<'a> MacroScope<'a> {
 
     /// The path to put before a bare `name` so that it means in the bundle what it meant before.
     pub fn prefix_for(&self, name: &str, site: CallSite) -> Option<String> {
-        let path_to = |library: &Library| format!("crate::{}::", library.module);
+        let path_to = |library: &Library| library.path() + "::";
         let textual = self
             .textual
             .iter()

@@ -2,6 +2,7 @@
 
 mod macros;
 mod names;
+mod scope;
 mod walk;
 
 use anyhow::Result;

@@ -30,6 +30,14 @@ impl<'t> Library<'t> {
         self.module.is_empty()
     }
 
+    /// The path of its root, from anywhere in the bundle.
+    pub fn path(&self) -> String {
+        match self.is_solution() {
+            true => "crate".to_owned(),
+            false => format!("crate::{}", self.module),
+        }
+    }
+
     /// `#[macro_export]` puts a macro in the bundle's root, so it needs a name that is free there.
     pub fn exported_name(&self, name: &str) -> String {
         format!("{}_{name}", self.module)

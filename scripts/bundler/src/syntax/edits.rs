@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Replacements of byte ranges. The ranges must not overlap.
+/// Replacements of byte ranges. Different edits must not overlap.
 #[derive(Default)]
 pub struct Edits(Vec<(Range<usize>, String)>);
 
@@ -22,6 +22,7 @@ impl Edits {
 
     pub fn apply(mut self, source: &str) -> String {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
+        self.0.dedup();
         let mut result = String::with_capacity(source.len());
         let mut copied = 0;
         for (range, text) in self.0 {

@@ -1,13 +1,13 @@
 //! The pass over one file that makes this stage's edits, and follows it into other files.
 
-use std::path::Path;
+mod files;
+mod macros;
 
 use anyhow::Result;
 
-use super::attributes::{existence, Attribute};
+use super::attributes::{existence, rewritten, Attribute};
 use super::cfg::Condition;
 use super::file::File;
-use super::includes::{included_path, literal_for};
 use super::modules::Folders;
 use crate::cargo::Crate;
 use crate::syntax::{attribute_at, Edits, Item, ItemKind, Kind, Token, Tokens};
@@ -170,122 +170,4 @@ impl Walk<'_> {
             .replace(attribute.range(), rewritten(&unfolded, hash));
         Ok(attribute.len())
     }
-
-    /// Settles the first of the arguments of a `cfg`, `cfg_attr` or `cfg!`.
-    fn predicate(&mut self, arguments: &[Token], context: Context) -> Result<()> {
-        let length = arguments
-            .iter()
-            .take_while(|token| token.text != ",")
-            .count();
-        let (predicate, others) = arguments.split_at(length);
-        match Condition::of(predicate, &self.file.text, context.cfg_of) {
-            // Its features are not plain to see, so look at each.
-            Condition::Open(text) if text.contains('$') => self.tokens(predicate, context)?,
-            condition if length > 0 => self.edits.replace(predicate.range(), condition.to_string()),
-            _ => {}
-        }
-        self.tokens(others, context)
-    }
-
-    /// `feature = "name"` in a macro, on its way into a `cfg`.
-    fn loose_feature(&mut self, rest: &[Token], context: Context) -> Result<usize> {
-        let declared = &context.cfg_of.package.features;
-        let Some(value) = rest.get(2) else {
-            return Ok(1);
-        };
-        if value
-            .string()
-            .is_some_and(|name| declared.contains_key(&name))
-        {
-            self.predicate(&rest[..3], context)?;
-            return Ok(3);
-        }
-        if value.kind == Kind::Metavariable && !context.cfg_of.features.is_empty() {
-            return Err(self
-                .file
-                .error_at(value.start, "a macro's argument picks the feature to test"));
-        }
-        Ok(1)
-    }
-
-    fn macro_call(&mut self, tokens: &[Token], at: usize, context: Context) -> Result<usize> {
-        let call = &tokens[at..at + 3];
-        let is_from_std =
-            tokens.continues_path(at) && matches!(tokens.word(at - 2), "std" | "core");
-        let is_builtin = is_from_std || !tokens.continues_path(at);
-        let mut path_at = if is_from_std { at - 2 } else { at };
-        path_at -= usize::from(tokens.word_before(path_at) == "::");
-        let inside = context.within(Place::MacroArguments);
-
-        let replacement = match call.word(0) {
-            _ if !is_builtin => None,
-            "stringify" => return Ok(3),
-            "cfg" => return self.predicate(call.inner(2), inside).map(|()| 3),
-            "include" => match included_path(call, self.file)? {
-                Some(path) => return self.include(&path, &tokens[path_at..], at - path_at),
-                None => None,
-            },
-            _ => literal_for(call, self.file)?,
-        };
-        match replacement {
-            Some(literal) => self.edits.replace(tokens[path_at..at + 3].range(), literal),
-            None => self.tokens(call.inner(2), inside)?,
-        }
-        Ok(3)
-    }
-
-    /// `rest` starts with the macro's path, and `name_at` is the index of `include` in it.
-    fn include(&mut self, path: &Path, rest: &[Token], name_at: usize) -> Result<usize> {
-        let file = File::read(path, self.file.krate, Some(self.file))?;
-        let text = inline(&file, &Folders::beside(path), self.solution)?;
-        let (text, length) = match file.is_expression() {
-            true => (format!("({text})"), 3),
-            false => (text, 3 + usize::from(rest.word(name_at + 3) == ";")),
-        };
-        self.edits.replace(rest[..name_at + length].range(), text);
-        Ok(length)
-    }
-
-    /// Turns `mod name;` into `mod name { .. }`.
-    fn module_file(
-        &mut self,
-        item: &Item,
-        attributes: &[Attribute],
-        context: Context,
-    ) -> Result<()> {
-        let (name, range) = (item.word(), item.declaration.range());
-        let header = &self.file.text[range.start..range.end - 1];
-        let is_certain = context.place == Place::Code && existence(attributes) == Condition::ALWAYS;
-        let mut versions = Vec::new();
-        for module in context.folders.files(name, attributes) {
-            let guard = match module.when {
-                Condition::Open(predicate) => format!("#[cfg({predicate})]\n"),
-                Condition::Settled(_) => String::new(),
-            };
-            if module.path.exists() {
-                let file = File::read(&module.path, self.file.krate, Some(self.file))?;
-                let text = inline(&file, &module.folders, self.solution)?;
-                versions.push(format!("{guard}{header} {{\n{text}}}"));
-            } else if is_certain && guard.is_empty() {
-                let problem = format!("module `{name}` has no file");
-                return Err(self.file.error_at(item.rest[0].start, problem));
-            } else {
-                versions.push(format!("{guard}{header};")); // Like rustc: no error unless it is on.
-            }
-        }
-        let mut text = versions.join(&format!("\n{}", rewritten(attributes, "#")));
-        if self.file.text[range.end..].starts_with('\n') {
-            text += &format!(" // mod {name}");
-        }
-        self.edits.replace(range, text);
-        Ok(())
-    }
-}
-
-fn rewritten(attributes: &[Attribute], hash: &str) -> String {
-    let kept: Vec<String> = attributes
-        .iter()
-        .filter_map(|it| it.rewritten(hash))
-        .collect();
-    kept.join(" ")
 }

@@ -1,13 +1,16 @@
 //! The pass over one crate that rewrites the start of each path.
 
+mod imports;
+
 use std::collections::HashMap;
 
 use cargo_metadata::Edition;
 
 use super::macros::{CallSite, MacroScope};
 use super::names::Library;
+use super::scope::Scope;
 use crate::cargo::Crate;
-use crate::syntax::{imports, items, Edits, Import, Item, ItemKind, Kind, Token, Tokens};
+use crate::syntax::{items, Edits, Item, ItemKind, Kind, Token, Tokens};
 
 /// The edits for the `tokens` of `krate`, and the macros in scope at their end.
 pub fn rewrite<'a>(
@@ -22,7 +25,7 @@ pub fn rewrite<'a>(
         own,
         is_edition_2015: krate.target.edition == Edition::E2015,
         crate_paths: dependencies
-            .map(|(name, &to)| (&**name, path_of(&libraries[to])))
+            .map(|(name, &to)| (&**name, libraries[to].path()))
             .collect(),
         macros: MacroScope::new(own, leaked_macros),
         edits: Edits::default(),
@@ -51,54 +54,6 @@ pub fn rewrite<'a>(
     };
     walk.tokens(tokens, &Scope::new(site).with_declarations_of(tokens));
     (walk.edits, walk.macros)
-}
-
-fn path_of(library: &Library) -> String {
-    match library.is_solution() {
-        true => "crate".to_owned(),
-        false => format!("crate::{}", library.module),
-    }
-}
-
-/// The names in a module or block that come before those of crates and their macros.
-#[derive(Clone)]
-struct Scope<'a> {
-    site: CallSite,
-    hides_crates: Vec<&'a str>,
-    hides_macros: Vec<&'a str>,
-}
-
-impl<'a> Scope<'a> {
-    fn new(site: CallSite) -> Self {
-        Self {
-            site,
-            hides_crates: Vec::new(),
-            hides_macros: Vec::new(),
-        }
-    }
-
-    fn with_declarations_of(mut self, tokens: &'a [Token<'a>]) -> Self {
-        let keywords = (0..tokens.len()).filter(|&at| tokens[at].kind == Kind::Keyword);
-        for item in keywords.filter_map(|at| Item::starting(&tokens[at..])) {
-            match item.kind {
-                ItemKind::Module | ItemKind::Type | ItemKind::Alias | ItemKind::Trait => {
-                    self.hides_crates.push(item.word());
-                }
-                ItemKind::Use => {
-                    for import in imports(&item) {
-                        // `use maplit::maplit` leaves the crate in sight.
-                        let name = import
-                            .name()
-                            .filter(|name| import.words().first() != Some(name));
-                        self.hides_crates.extend(name);
-                        self.hides_macros.extend(name);
-                    }
-                }
-                _ => {}
-            }
-        }
-        self
-    }
 }
 
 struct Walk<'a> {
@@ -153,10 +108,8 @@ impl<'a> Walk<'a> {
         {
             // Left as it is, this would be visible to the solution, and could shadow its names.
             if !self.own.is_solution() && !scope.site.is_in_exported_macro {
-                self.edits.replace(
-                    tokens[at + 1].range(),
-                    format!("(in {})", path_of(self.own)),
-                );
+                self.edits
+                    .replace(tokens[at + 1].range(), format!("(in {})", self.own.path()));
             }
             return 2;
         }
@@ -200,7 +153,7 @@ impl<'a> Walk<'a> {
         is_absolute: bool,
         scope: &Scope,
     ) -> Option<String> {
-        let (name, own) = (first.word(), path_of(self.own));
+        let (name, own) = (first.word(), self.own.path());
         let is_hidden = colons.is_none() && scope.hides_crates.contains(&name);
         let path = match (name, self.crate_paths.get(name)) {
             ("$crate", _) => format!("${own}"),
@@ -220,40 +173,11 @@ impl<'a> Walk<'a> {
             return None;
         }
         let last = path.rsplit("::").next().map(str::to_owned);
-        self.edits
-            .replace(colons.unwrap_or(first).start..first.end(), path);
-        last
-    }
-
-    fn use_tree(&mut self, item: &Item<'a>, scope: &Scope<'a>) {
-        let leaves = imports(item);
-        let same_start = |a: &Import, b: &Import| {
-            a.path.first().map(|it| it.start) == b.path.first().map(|it| it.start)
-        };
-        for leaves in leaves.chunk_by(same_start) {
-            let Import {
-                path,
-                leading_colons,
-                ..
-            } = &leaves[0];
-            let Some(first) = path.first() else { continue };
-            let is_lone_name = path.len() == 1 && !leaves[0].is_glob();
-            let new_name = self.path_start(*leading_colons, first, true, scope);
-            match new_name {
-                None if is_lone_name => self.macro_name(first, scope),
-                // `use a::{self}` must still bring in the name `a`.
-                Some(new_name) if new_name != first.word() => {
-                    let binds_start = |leaf: &&Import| {
-                        leaf.path.len() == 1 && leaf.rename.is_none() && !leaf.is_glob()
-                    };
-                    for leaf in leaves.iter().filter(binds_start) {
-                        self.edits
-                            .insert(leaf.last.end(), format!(" as {}", first.text));
-                    }
-                }
-                _ => {}
-            }
+        if let Some(colons) = colons {
+            self.edits.remove(colons.range());
         }
+        self.edits.replace(first.range(), path);
+        last
     }
 
     fn macro_name(&mut self, name: &Token, scope: &Scope) {
@@ -277,40 +201,5 @@ impl<'a> Walk<'a> {
         inside.site.is_in_macro = true;
         inside.site.is_in_exported_macro |= is_exported;
         self.tokens(item.content(), &inside);
-    }
-
-    /// The name that an `extern crate` item declares, and the path that it stands for.
-    fn extern_crate_path(&self, item: &Item<'a>) -> (&'a str, String) {
-        let path = match item.word() {
-            "self" => path_of(self.own),
-            // `alloc` is part of `std`, under the same paths.
-            "alloc" => "::std".to_owned(),
-            name => self
-                .crate_paths
-                .get(name)
-                .cloned()
-                .unwrap_or_else(|| format!("::{name}")),
-        };
-        (item.rest.word(item.rest.len() - 2), path)
-    }
-
-    /// Turns `extern crate` into `use`.
-    fn extern_crate(&mut self, item: &Item<'a>, scope: &Scope) -> bool {
-        let (name, path) = self.extern_crate_path(item);
-        let is_module_itself = path.strip_prefix("crate::") == Some(name);
-        if is_module_itself && self.own.is_solution() && scope.site.is_in_crate_root {
-            self.edits.remove(item.tokens.range());
-            return true;
-        }
-        for pair in item
-            .tokens
-            .windows(2)
-            .filter(|pair| pair.inner(1).word(0) == "macro_use")
-        {
-            self.edits.remove(pair.range());
-        }
-        self.edits
-            .replace(item.rest.range(), format!("use {path} as {name};"));
-        true
     }
 }

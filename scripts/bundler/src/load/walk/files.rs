@@ -1,0 +1,64 @@
+//! The walk into other files: `include!` and `mod name;`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{inline, Context, Place, Walk};
+use crate::load::attributes::{existence, rewritten, Attribute};
+use crate::load::cfg::Condition;
+use crate::load::file::File;
+use crate::load::modules::Folders;
+use crate::syntax::{Item, Token, Tokens};
+
+impl Walk<'_> {
+    /// `rest` starts with the macro's path, and `name_at` is the index of `include` in it.
+    pub(super) fn include(&mut self, path: &Path, rest: &[Token], name_at: usize) -> Result<usize> {
+        let file = File::read(path, self.file.krate, Some(self.file))?;
+        let text = inline(&file, &Folders::beside(path), self.solution)?;
+        let (text, length) = match file.is_expression() {
+            true => (format!("({text})"), 3),
+            false => (text, 3 + usize::from(rest.word(name_at + 3) == ";")),
+        };
+        self.edits.replace(rest[..name_at + length].range(), text);
+        Ok(length)
+    }
+
+    /// Turns `mod name;` into `mod name { .. }`.
+    pub(super) fn module_file(
+        &mut self,
+        item: &Item,
+        attributes: &[Attribute],
+        context: Context,
+    ) -> Result<()> {
+        let (name, range) = (item.word(), item.declaration.range());
+        let header = &self.file.text[range.start..range.end - 1];
+        let is_certain = context.place == Place::Code && existence(attributes) == Condition::ALWAYS;
+        let mut versions = Vec::new();
+        for module in context.folders.files(name, attributes) {
+            let guard = match module.when {
+                Condition::Open(predicate) => format!("#[cfg({predicate})]\n"),
+                Condition::Settled(_) => String::new(),
+            };
+            if module.path.exists() {
+                let file = File::read(&module.path, self.file.krate, Some(self.file))?;
+                let text = inline(&file, &module.folders, self.solution)?;
+                versions.push(format!("{guard}{header} {{\n{text}}}"));
+            } else if is_certain && guard.is_empty() {
+                let problem = format!("module `{name}` has no file");
+                return Err(self.file.error_at(item.rest[0].start, problem));
+            } else {
+                versions.push(format!("{guard}{header};")); // Like rustc: no error unless it is on.
+            }
+        }
+        let mut text = versions.join(&format!("\n{}", rewritten(attributes, "#")));
+        if let Some(next_lines) = self.file.text[range.end..].strip_prefix('\n') {
+            text += &format!(" // mod {name}");
+            if next_lines.starts_with(|c: char| c != '\n' && c != '}') {
+                text.push('\n');
+            }
+        }
+        self.edits.replace(range, text);
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! The walk at macro calls, and at the predicates inside macros.
+
+use anyhow::Result;
+
+use super::{Context, Place, Walk};
+use crate::load::cfg::Condition;
+use crate::load::includes::{included_path, literal_for};
+use crate::syntax::{Kind, Token, Tokens};
+
+impl Walk<'_> {
+    /// Settles the first of the arguments of a `cfg`, `cfg_attr` or `cfg!`.
+    pub(super) fn predicate(&mut self, arguments: &[Token], context: Context) -> Result<()> {
+        let length = arguments
+            .iter()
+            .take_while(|token| token.text != ",")
+            .count();
+        let (predicate, others) = arguments.split_at(length);
+        match Condition::of(predicate, &self.file.text, context.cfg_of) {
+            // Its features are not plain to see, so look at each.
+            Condition::Open(text) if text.contains('$') => self.tokens(predicate, context)?,
+            condition if length > 0 => self.edits.replace(predicate.range(), condition.to_string()),
+            _ => {}
+        }
+        self.tokens(others, context)
+    }
+
+    /// `feature = "name"` in a macro, on its way into a `cfg`.
+    pub(super) fn loose_feature(&mut self, rest: &[Token], context: Context) -> Result<usize> {
+        let declared = &context.cfg_of.package.features;
+        let Some(value) = rest.get(2) else {
+            return Ok(1);
+        };
+        if value
+            .string()
+            .is_some_and(|name| declared.contains_key(&name))
+        {
+            self.predicate(&rest[..3], context)?;
+            return Ok(3);
+        }
+        if value.kind == Kind::Metavariable && !context.cfg_of.features.is_empty() {
+            return Err(self
+                .file
+                .error_at(value.start, "a macro's argument picks the feature to test"));
+        }
+        Ok(1)
+    }
+
+    pub(super) fn macro_call(
+        &mut self,
+        tokens: &[Token],
+        at: usize,
+        context: Context,
+    ) -> Result<usize> {
+        let call = &tokens[at..at + 3];
+        let is_from_std =
+            tokens.continues_path(at) && matches!(tokens.word(at - 2), "std" | "core");
+        let is_builtin = is_from_std || !tokens.continues_path(at);
+        let mut path_at = if is_from_std { at - 2 } else { at };
+        path_at -= usize::from(tokens.word_before(path_at) == "::");
+        let inside = context.within(Place::MacroArguments);
+
+        let replacement = match call.word(0) {
+            _ if !is_builtin => None,
+            "stringify" => return Ok(3),
+            "cfg" => return self.predicate(call.inner(2), inside).map(|()| 3),
+            "include" => match included_path(call, self.file)? {
+                Some(path) => return self.include(&path, &tokens[path_at..], at - path_at),
+                None => None,
+            },
+            _ => literal_for(call, self.file)?,
+        };
+        match replacement {
+            Some(literal) => self.edits.replace(tokens[path_at..at + 3].range(), literal),
+            None => self.tokens(call.inner(2), inside)?,
+        }
+        Ok(3)
+    }
+}
