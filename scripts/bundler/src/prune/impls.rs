@@ -13,8 +13,8 @@ const MAX_ALIAS_DEPTH: usize = 8;
 /// The gate of an impl in `module`. In a macro, `arguments` are what its metavariables can be.
 pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[&str]) -> Gate {
     // Not the generic arguments: rustc can infer those from this very impl.
-    let heads = header.trait_path.into_iter().chain([header.self_type]);
-    let gate: Gate = heads
+    let gate: Gate = header
+        .heads()
         .filter_map(|head| definitions(index, module, head, header.parameters, 0))
         .collect();
     if !gate.is_empty() {
@@ -22,7 +22,7 @@ pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[&str
     }
     // By the orphan rule, one of the crate's own types or traits is somewhere in the header.
     let mut paths: Vec<Vec<&str>> = arguments.iter().map(|&name| vec![name]).collect();
-    for part in header.trait_path.into_iter().chain([header.self_type]) {
+    for part in header.heads() {
         paths_within(part, &mut paths);
     }
     let mut types: Vec<Id> = paths
@@ -54,38 +54,29 @@ pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[&str
 /// They act on the whole program, wherever they stand.
 pub fn gates_within<'t>(index: &Index<'t>, node: &Node<'t>) -> Vec<Gate> {
     let mut expansions = Expansions::default();
-    let mut nested = Vec::new();
+    let mut blocks: Vec<&[Token]> = Vec::new();
     for tokens in &node.own_tokens {
         expansions.add_calls_within(index, node.module, tokens);
-        tokens
-            .iter()
-            .for_each(|token| items_within(&token.inner, &mut nested));
+        blocks.extend(tokens.iter().map(|token| &token.inner[..]));
     }
-    expansions
-        .bodies
+    // One rule at a time: in another rule, the same metavariable can stand for any type.
+    let headers = blocks
         .iter()
-        .for_each(|body| items_within(body, &mut nested));
-
-    let (impls, local_types): (Vec<Item>, Vec<Item>) =
-        nested.iter().partition(|it| it.kind == ItemKind::Impl);
-    // Not by a metavariable: in another rule, the same one can stand for any type.
-    let is_local = |token: &Token| {
-        token.kind == Kind::Name && local_types.iter().any(|it| it.word() == token.word())
-    };
-    let is_on_local_type = |header: &ImplHeader| {
-        header
-            .trait_path
-            .into_iter()
-            .chain([header.self_type])
-            .flatten()
-            .any(is_local)
-    };
-    let headers = impls
-        .iter()
-        .filter_map(Item::impl_header)
-        .filter(|it| !is_on_local_type(it));
+        .chain(&expansions.bodies)
+        .flat_map(|block| outward_impls(block));
     headers
         .map(|header| gate_of(index, node.module, &header, &expansions.arguments))
+        .collect()
+}
+
+/// The impls in `block` that concern no type or trait which the block itself declares.
+fn outward_impls<'t>(block: &'t [Token<'t>]) -> Vec<ImplHeader<'t>> {
+    let mut items = Vec::new();
+    items_within(block, &mut items);
+    let is_declared = |token: &Token| items.iter().any(|item| item.word() == token.word());
+    let headers = items.iter().filter_map(Item::impl_header);
+    headers
+        .filter(|header| !header.heads().flatten().any(is_declared))
         .collect()
 }
 

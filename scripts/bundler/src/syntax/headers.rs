@@ -10,6 +10,13 @@ pub struct ImplHeader<'t> {
     pub self_type: &'t [Token<'t>],
 }
 
+impl<'t> ImplHeader<'t> {
+    /// The trait, if there is one, and the type.
+    pub fn heads(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
+        self.trait_path.into_iter().chain([self.self_type])
+    }
+}
+
 impl<'t> Item<'t> {
     pub fn impl_header(&self) -> Option<ImplHeader<'t>> {
         if self.kind != ItemKind::Impl {
