@@ -22,25 +22,25 @@ pub struct Cli {
 pub enum Command {
     /// Write each solution as one file to submit, target/bundle/NAME.rs
     #[command(
-        bin_name = "scripts/bundle.sh",
+        override_usage = "scripts/bundle.sh [NAME]... [OPTIONS]",
         after_help = "Example:\n  scripts/bundle.sh q1 --stdout | pbcopy"
     )]
     Bundle(Bundle),
     /// Judge each solution's bundle, or another program, on the samples
     #[command(
-        bin_name = "scripts/check.sh",
+        override_usage = "scripts/check.sh [NAME]... [OPTIONS]",
         after_help = "Example:\n  scripts/check.sh z1074 --command 'python3 z.py'"
     )]
     Check(Check),
     /// Judge a bundle, or another program, against the reference on generated cases
     #[command(
-        bin_name = "scripts/stress.sh",
+        override_usage = "scripts/stress.sh NAME [OPTIONS]",
         after_help = "Example:\n  scripts/stress.sh q1 --command ./a.out --seed 7"
     )]
     Stress(Stress),
     /// Draw the case on standard input as SVG
     #[command(
-        bin_name = "scripts/draw.sh",
+        override_usage = "scripts/draw.sh NAME < CASE.in > CASE.svg",
         after_help = "Example:\n  echo 3 7 7 | scripts/draw.sh z1074 > case.svg"
     )]
     Draw(Draw),
