@@ -14,11 +14,9 @@ fn main() -> ExitCode {
 pub(crate) fn read_case(input: &mut Input, mut inspect: impl FnMut(Curve)) -> Result<Board, Error> {
     let mut board = Board::default();
     for number in 1..=input.integer("N", 0..=i64::MAX)? {
-        let name = || format!("curve {number}");
-        let curve = read_curve(input).map_err(|error| Error::new(&name(), error))?;
-        board
-            .mark(curve)
-            .map_err(|error| Error::new(&name(), error))?;
+        let name = format!("curve {number}");
+        let curve = read_curve(input).map_err(|why| Error::new(&name, why))?;
+        board.mark(curve).map_err(|why| Error::new(&name, why))?;
         inspect(curve);
     }
     Ok(board)

@@ -65,7 +65,8 @@ fn draw(start: Path, by: Move) -> Figure {
     }
     if shown < side {
         let verb = if end.is_some() { "ends" } else { "leaves" };
-        let note = format!("Shown: only the neighbourhood where the move {verb}, {shown} x {shown} of 2^{depth} x 2^{depth} cells.");
+        let extent = format!("{shown} x {shown} of 2^{depth} x 2^{depth} cells");
+        let note = format!("Shown: only the neighbourhood where the move {verb}, {extent}.");
         figure.caption(&note, INK);
     }
     figure

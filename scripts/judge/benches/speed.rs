@@ -1,4 +1,4 @@
-//! `cargo bench -p judge`: the speed figures of `scripts/README.md`, on a fresh copy of the project.
+//! `cargo bench -p judge`: the speed figures of `scripts/README.md`, on a fresh copy.
 //!
 //! What is compared runs in turns and gives a median, so that a noisy moment hits all alike.
 

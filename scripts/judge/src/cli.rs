@@ -88,7 +88,8 @@ pub struct Stress {
     /// A solution with examples/NAME_generate.rs and examples/NAME_reference.rs
     pub name: String,
     /// The number of cases, from the smallest size to the largest
-    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     pub cases: u32,
     /// The same seed and N give the same cases
     #[arg(long, value_name = "S", default_value_t = 1)]

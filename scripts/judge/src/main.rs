@@ -1,4 +1,6 @@
-//! The command line behind `scripts/*.sh`. It knows no problem: it learns all from Cargo and the folders.
+//! The command line behind `scripts/*.sh`.
+//!
+//! It knows no problem: it learns all from Cargo and the folders.
 
 mod cli;
 mod commands;

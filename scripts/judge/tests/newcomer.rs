@@ -22,11 +22,9 @@ fn bash(folder: &Path, script: &str) -> Outcome {
 fn a_fresh_copy_works_offline_from_anywhere_and_takes_a_fourth_problem() {
     let outside = tempfile::tempdir().unwrap();
     let copy = outside.path().join("내 풀이");
-    bash(
-        outside.path(),
-        r#"mkdir '내 풀이'; tar -cC "$0" --exclude=target --exclude=.git . | tar -xC '내 풀이'"#,
-    )
-    .expect(0, &[]);
+    fs::create_dir(&copy).unwrap();
+    let export = r#"tar -cC "$0" --exclude=target --exclude=.git . | tar -x"#;
+    bash(&copy, export).expect(0, &[]);
     bash(outside.path(), "'내 풀이/scripts/check.sh'")
         .expect(0, &["Building the tool", "q1: 20 of 20 passed"]);
     for script in ["bundle", "check", "stress", "draw"] {

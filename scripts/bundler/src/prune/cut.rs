@@ -40,7 +40,10 @@ pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
         }
         if nodes.iter().any(|&id| is_dead(id)) {
             let is_kept = |last: &Token| {
-                let is_leaf = |id: Id| matches!(&index.nodes[id].role, Role::Import(it) if it.last.start == last.start);
+                let is_leaf = |id: Id| match &index.nodes[id].role {
+                    Role::Import(import) => import.last.start == last.start,
+                    _ => false,
+                };
                 nodes.iter().any(|&id| is_leaf(id) && !is_dead(id))
             };
             edits.replace(

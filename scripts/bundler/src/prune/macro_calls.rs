@@ -121,7 +121,7 @@ pub fn macros_defined<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Vec
     defined.into_iter().flat_map(names).collect()
 }
 
-/// The names of the `macro_rules!` at any depth, but for those that are local to a function or impl.
+/// The names of the `macro_rules!` at any depth, except those local to a function or impl.
 fn find_macro_rules<'t>(tokens: &'t [Token<'t>], names: &mut Vec<&'t Token<'t>>) {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
@@ -136,7 +136,8 @@ fn find_macro_rules<'t>(tokens: &'t [Token<'t>], names: &mut Vec<&'t Token<'t>>)
     }
 }
 
-/// The arguments that can name an item of this kind. If some are capitalised, a type is one of those.
+/// The arguments that can name an item of this kind.
+/// If some are capitalised, a type is one of those.
 fn candidates<'t>(kind: ItemKind, arguments: &[&'t str]) -> Vec<&'t str> {
     let is_type = matches!(kind, ItemKind::Type | ItemKind::Trait);
     let (capitalised, others): (Vec<&str>, Vec<&str>) = arguments

@@ -8,7 +8,7 @@ pub struct MacroScope<'a> {
     own: &'a Library<'a>,
     /// The `macro_rules!` in textual scope, latest last, and whether each is exported.
     textual: Vec<(&'a str, bool)>,
-    /// From `#[macro_use] extern crate`, by crate: the library, and the names chosen (none for all).
+    /// From `#[macro_use] extern crate`, by crate, with the names chosen (none for all).
     imported: BTreeMap<usize, (&'a Library<'a>, Vec<&'a str>)>,
     /// The solution's macros, which a library must not pick up.
     leaked: &'a [String],

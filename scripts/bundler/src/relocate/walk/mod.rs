@@ -125,12 +125,9 @@ impl<'a> Walk<'a> {
         let starts_path = tokens.word(at + 1) == "::" && tokens.word(at + 2) != "<";
         if token.text == "$crate" || starts_path && !tokens.continues_path(at) {
             let colons = tokens[..at].last().filter(|before| before.text == "::");
-            self.path_start(
-                colons,
-                token,
-                colons.is_some() && at > 0 && tokens.word_before(at - 1) != ">",
-                scope,
-            );
+            // After `<T>::` comes a member of `T`.
+            let is_absolute = colons.is_some() && tokens.word_before(at - 1) != ">";
+            self.path_start(colons, token, is_absolute, scope);
         } else if token.word() == "{" {
             let mark = self.macros.mark();
             self.tokens(
