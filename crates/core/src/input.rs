@@ -18,7 +18,8 @@ use std::io;
 use std::ops::RangeInclusive;
 
 const MAX_TOKEN_MIB: usize = 16;
-const SHOWN_BYTES: usize = 64;
+/// Room for 64 plain characters and their quotation marks.
+const MAX_QUOTE_BYTES: usize = 66;
 
 /// Reads tokens of up to 16 MiB from UTF-8 text of any length.
 ///
@@ -49,7 +50,7 @@ impl<R: io::BufRead> Reader<R> {
     {
         let (min, max) = range.into_inner();
         let parse = |token: &str| {
-            let number = T::try_from(token.parse().ok()?).ok()?;
+            let number = T::try_from(decimal(token)?).ok()?;
             (min <= number && number <= max).then_some(number)
         };
         self.value(name, format_args!("an integer from {min} to {max}"), parse)
@@ -74,8 +75,7 @@ impl<R: io::BufRead> Reader<R> {
             },
             Err(found) => found,
         };
-        let problem = format!("expected {expected}, found {found}");
-        Err(Error::new(name, problem))
+        Err(Error(format!("{name}: expected {expected}, found {found}")))
     }
 
     /// Empty at the end of the input. An error describes what stood in the token's place.
@@ -114,16 +114,19 @@ impl<R: io::BufRead> Reader<R> {
     }
 }
 
+#[inline(never)] // A copy for each integer type is slow to compile.
+fn decimal(token: &str) -> Option<i128> {
+    token.parse().ok()
+}
+
 /// Escaped and clipped, so that a message stays one short line.
 fn quoted(token: &str) -> String {
-    let mut shown = String::new();
-    for character in token.chars() {
-        if shown.len() >= SHOWN_BYTES {
-            return format!("\"{shown}\"...");
-        }
-        shown += &character.escape_debug().to_string();
+    let mut shown = format!("{token:.MAX_QUOTE_BYTES$}");
+    while format!("{shown:?}").len() > MAX_QUOTE_BYTES {
+        shown.pop();
     }
-    format!("\"{shown}\"")
+    let ellipsis = if shown == token { "" } else { "..." };
+    format!("{shown:?}{ellipsis}")
 }
 
 /// Bad input. It prints as one line that names the value and what is wrong with it.

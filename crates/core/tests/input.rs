@@ -67,6 +67,11 @@ fn a_refused_token_is_escaped_and_clipped() {
     assert_eq!(refusal("\x1b[2J".as_bytes()), found(r#""\u{1b}[2J""#));
     let clipped = format!("\"{}\"...", "9".repeat(64));
     assert_eq!(refusal("9".repeat(65).as_bytes()), found(&clipped));
+    // The limit is on the bytes shown, and splits neither a character nor an escape.
+    for (character, shown, count) in [("가", "가", 21), ("\x1b", r"\u{1b}", 10)] {
+        let clipped = format!("\"{}\"...", shown.repeat(count));
+        assert_eq!(refusal(character.repeat(30).as_bytes()), found(&clipped));
+    }
 }
 
 #[test]
