@@ -22,9 +22,10 @@ pub struct Board {
 
 impl Default for Board {
     fn default() -> Self {
+        const UNTRACED: [Option<Stamp>; 4] = [None, None, None, None];
         Self {
             rows: [0; SIDE],
-            stamps: Default::default(),
+            stamps: [UNTRACED; MAX_GENERATION as usize + 1],
         }
     }
 }
@@ -44,10 +45,13 @@ impl Board {
         }
         let stamp = self.stamps[curve.generation as usize][curve.direction as usize]
             .get_or_insert_with(|| Stamp::trace(curve.direction, curve.generation));
-        let left = place(curve.start.x, stamp.x_extent)?;
-        let top = place(curve.start.y, stamp.y_extent)?;
-        for (row, points) in self.rows[top..].iter_mut().zip(&stamp.rows) {
-            *row |= points << left;
+        let Point { x, y } = curve.start;
+        if !fits(x, stamp.x_extent) || !fits(y, stamp.y_extent) {
+            return Err(OffBoard);
+        }
+        let (top, bottom) = stamp.y_extent;
+        for dy in top..bottom + 1 {
+            self.rows[(y + dy) as usize] |= stamp.rows[wrapped(dy)].rotate_left(x as u32);
         }
         Ok(())
     }
@@ -77,15 +81,18 @@ impl Board {
 /// The least and the greatest offset from a curve's start, on one axis.
 type Extent = (i64, i64);
 
-/// Where a stamp begins on one axis, if all of it is on the board.
-fn place(start: i64, (least, greatest): Extent) -> Result<usize, OffBoard> {
-    if start < -least || start > Board::MAX_COORDINATE - greatest {
-        return Err(OffBoard);
-    }
-    Ok((start + least) as usize)
+fn fits(start: i64, (least, greatest): Extent) -> bool {
+    -least <= start && start <= Board::MAX_COORDINATE - greatest
 }
 
-/// A curve's points, as rows of bits from the top left of its bounding box.
+/// More than any curve on the board spans, so no two of its offsets wrap to the same place.
+const STAMP_SIDE: usize = u128::BITS as usize;
+
+fn wrapped(offset: i64) -> usize {
+    offset.rem_euclid(STAMP_SIDE as i64) as usize
+}
+
+/// A curve's points as rows of bits, counted from its start. Negative offsets wrap around.
 #[derive(Clone, Debug)]
 struct Stamp {
     x_extent: Extent,
@@ -101,14 +108,12 @@ impl Stamp {
             generation,
         };
         let (mut left, mut right, mut top, mut bottom) = (0, 0, 0, 0);
-        curve.points().for_each(|Point { x, y }| {
+        let mut rows = vec![0; STAMP_SIDE];
+        for Point { x, y } in curve.points() {
             (left, right) = (left.min(x), right.max(x));
             (top, bottom) = (top.min(y), bottom.max(y));
-        });
-        let mut rows = vec![0; (bottom - top + 1) as usize];
-        curve.points().for_each(|Point { x, y }| {
-            rows[(y - top) as usize] |= 1 << (x - left);
-        });
+            rows[wrapped(y)] |= 1 << wrapped(x);
+        }
         Self {
             x_extent: (left, right),
             y_extent: (top, bottom),
