@@ -42,7 +42,8 @@ impl Cell {
 fn spread_bits(value: u64) -> u128 {
     let mut bits = u128::from(value);
     // Each step splits every run of bits in two and opens a gap between the halves.
-    for width in [32, 16, 8, 4, 2, 1] {
+    for step in 0..6 {
+        let width = 32 >> step;
         bits = (bits | bits << width) & stripes(width);
     }
     bits
@@ -50,7 +51,8 @@ fn spread_bits(value: u64) -> u128 {
 
 /// Moves bit 2i to bit i, and drops the odd bits.
 fn gather_bits(mut bits: u128) -> u64 {
-    for width in [1, 2, 4, 8, 16, 32] {
+    for step in 0..6 {
+        let width = 1 << step;
         bits &= stripes(width);
         bits |= bits >> width;
     }
