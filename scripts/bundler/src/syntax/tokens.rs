@@ -52,6 +52,14 @@ impl<'s> Token<'s> {
 
     /// The value of a string literal.
     pub fn string(&self) -> Option<String> {
+        // Most strings have no escape, and syn takes long to find that out.
+        let quoted = self
+            .text
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'));
+        if let Some(plain) = quoted.filter(|text| !text.contains(['\\', '\r'])) {
+            return Some(plain.to_owned());
+        }
         let is_string = self.kind == Kind::Literal && self.text.starts_with(['"', 'r']);
         let literal: syn::LitStr = is_string.then(|| syn::parse_str(self.text).ok())??;
         Some(literal.value())
