@@ -14,7 +14,7 @@ fn is_running(process: &str) -> bool {
 }
 
 /// Fails only if the condition never comes true.
-fn wait_until(condition: impl Fn() -> bool) {
+fn wait_until(mut condition: impl FnMut() -> bool) {
     let mut attempts = (0..6000).inspect(|_| sleep(Duration::from_millis(10)));
     assert!(attempts.any(|_| condition()));
 }
@@ -167,6 +167,14 @@ fn nothing_outlives_ctrl_c_or_a_killed_judge() {
         let scratch = Scratch::new();
         let command = "sleep 600 & echo $! $$ > new; mv new ids; wait";
         let mut judge = scratch.tool(&["check", "sum", "--time-limit=600", "--command", command]);
+        // A test run in the background inherits an ignored SIGINT, unlike a command at a terminal.
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            judge.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         let mut judge = judge
             .process_group(0)
             .stdout(Stdio::null())
@@ -175,6 +183,7 @@ fn nothing_outlives_ctrl_c_or_a_killed_judge() {
         wait_until(|| scratch.path("ids").exists());
         let kill = format!("kill -s {signal} -- -{}", judge.id());
         Outcome::of(Command::new("sh").args(["-c", &kill])).expect(0, &[]);
+        wait_until(|| judge.try_wait().unwrap().is_some());
         assert!(!judge.wait().unwrap().success());
         wait_until(|| !scratch.read("ids").split(' ').any(is_running));
     }
