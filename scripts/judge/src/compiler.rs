@@ -7,10 +7,11 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{anyhow, Context, Result};
 
 use crate::cli::CompilerOptions;
 use crate::project::Project;
+use crate::toolchain::output_of;
 
 /// An executable is several MB, and each edit makes another.
 const KEPT_UNUSED: Duration = Duration::from_secs(24 * 60 * 60);
@@ -43,23 +44,13 @@ impl Compiler {
             flags.extend(["-Coverflow-checks=on", "-Cdebug-assertions=on"]);
         }
         let cache = project.output_folder("compiled")?;
-        let version = Command::new(&program)
-            .arg("-vV")
-            .current_dir(&cache)
-            .output();
-        let version = version.with_context(|| format!("cannot run {}", program.display()))?;
-        let complaint = String::from_utf8_lossy(&version.stderr);
-        ensure!(
-            version.status.success(),
-            "`{} -vV` failed: {}",
-            program.display(),
-            complaint.trim_end()
-        );
+        let version = output_of(Command::new(&program).arg("-vV").current_dir(&cache))?
+            .map_err(|complaint| anyhow!("`{} -vV` failed: {complaint}", program.display()))?;
 
         let mut key = DefaultHasher::new();
         // A wrapper script can change while its version does not.
         let modified = fs::metadata(&program).and_then(|file| file.modified()).ok();
-        (&program, modified, version.stdout, &flags).hash(&mut key);
+        (&program, modified, version, &flags).hash(&mut key);
         Ok(Self {
             program,
             flags: flags.into_iter().map(str::to_owned).collect(),
@@ -84,13 +75,8 @@ impl Compiler {
             .arg("Main.rs")
             .current_dir(&folder)
             .stdin(Stdio::null());
-        let output = rustc
-            .output()
-            .with_context(|| format!("cannot run {}", self.program.display()))?;
-        if !output.status.success() {
-            return Ok(Err(String::from_utf8_lossy(&output.stderr)
-                .trim_end()
-                .to_owned()));
+        if let Err(message) = output_of(&mut rustc)? {
+            return Ok(Err(message));
         }
         fs::rename(folder.path().join("Main"), &executable)
             .context("the compiler wrote no executable")?;

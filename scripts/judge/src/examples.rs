@@ -1,14 +1,14 @@
 //! A problem's helper programs, `examples/NAME_ROLE.rs`, built by Cargo.
 
 use std::path::PathBuf;
-use std::process::Stdio;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{anyhow, ensure, Result};
 use bundler::Solution;
 use cargo_metadata::Message;
 
 use crate::project::Project;
 use crate::report::Progress;
+use crate::toolchain::output_of;
 
 /// The executable for each of `roles`.
 pub fn build_examples<const N: usize>(
@@ -41,20 +41,12 @@ pub fn build_examples<const N: usize>(
 
     let listed = names.join(" and ");
     let progress = Progress::start(&format!("building {listed}"));
-    let output = cargo
-        .stderr(Stdio::piped())
-        .output()
-        .context("cannot run cargo")?;
+    let messages = output_of(&mut cargo)?
+        .map_err(|complaint| anyhow!("cannot build {listed}:\n{complaint}"))?;
     drop(progress);
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "cannot build {listed}:\n{}",
-        complaint.trim_end()
-    );
 
     let mut executables = names.each_ref().map(|_| PathBuf::new());
-    for message in Message::parse_stream(&output.stdout[..]) {
+    for message in Message::parse_stream(&messages[..]) {
         let Message::CompilerArtifact(artifact) = message? else {
             continue;
         };

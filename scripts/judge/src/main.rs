@@ -12,6 +12,7 @@ mod report;
 mod run;
 mod samples;
 mod submission;
+mod toolchain;
 mod verdict;
 
 use std::io;
