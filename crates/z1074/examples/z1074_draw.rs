@@ -27,20 +27,15 @@ fn draw(depth: u64, cell: Cell) -> Figure {
     let levels = depth.min(SHOWN_DEPTH);
     let side = 1u64 << levels;
     // The block that holds the cell is walked in one stretch, like a small grid of its own.
-    let in_block = Cell {
-        row: cell.row % side,
-        column: cell.column % side,
-    }
-    .index();
-    let (top, left) = (cell.row - cell.row % side, cell.column - cell.column % side);
+    let (row, column) = (cell.row % side, cell.column % side);
+    let in_block = Cell { row, column }.index();
+    let (top, left) = (cell.row - row, cell.column - column);
 
     let mut figure = Figure::new(side as f64, side as f64);
-    for index in 0..u128::from(side * side) {
-        let (x, y) = corner(index);
-        if index < in_block {
-            // The level at which this cell and ours part ways is the one that counts it.
-            figure.shade((x, y), SHADES[(index ^ in_block).ilog(4) as usize].1);
-        }
+    for index in 0..in_block {
+        // The level at which this cell and ours part ways is the one that counts it.
+        let level = (index ^ in_block).ilog(4);
+        figure.shade(corner(index), SHADES[level as usize].1);
     }
     figure.shade(corner(in_block), "#ffd0de");
     figure.cuts(left, top, side);
