@@ -43,7 +43,10 @@ impl<'t> Item<'t> {
             Kind::Literal | Kind::Lifetime | Kind::Group => false,
             _ => true,
         };
-        let declaration_at = can_start.then(|| skip_attributes(tokens))?;
+        if !can_start {
+            return None;
+        }
+        let declaration_at = skip_attributes(tokens);
         let keyword_at = skip_qualifiers(tokens, declaration_at);
         let rest = &tokens[keyword_at..];
         let (kind, name_at) = classify(rest)?;

@@ -124,14 +124,12 @@ fn generate(
 fn helper_output(runner: &mut Runner, program: &Program, input: &str) -> Result<String> {
     let run = runner.run(program, input.as_bytes(), 0, HELPER_LIMITS)?;
     if let Some(verdict) = Verdict::fault_in(&run, HELPER_LIMITS) {
-        let (code, judgement) = (
-            verdict.code(),
-            Judgement {
-                verdict,
-                run,
-                limits: HELPER_LIMITS,
-            },
-        );
+        let code = verdict.code();
+        let judgement = Judgement {
+            verdict,
+            run,
+            limits: HELPER_LIMITS,
+        };
         bail!(
             "{code}\n{}",
             report::explanation(input, &judgement).trim_end()

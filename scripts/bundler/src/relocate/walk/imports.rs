@@ -52,12 +52,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Turns `extern crate` into `use`.
-    pub(super) fn extern_crate(&mut self, item: &Item<'a>, scope: &Scope) -> bool {
+    pub(super) fn extern_crate(&mut self, item: &Item<'a>, scope: &Scope) {
         let (name, path) = self.extern_crate_path(item);
         let is_module_itself = path.strip_prefix("crate::") == Some(name);
         if is_module_itself && self.own.is_solution() && scope.site.is_in_crate_root {
             self.edits.remove(item.tokens.range());
-            return true;
+            return;
         }
         for pair in item
             .tokens
@@ -68,6 +68,5 @@ impl<'a> Walk<'a> {
         }
         self.edits
             .replace(item.rest.range(), format!("use {path} as {name};"));
-        true
     }
 }

@@ -93,7 +93,10 @@ impl<'a> Walk<'a> {
                 }
             }
             ItemKind::MacroRules => self.macro_rules(item, scope),
-            ItemKind::ExternCrate => return self.extern_crate(item, scope),
+            ItemKind::ExternCrate => {
+                self.extern_crate(item, scope);
+                return true; // Its attributes may be cut, so they are not walked.
+            }
             ItemKind::Use if !has_repetition() => self.use_tree(item, scope),
             _ => return false,
         }
