@@ -3,29 +3,37 @@
 //! `cargo metadata` merges features over the whole workspace. So it supplies only the paths and
 //! names here, and `cargo tree` decides what is in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{BuildScript, Metadata, Package, Target};
 
-use super::build_scripts::run_build_scripts;
-use super::workspace::{stdout_of, Solution};
+use super::workspace::Solution;
+use crate::process::stdout_of;
 
 pub struct Crate<'w> {
     pub package: &'w Package,
     pub target: &'w Target,
     /// Part of the user's workspace, and not somebody else's code.
     pub is_ours: bool,
+    /// The judge has it.
+    pub is_provided: bool,
     pub features: Vec<String>,
     /// The index of each dependency, under the name that this crate knows it by.
     pub dependencies: BTreeMap<String, usize>,
-    /// What the build script printed, if there is one and it ran.
-    pub build_output: Option<BuildScript>,
+    /// What the build script printed. It runs only if a crate that has one is read.
+    pub build_output: OnceLock<BuildScript>,
     pub workspace_root: &'w Path,
 }
 
 impl<'w> Crate<'w> {
+    /// The name that rustc knows it by.
+    pub fn name(&self) -> String {
+        self.target.name.replace('-', "_")
+    }
+
     pub fn is_library(&self) -> bool {
         !self.target.is_bin()
     }
@@ -40,37 +48,34 @@ impl<'w> Crate<'w> {
     }
 }
 
-/// The solution's own crate, and then its libraries.
-pub fn crates_of(solution: Solution<'_>) -> Result<Vec<Crate<'_>>> {
+/// The solution's own crate, and then its libraries. `provided` names packages or libraries.
+pub fn crates_of<'w>(solution: Solution<'w>, provided: &[String]) -> Result<Vec<Crate<'w>>> {
     let Solution {
         package,
         target,
         workspace,
     } = solution;
-    let metadata = &workspace.metadata;
-    let new_crate = |package, target, features: &str| Crate {
+    let metadata = workspace.metadata();
+    let is_listed = |name: &str| {
+        let plain = |name: &str| name.replace('-', "_");
+        provided.iter().any(|listed| plain(listed) == plain(name))
+    };
+    let new_crate = |package: &'w Package, target: &'w Target, features: &str| Crate {
         package,
         target,
         is_ours: metadata.workspace_members.contains(&package.id),
+        is_provided: !target.is_bin() && (is_listed(&package.name) || is_listed(&target.name)),
         features: features.split_terminator(',').map(str::to_owned).collect(),
         dependencies: BTreeMap::new(),
-        build_output: None,
+        build_output: OnceLock::new(),
         workspace_root: workspace.root(),
     };
-    let tree = stdout_of(
-        workspace
-            .cargo()
-            .args([
-                "tree",
-                "--edges=normal",
-                "--no-dedupe",
-                "--prefix=depth",
-                "--color=never",
-            ])
-            .args(["--format= {p}|{f}", "--package", &package.id.repr]),
-    )?;
+    // The tree lists the dependencies of a crate only where that crate first appears.
+    let arguments = ["--edges=normal", "--prefix=depth", "--format= {p}|{f}"];
+    let tree = stdout_of(solution.cargo("tree").args(arguments))?;
 
     let mut crates: Vec<Crate> = Vec::new();
+    let mut indices = HashMap::new();
     let mut ancestors: Vec<usize> = Vec::new();
     for text in tree.lines() {
         let unknown = || format!("cannot follow `cargo tree` at {text:?}");
@@ -88,11 +93,10 @@ pub fn crates_of(solution: Solution<'_>) -> Result<Vec<Crate<'_>>> {
             .edge_from(crates[parent].package, metadata)
             .with_context(unknown)?;
         let library = library_of(package).with_context(unknown)?;
-        let known = crates.iter().position(|known| known.target == library);
-        let index = known.unwrap_or(crates.len());
-        if known.is_none() {
+        let index = *indices.entry(&package.id).or_insert_with(|| {
             crates.push(new_crate(package, library, line.features));
-        }
+            crates.len() - 1
+        });
         crates[parent].dependencies.insert(name.to_owned(), index);
         if !library.is_proc_macro() {
             ancestors.push(index);
@@ -104,16 +108,8 @@ pub fn crates_of(solution: Solution<'_>) -> Result<Vec<Crate<'_>>> {
         let mut own = new_crate(package, library, &crates[0].features.join(","));
         own.dependencies = crates[0].dependencies.clone();
         let index = crates.len();
-        crates[0]
-            .dependencies
-            .insert(library.name.replace('-', "_"), index);
+        crates[0].dependencies.insert(own.name(), index);
         crates.push(own);
-    }
-    if crates.iter().any(Crate::has_build_script) {
-        let outputs = run_build_scripts(solution)?;
-        for krate in &mut crates {
-            krate.build_output = outputs.get(&krate.package.id).cloned();
-        }
     }
     Ok(crates)
 }
@@ -123,7 +119,7 @@ fn library_of(package: &Package) -> Option<&Target> {
     targets.find(|it| it.is_lib() || it.is_rlib() || it.is_dylib() || it.is_proc_macro())
 }
 
-/// `DEPTH NAME vVERSION (SOURCE)|FEATURES`
+/// `DEPTH NAME vVERSION (SOURCE)|FEATURES`, with ` (*)` after a crate that has appeared before.
 struct TreeLine<'a> {
     depth: usize,
     name: &'a str,
@@ -133,7 +129,7 @@ struct TreeLine<'a> {
 
 impl<'a> TreeLine<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        let (package, features) = text.rsplit_once('|')?;
+        let (package, features) = text.trim_end_matches(" (*)").rsplit_once('|')?;
         let mut words = package.split(' ');
         Some(Self {
             depth: words.next()?.parse().ok()?,

@@ -1,24 +1,31 @@
 //! A Cargo workspace and its solutions.
 
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+
+use super::PLATFORM;
+use crate::process::stdout_of;
 
 /// What Cargo knows about a workspace.
 pub struct Workspace {
-    root: PathBuf,
-    pub(super) metadata: Metadata,
+    metadata: Metadata,
+    /// What each compiler said to `-vV`. Asking takes a quarter of the time of a small compilation.
+    rustc_versions: Mutex<HashMap<PathBuf, String>>,
 }
 
-/// A binary target of a package under `crates/`.
+/// A binary target of the workspace.
 #[derive(Clone, Copy)]
 pub struct Solution<'w> {
     /// The package that holds the binary.
     pub package: &'w Package,
-    pub(super) target: &'w Target,
-    pub(super) workspace: &'w Workspace,
+    pub(crate) target: &'w Target,
+    pub(crate) workspace: &'w Workspace,
 }
 
 impl<'w> Solution<'w> {
@@ -26,54 +33,72 @@ impl<'w> Solution<'w> {
     pub fn name(&self) -> &'w str {
         &self.target.name
     }
+
+    /// A Cargo command for this solution, with the features that it requires.
+    pub(super) fn cargo(&self, subcommand: &str) -> Command {
+        let mut cargo = self.workspace.cargo();
+        cargo.args([subcommand, "--package", &self.package.id.repr]);
+        cargo.args(["--features", &self.target.required_features.join(",")]);
+        cargo.args(["--target", PLATFORM, "--color=never"]);
+        cargo
+    }
 }
 
 impl Workspace {
-    /// Reads the workspace whose `Cargo.toml` is in `root`.
+    /// Reads the workspace that Cargo finds from the folder `root`.
     pub fn open(root: &Path) -> Result<Self> {
         let root = root
             .canonicalize()
             .with_context(|| format!("cannot open {}", root.display()))?;
+        let mut cargo = cargo_in(&root);
         // Without the filter, Cargo would download the crates of every other platform.
-        let json = stdout_of(cargo_in(&root).args([
-            "metadata",
-            "--format-version=1",
-            "--filter-platform",
-            env!("PLATFORM"),
-        ]))?;
-        let metadata = MetadataCommand::parse(json)?;
-        Ok(Self { root, metadata })
+        cargo.args(["metadata", "--format-version=1", "--filter-platform"]);
+        let metadata = MetadataCommand::parse(stdout_of(cargo.arg(PLATFORM))?)?;
+        Ok(Self {
+            metadata,
+            rustc_versions: Mutex::default(),
+        })
     }
 
     /// The absolute path of the workspace.
     pub fn root(&self) -> &Path {
-        &self.root
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    /// What `cargo metadata` says about the workspace.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
     }
 
     /// A `cargo` command that runs in the workspace.
     pub fn cargo(&self) -> Command {
-        cargo_in(&self.root)
+        cargo_in(self.root())
     }
 
-    /// Every solution, by name.
-    pub fn solutions(&self) -> Vec<Solution<'_>> {
-        let folder = self.metadata.workspace_root.join("crates");
+    /// Every binary target of every member, by name.
+    pub fn binaries(&self) -> Vec<Solution<'_>> {
         let mut solutions = Vec::new();
         for package in self.metadata.workspace_packages() {
-            if package.manifest_path.starts_with(&folder) {
-                let binaries = package.targets.iter().filter(|target| target.is_bin());
-                solutions.extend(binaries.map(|target| Solution {
-                    package,
-                    target,
-                    workspace: self,
-                }));
-            }
+            let binaries = package.targets.iter().filter(|target| target.is_bin());
+            solutions.extend(binaries.map(|target| Solution {
+                package,
+                target,
+                workspace: self,
+            }));
         }
         solutions.sort_by_key(Solution::name);
         solutions
     }
 
-    /// The solution called `name`. The error for an unknown name lists the known ones.
+    /// Those of [`Workspace::binaries`] whose package is under `crates/`.
+    pub fn solutions(&self) -> Vec<Solution<'_>> {
+        let folder = self.metadata.workspace_root.join("crates");
+        let mut solutions = self.binaries();
+        solutions.retain(|solution| solution.package.manifest_path.starts_with(&folder));
+        solutions
+    }
+
+    /// The one of [`Workspace::solutions`] called `name`. The error for an unknown name lists the known ones.
     pub fn solution(&self, name: &str) -> Result<Solution<'_>> {
         let all = self.solutions();
         let mut named = all.iter().filter(|solution| solution.name() == name);
@@ -93,24 +118,27 @@ impl Workspace {
             }
         }
     }
+
+    pub(crate) fn version_of(&self, rustc: &Path) -> Result<String> {
+        let mut versions = self.rustc_versions.lock().expect("no holder panics");
+        if !versions.contains_key(rustc) {
+            let version = stdout_of(Command::new(rustc).arg("-vV").current_dir(self.root()))?;
+            versions.insert(rustc.to_owned(), version);
+        }
+        Ok(versions[rustc].clone())
+    }
+
+    /// A folder under `target/bundler/`, made if need be.
+    pub(crate) fn output_folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.root().join("target/bundler").join(name);
+        fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        Ok(folder)
+    }
 }
 
 fn cargo_in(root: &Path) -> Command {
     let mut command = Command::new("cargo");
     command.current_dir(root).stdin(Stdio::null());
     command
-}
-
-pub(super) fn stdout_of(command: &mut Command) -> Result<String> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {program}"))?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{program} failed:\n{}",
-        complaint.trim_end()
-    );
-    Ok(String::from_utf8(output.stdout)?)
 }

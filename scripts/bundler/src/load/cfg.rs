@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::cargo::Crate;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::{lex, Token, Tokens};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
@@ -29,10 +29,8 @@ impl Condition {
             ("not", "(", _) => Self::all(operands()).negated(),
             ("test" | "doc" | "doctest" | "false", "", _) => Self::NEVER,
             ("true", "", _) => Self::ALWAYS,
-            (key, "", _) if build_script_sets(krate, key) => Self::ALWAYS,
-            (key, "=", Some(value)) if build_script_sets(krate, &format!("{key}={value:?}")) => {
-                Self::ALWAYS
-            }
+            (key, "", _) if build_script_sets(krate, key, None) => Self::ALWAYS,
+            (key, "=", Some(value)) if build_script_sets(krate, key, Some(&value)) => Self::ALWAYS,
             ("feature", "=", Some(feature)) => Self::Settled(krate.features.contains(&feature)),
             _ => Self::Open(source[predicate.range()].to_owned()),
         }
@@ -83,7 +81,10 @@ impl fmt::Display for Condition {
     }
 }
 
-fn build_script_sets(krate: &Crate, option: &str) -> bool {
-    let mut options = krate.build_output.iter().flat_map(|output| &output.cfgs);
-    options.any(|set| set == option)
+/// A build script may put spaces around the `=` of `key="value"`.
+fn build_script_sets(krate: &Crate, key: &str, value: Option<&str>) -> bool {
+    let options = krate.build_output.get().into_iter().flat_map(|it| &it.cfgs);
+    options.filter_map(|option| lex(option).ok()).any(|option| {
+        option.word(0) == key && option.get(2).and_then(Token::string).as_deref() == value
+    })
 }

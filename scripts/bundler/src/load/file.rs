@@ -8,7 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure, Context, Error, Result};
 
 use crate::cargo::Crate;
-use crate::syntax::{lex, Token};
+use crate::syntax::{items, lex, Item, Token};
+
+/// syn recurses without brackets too, as in `- - - 1`. Longer chains are left to rustc to check.
+const MAX_PARSED_CHAIN: usize = 4096;
+const MAX_FILE_DEPTH: usize = 128;
 
 pub struct File<'a> {
     pub path: PathBuf,
@@ -36,6 +40,11 @@ impl<'a> File<'a> {
         let real_path = path.canonicalize().with_context(unreadable)?;
         let mut ancestors = iter::successors(parent, |file| file.parent);
         ensure!(
+            ancestors.clone().count() < MAX_FILE_DEPTH,
+            "{}: files name each other more than {MAX_FILE_DEPTH} deep",
+            shown(path, krate)
+        );
+        ensure!(
             ancestors.all(|file| file.path.canonicalize().ok().as_ref() != Some(&real_path)),
             "{} includes itself",
             shown(path, krate)
@@ -49,14 +58,17 @@ impl<'a> File<'a> {
     }
 
     pub fn tokens(&self) -> Result<Vec<Token<'_>>> {
-        lex(&self.text).map_err(|error| self.error_at(error.at, format!("syntax error: {error}")))
+        lex(&self.text).map_err(|error| self.error_at(error.at, error))
     }
 
-    /// Fails unless the file is a module's content, or an expression for `include!`.
-    pub fn check_syntax(&self) -> Result<()> {
+    /// Fails unless the file, whose tokens these are, is a module's content or an expression.
+    pub fn check_syntax(&self, tokens: &[Token]) -> Result<()> {
+        if longest_chain(tokens) > MAX_PARSED_CHAIN {
+            return Ok(());
+        }
         let Some(error) = syn::parse_file(&self.text)
             .err()
-            .filter(|_| !self.is_expression())
+            .filter(|_| syn::parse_str::<syn::Expr>(&self.text).is_err())
         else {
             return Ok(());
         };
@@ -70,8 +82,11 @@ impl<'a> File<'a> {
         Err(self.error_at(at, format!("syntax error: {error}")))
     }
 
-    pub fn is_expression(&self) -> bool {
-        syn::parse_str::<syn::Expr>(&self.text).is_ok()
+    /// For `include!`, which takes either items or one expression.
+    pub fn is_expression(&self) -> Result<bool> {
+        let tokens = self.tokens()?;
+        let first = items(&tokens).first().map(|item| item.tokens);
+        Ok(first.is_some_and(|first| Item::starting(first).is_none()))
     }
 
     /// An error that names the line of a byte offset.
@@ -79,6 +94,16 @@ impl<'a> File<'a> {
         let line = 1 + self.text[..at].matches('\n').count();
         anyhow!("{}:{line}: {problem}", shown(&self.path, self.krate))
     }
+}
+
+/// A bound on the depth of the syntax tree: the most tokens from a `;` down into any bracket.
+fn longest_chain(tokens: &[Token]) -> usize {
+    let chain = |statement: &[Token]| {
+        let inner = statement.iter().map(|token| longest_chain(&token.inner));
+        statement.len() + inner.max().unwrap_or(0)
+    };
+    let statements = tokens.split(|token| token.text == ";");
+    statements.map(chain).max().unwrap_or(0)
 }
 
 fn shown<'p>(path: &'p Path, krate: &Crate) -> impl Display + 'p {

@@ -12,7 +12,8 @@ pub fn index<'t>(tokens: &'t [Token<'t>], libraries: &'t [LibraryModule<'t>]) ->
     let mut index = Index {
         nodes: Vec::new(),
         scopes: HashMap::from([(ROOT, Scope::default())]),
-        targets: HashMap::new(),
+        targets: Vec::new(),
+        sources: Vec::new(),
         textual_macros: HashMap::new(),
         macro_names: macro_names(tokens),
         library_roots: Vec::new(),

@@ -3,16 +3,25 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::index::{Id, Index, Role};
+use super::index::{Id, Index, LibraryModule, Role};
 use super::mark::Liveness;
 use crate::syntax::{retain_imports, Edits, Token, Tokens};
 
-pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
+/// What is left of `library`, whose module is `root` and whose text ends `source`.
+pub fn cut(
+    source: &str,
+    library: &LibraryModule,
+    root: Id,
+    index: &Index,
+    liveness: &[Liveness],
+) -> String {
     let start = |id: Id| index.nodes[id].item.tokens.range().start;
     let is_dead = |id: Id| liveness[id] == Liveness::Dead;
-    let ids: Vec<Id> = index
-        .ids()
-        .skip(1)
+    if is_dead(root) {
+        return String::new();
+    }
+    let ids: Vec<Id> = (root + 1..index.nodes.len())
+        .take_while(|&id| index.nodes[id].crate_root == root)
         .filter(|&id| !is_dead(index.nodes[id].parent))
         .collect();
 
@@ -25,9 +34,7 @@ pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
     // The leaves of a `use` are the only nodes that share an item.
     for nodes in ids.chunk_by(|&one, &other| start(one) == start(other)) {
         let item = &index.nodes[nodes[0]].item;
-        let is_ours = index
-            .library_of(nodes[0])
-            .is_some_and(|library| library.is_ours);
+        let is_ours = library.is_ours;
         if nodes.iter().all(|&id| is_dead(id)) {
             let gap_start = gap_start(index, nodes[0]);
             edits.remove(with_comments(
@@ -47,7 +54,7 @@ pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
                 nodes.iter().any(|&id| is_leaf(id) && !is_dead(id))
             };
             edits.replace(
-                item.rest.range(),
+                item.from_keyword.range(),
                 retain_imports(item, &is_kept).unwrap_or_default(),
             );
         }
@@ -57,24 +64,25 @@ pub fn cut(source: &str, index: &Index, liveness: &[Liveness]) -> String {
             edits.insert(start(nodes[0]), "#[allow(unused_imports)]\n");
         }
     }
-    edits.apply(source)
+    edits.apply_from(source.len() - library.text.len(), source)
 }
 
 /// The end of the last token before a node.
 fn gap_start(index: &Index, id: Id) -> usize {
     let node = &index.nodes[id];
     let start = node.item.tokens.range().start;
-    let Some(body) = index.nodes[node.parent].item.body() else {
-        return start; // A whole library.
-    };
+    let body = index.nodes[node.parent]
+        .item
+        .body()
+        .expect("it is in a module, impl or trait");
     let before = body.inner.partition_point(|token| token.start < start);
     body.inner[..before]
         .last()
         .map_or(body.start + 1, Token::end)
 }
 
-/// Widens an item to the `//` comments above it and after it. In our own code, a comment that a
-/// blank line parts from the item is about something more, and stays.
+/// Widens an item to the `//` comments above it and after it. In our own code, a comment with a
+/// blank line between it and the item is about something more, and stays.
 fn with_comments(
     source: &str,
     gap_start: usize,

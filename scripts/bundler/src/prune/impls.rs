@@ -1,6 +1,8 @@
 //! When an impl matters. Nothing names an impl, so it stays while its type and its trait do.
 
-use super::index::{Id, Index, Node};
+use std::collections::BTreeSet;
+
+use super::index::{Id, Index, Node, Role};
 use super::macro_calls::Expansions;
 use crate::syntax::{ImplHeader, Item, ItemKind, Kind, Token, Tokens};
 
@@ -10,8 +12,15 @@ pub type Gate = Vec<Vec<Id>>;
 /// Aliases of aliases are followed this far; a longer chain counts as a type from `std`.
 const MAX_ALIAS_DEPTH: usize = 8;
 
-/// The gate of an impl in `module`. In a macro, `arguments` are what its metavariables can be.
-pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[&str]) -> Gate {
+/// The types and traits that need no import.
+const PRELUDE: &str = "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
+    Box Option Result String Vec AsMut AsRef Clone Copy Default DoubleEndedIterator Drop Eq \
+    ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator \
+    Iterator Ord PartialEq PartialOrd Send Sized Sync ToOwned ToString TryFrom TryInto Unpin";
+
+/// The gate of an impl in `module`. In a macro, `arguments` are the definitions that its
+/// metavariables can stand for.
+pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[Id]) -> Gate {
     // Not the generic arguments: rustc can infer those from this very impl.
     let gate: Gate = header
         .heads()
@@ -21,13 +30,14 @@ pub fn gate_of(index: &Index, module: Id, header: &ImplHeader, arguments: &[&str
         return gate;
     }
     // By the orphan rule, one of the crate's own types or traits is somewhere in the header.
-    let mut paths: Vec<Vec<&str>> = arguments.iter().map(|&name| vec![name]).collect();
+    let mut paths: Vec<Vec<&str>> = Vec::new();
     for part in header.heads() {
         paths_within(part, &mut paths);
     }
     let mut types: Vec<Id> = paths
         .iter()
         .flat_map(|path| index.resolve(module, path).targets)
+        .chain(arguments.iter().copied())
         .collect();
     let kind = |&id: &Id| index.nodes[id].item.kind;
     // Through an alias, or a path that a macro puts together, it could be any type.
@@ -60,12 +70,17 @@ pub fn gates_within<'t>(index: &Index<'t>, node: &Node<'t>) -> Vec<Gate> {
         blocks.extend(tokens.iter().map(|token| &token.inner[..]));
     }
     // One rule at a time: in another rule, the same metavariable can stand for any type.
-    let headers = blocks
-        .iter()
-        .chain(&expansions.bodies)
-        .flat_map(|block| outward_impls(block));
+    let blocks = blocks.iter().chain(&expansions.bodies);
+    let headers: Vec<ImplHeader> = blocks.flat_map(|block| outward_impls(block)).collect();
+    // A call can have many thousands of both, so the arguments are resolved once for all impls.
+    let names = expansions.arguments.iter().filter(|_| !headers.is_empty());
+    let arguments: BTreeSet<Id> = names
+        .flat_map(|&name| index.resolve(node.module, &[name]).targets)
+        .collect();
+    let arguments = Vec::from_iter(arguments);
     headers
-        .map(|header| gate_of(index, node.module, &header, &expansions.arguments))
+        .iter()
+        .map(|header| gate_of(index, node.module, header, &arguments))
         .collect()
 }
 
@@ -73,7 +88,8 @@ pub fn gates_within<'t>(index: &Index<'t>, node: &Node<'t>) -> Vec<Gate> {
 fn outward_impls<'t>(block: &'t [Token<'t>]) -> Vec<ImplHeader<'t>> {
     let mut items = Vec::new();
     items_within(block, &mut items);
-    let is_declared = |token: &Token| items.iter().any(|item| item.word() == token.word());
+    let declared: BTreeSet<&str> = items.iter().map(Item::word).collect();
+    let is_declared = |token: &Token| declared.contains(token.word());
     let headers = items.iter().filter_map(Item::impl_header);
     headers
         .filter(|header| !header.heads().flatten().any(is_declared))
@@ -135,7 +151,17 @@ fn definitions(
                 let (parameters, aliased) = item.alias_parts()?;
                 types.extend(definitions(index, *module, aliased, parameters, depth + 1)?);
             }
-            // It only might define this name.
+            // Any argument of the call may be bound to it, so rule out what could be from `std`.
+            ItemKind::MacroCall
+                if !matches!(index.nodes[id].role, Role::Opaque)
+                    && !PRELUDE.split(' ').any(|name| name == first)
+                    && !found
+                        .needs
+                        .iter()
+                        .any(|&it| index.is_glob(it) && index.may_define_any_name(it)) =>
+            {
+                types.push(id)
+            }
             ItemKind::MacroCall | ItemKind::Other => return None,
             _ => {}
         }

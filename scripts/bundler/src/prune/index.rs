@@ -13,6 +13,7 @@ pub const ROOT: Id = 0;
 /// A crate's module in the text to prune.
 pub struct LibraryModule<'a> {
     pub name: &'a str,
+    pub text: &'a str,
     pub is_ours: bool,
     pub is_kept_whole: bool,
 }
@@ -59,7 +60,9 @@ pub struct Index<'t> {
     pub nodes: Vec<Node<'t>>,
     pub scopes: HashMap<Id, Scope<'t>>,
     /// What each import leads to in the end. Nothing, if that is in `std`.
-    pub targets: HashMap<Id, Vec<Id>>,
+    pub targets: Vec<Vec<Id>>,
+    /// For each module: itself, and those whose names its globs bring in, directly or not. Sorted.
+    pub sources: Vec<Vec<Id>>,
     /// `macro_rules!` by crate and name: they are in scope by position, whatever the module.
     pub textual_macros: HashMap<(Id, &'t str), Vec<Id>>,
     /// Every name under which a macro that is not from `std` might be called.

@@ -1,16 +1,18 @@
 //! What a macro call defines, judged from the macro's rules without expanding them.
 
+use std::collections::BTreeSet;
+
 use super::index::{Id, Index};
+use super::macro_rules::{bodies_for, items_of};
 use crate::syntax::{Item, ItemKind, Kind, Token, Tokens};
 
-/// The code that a call can stand for: the right-hand side of every rule of its macro, and of
+/// The code that a call can stand for: the right-hand side of each rule that might match, and of
 /// the macros that those call in turn.
 #[derive(Default)]
 pub struct Expansions<'t> {
     pub bodies: Vec<&'t [Token<'t>]>,
     /// Every name passed to any of these macros. A metavariable can stand for any of them.
-    pub arguments: Vec<&'t str>,
-    seen: Vec<Id>,
+    pub arguments: BTreeSet<&'t str>,
 }
 
 impl<'t> Expansions<'t> {
@@ -31,11 +33,10 @@ impl<'t> Expansions<'t> {
         let mut macros = index.resolve(module, &tokens.path_ending_at(at)).targets;
         macros.retain(|&id| index.nodes[id].item.kind == ItemKind::MacroRules);
         for &id in &macros {
-            if !self.seen.contains(&id) {
-                self.seen.push(id);
-                let rules = index.nodes[id].item.content();
-                let arrows = (0..rules.len()).filter(|&at| rules.word(at) == "=>");
-                self.bodies.extend(arrows.map(|at| rules.inner(at + 1)));
+            for body in bodies_for(index.nodes[id].item.content(), tokens.inner(at + 2)) {
+                if !self.bodies.iter().any(|&known| std::ptr::eq(known, body)) {
+                    self.bodies.push(body);
+                }
             }
         }
         !macros.is_empty()
@@ -71,12 +72,16 @@ pub fn definitions<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Option
             _ if item.acts_unnamed() => return None,
             ItemKind::MacroCall => {
                 let known = expansions.bodies.len();
-                let name_at = item.rest.iter().position(|token| token.text == "!")? - 1;
-                if expansions.add_call(index, module, item.rest, name_at) {
+                let name_at = item
+                    .from_keyword
+                    .iter()
+                    .position(|token| token.text == "!")?
+                    - 1;
+                if expansions.add_call(index, module, item.from_keyword, name_at) {
                     for body in &expansions.bodies[known..] {
-                        split_items(body, &mut pending)?;
+                        pending.extend(items_of(body)?);
                     }
-                } else if item.rest.word(name_at) == "thread_local" {
+                } else if item.from_keyword.word(name_at) == "thread_local" {
                     let statics = item
                         .content()
                         .windows(2)
@@ -109,13 +114,13 @@ pub fn definitions<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Option
 /// The macros that an item-level `call` can define.
 pub fn macros_defined<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Vec<&'t str> {
     let mut expansions = Expansions::default();
-    expansions.add_calls_within(index, module, call.rest);
+    expansions.add_calls_within(index, module, call.from_keyword);
     let mut defined = Vec::new();
-    for body in expansions.bodies.iter().chain([&call.rest]) {
+    for body in expansions.bodies.iter().chain([&call.from_keyword]) {
         find_macro_rules(body, &mut defined);
     }
     let names = |name: &Token<'t>| match name.kind {
-        Kind::Metavariable => expansions.arguments.clone(),
+        Kind::Metavariable => Vec::from_iter(expansions.arguments.iter().copied()),
         _ => vec![name.word()],
     };
     defined.into_iter().flat_map(names).collect()
@@ -138,7 +143,7 @@ fn find_macro_rules<'t>(tokens: &'t [Token<'t>], names: &mut Vec<&'t Token<'t>>)
 
 /// The arguments that can name an item of this kind.
 /// If some are capitalised, a type is one of those.
-fn candidates<'t>(kind: ItemKind, arguments: &[&'t str]) -> Vec<&'t str> {
+fn candidates<'t>(kind: ItemKind, arguments: &BTreeSet<&'t str>) -> Vec<&'t str> {
     let is_type = matches!(kind, ItemKind::Type | ItemKind::Trait);
     let (capitalised, others): (Vec<&str>, Vec<&str>) = arguments
         .iter()
@@ -147,25 +152,4 @@ fn candidates<'t>(kind: ItemKind, arguments: &[&'t str]) -> Vec<&'t str> {
         true => capitalised,
         false => [capitalised, others].concat(),
     }
-}
-
-/// Splits a rule's right-hand side into items, looking into repetitions.
-fn split_items<'t>(mut tokens: &'t [Token<'t>], items: &mut Vec<Item<'t>>) -> Option<()> {
-    while let Some(first) = tokens.first() {
-        let taken = match Item::starting(tokens) {
-            Some(item) => {
-                items.push(item);
-                item.tokens.len()
-            }
-            None if first.text == "$" => {
-                split_items(tokens.inner(1), items)?;
-                2
-            }
-            // What ends a repetition.
-            None if matches!(first.text, "*" | "+" | "?" | ";") => 1,
-            None => return None,
-        };
-        tokens = tokens.get(taken..)?;
-    }
-    Some(())
 }

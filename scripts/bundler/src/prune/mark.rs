@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::index::{Id, Index, Role};
-use super::mentions::{mentions, Mention};
+use super::mentions::{mentions, Mention, Place};
 use super::resolve::Resolution;
 use super::rules::{rules_for, Rule};
 use super::traits::{offers, Offer};
@@ -31,6 +31,7 @@ pub fn mark(index: &Index, roots: impl Iterator<Item = Id>) -> Vec<Liveness> {
         members_by_module: HashMap::new(),
         overrides: HashSet::new(),
         open_modules: HashSet::new(),
+        searched: HashSet::new(),
     };
     roots.for_each(|id| marker.keep(id, Liveness::Live));
     let rules: Vec<Rule> = index.ids().flat_map(|id| rules_for(index, id)).collect();
@@ -64,6 +65,8 @@ struct Marker<'t, 'i> {
     overrides: HashSet<&'t str>,
     /// A module, and another whose names it can use in ways that no path shows.
     open_modules: HashSet<(Id, Id)>,
+    /// Each such pair, with a name that has been looked up for it.
+    searched: HashSet<(Id, Id, &'t str)>,
 }
 
 impl<'t> Marker<'t, '_> {
@@ -89,12 +92,12 @@ impl<'t> Marker<'t, '_> {
             _ => node
                 .own_tokens
                 .iter()
-                .for_each(|tokens| self.read(node.module, tokens)),
+                .for_each(|tokens| self.read(node.module, tokens, Place::Header)),
         }
     }
 
-    fn read(&mut self, module: Id, tokens: &'t [Token<'t>]) {
-        for mention in mentions(tokens, &self.index.macro_names) {
+    fn read(&mut self, module: Id, tokens: &'t [Token<'t>], place: Place) {
+        for mention in mentions(tokens, place, &self.index.macro_names) {
             if self.seen.insert((module, mention.clone())) {
                 self.pending.push((module, mention));
             }
@@ -130,18 +133,24 @@ impl<'t> Marker<'t, '_> {
             found.needs.retain(|&id| !self.index.is_module(id)); // Just a variable of that name.
         }
         self.words.extend(path);
-        for name in &path[found.module_level_length..] {
+        // What looks like a module may be a type of the same name, such as `f64` or a parameter.
+        for name in path.iter().skip(1) {
             self.use_member(module, name);
         }
-        self.keep_resolved(module, found, opens);
+        self.keep_resolved(
+            module,
+            path.last().copied().unwrap_or_default(),
+            found,
+            opens,
+        );
     }
 
-    fn keep_resolved(&mut self, module: Id, found: Resolution, opens: bool) {
+    fn keep_resolved(&mut self, module: Id, name: &str, found: Resolution, opens: bool) {
         for id in found.needs {
             self.keep(id, Liveness::Live);
         }
         for id in found.targets {
-            self.reach(module, id, opens);
+            self.reach(module, name, id, opens);
         }
     }
 
@@ -154,18 +163,26 @@ impl<'t> Marker<'t, '_> {
             .insert(name);
     }
 
-    /// Code in `module` refers to the definition `target`.
-    fn reach(&mut self, module: Id, target: Id, opens: bool) {
+    /// Code in `module` refers to the definition `target` by `name`.
+    fn reach(&mut self, module: Id, name: &str, target: Id, opens: bool) {
         let node = &self.index.nodes[target];
         let macro_text = match node.role {
             Role::Module => return self.open_modules.extend(opens.then_some((module, target))),
-            Role::Opaque => node.item.rest, // It might define macros.
+            // A call that defines this macro. Every name leads to an opaque node, and some are huge.
+            Role::Opaque
+                if self
+                    .index
+                    .textual_macros_named(target, name)
+                    .contains(&target) =>
+            {
+                node.item.from_keyword
+            }
             _ if node.item.kind == ItemKind::MacroRules => node.item.content(),
             _ => return,
         };
         // The names in a macro mean what they mean where it is called.
         if self.expanded.insert((module, target)) {
-            self.read(module, macro_text);
+            self.read(module, macro_text, Place::MacroRules);
         }
     }
 
@@ -188,11 +205,11 @@ impl<'t> Marker<'t, '_> {
     /// In an open module, any name that live code has anywhere counts as used.
     fn search_open_modules(&mut self) {
         for (module, open) in self.open_modules.clone() {
-            for source in self.index.sources(open) {
-                for &name in self.index.scopes[&source].named.keys() {
-                    if self.words.contains(name) {
+            for source in &self.index.sources[open] {
+                for &name in self.index.scopes[source].named.keys() {
+                    if self.words.contains(name) && self.searched.insert((module, open, name)) {
                         let found = self.index.resolve(open, &["self", name]);
-                        self.keep_resolved(module, found, true);
+                        self.keep_resolved(module, name, found, true);
                     }
                 }
             }
@@ -215,10 +232,10 @@ impl<'t> Marker<'t, '_> {
             .map(|&(_, open)| (open, &self.members));
         let mut kept = Vec::new();
         for (module, used) in in_modules.chain(in_open_modules) {
-            let sources = index.sources(module);
+            let sources = &index.sources[module];
             let mut wanted = Vec::new();
             for (&id, offer) in offers {
-                if sources.contains(&index.nodes[id].module)
+                if sources.binary_search(&index.nodes[id].module).is_ok()
                     && index.is_visible(id, module)
                     && offer.meets(used)
                 {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::syntax::{imports, Item, ItemKind, Kind, Token, Tokens};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,19 +23,25 @@ pub enum Mention<'t> {
 }
 
 /// The mentions in `tokens`. `macro_names` are the macros that can do anything with an argument.
-pub fn mentions<'t>(tokens: &'t [Token<'t>], macro_names: &HashSet<&str>) -> Vec<Mention<'t>> {
+pub fn mentions<'t>(
+    tokens: &'t [Token<'t>],
+    place: Place,
+    macro_names: &HashSet<&str>,
+) -> Vec<Mention<'t>> {
     let mut scanner = Scanner {
         macro_names,
         found: Vec::new(),
     };
-    scanner.scan(tokens, Place::Header);
+    scanner.scan(tokens, place);
     scanner.found
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+/// Further down this list, less can be told from the tokens around a name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
     Header,
     Body,
+    MacroRules,
     MacroArguments,
 }
 
@@ -58,15 +66,12 @@ impl<'t> Scanner<'t, '_> {
                         tokens[at].kind == Kind::Metavariable
                             || self.macro_names.contains(tokens.word(at))
                     });
-                    let is_argument = is_free_form || place == Place::MacroArguments;
-                    self.scan(
-                        &token.inner,
-                        if is_argument {
-                            Place::MacroArguments
-                        } else {
-                            Place::Body
-                        },
-                    );
+                    let inside = match tokens.word_before(at.saturating_sub(2)) {
+                        _ if is_free_form => Place::MacroArguments,
+                        "macro_rules" => Place::MacroRules,
+                        _ => Place::Body,
+                    };
+                    self.scan(&token.inner, inside.max(place));
                 }
                 _ => {}
             }
@@ -88,13 +93,13 @@ impl<'t> Scanner<'t, '_> {
                 .iter()
                 .all(|it| !it.starts_with('$') || *it == "$crate");
         match before {
-            "." if matches!(tokens.word(at + 1), "(" | "::" | "$") => {
+            "." if place >= Place::MacroRules || matches!(tokens.word(at + 1), "(" | "::") => {
                 self.found.push(Mention::Member(name))
             }
-            "." if !is_argument => {} // A field.
+            "." => {} // A field.
             "fn" if !is_argument => self
                 .found
-                .extend((place == Place::Body).then_some(Mention::Override(name))),
+                .extend((place != Place::Header).then_some(Mention::Override(name))),
             "::" if continues_known_path => {}
             "::" => self.found.push(Mention::Member(name)),
             _ => {
@@ -139,6 +144,6 @@ fn captured_names<'t>(text: &str) -> Vec<Mention<'t>> {
     });
     // In `{:0width$}` the zero is a flag.
     words
-        .map(|word| Mention::Captured(word.trim_start_matches('0').to_owned()))
+        .map(|word| Mention::Captured(word.trim_start_matches('0').nfc().collect()))
         .collect()
 }

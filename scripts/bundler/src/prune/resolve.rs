@@ -3,6 +3,8 @@
 //! Shadowing is not worked out. A lookup gives every candidate, the marker keeps them all, and
 //! so rustc picks in the bundle the one that it picked before.
 
+use std::collections::BTreeSet;
+
 use super::index::{Id, Index, Role, ROOT};
 use crate::syntax::ItemKind;
 
@@ -19,10 +21,12 @@ pub struct Resolution {
 }
 
 impl<'t> Index<'t> {
-    /// Fills [`Index::targets`]. Imports depend on each other, so this repeats until they settle.
+    /// Fills `targets` and `sources`. Imports depend on each other, so this repeats until they settle.
     pub fn link_imports(&mut self) {
+        self.targets.resize(self.nodes.len(), Vec::new());
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
+            self.sources = self.ids().map(|id| self.find_sources(id)).collect();
             for id in self.ids() {
                 let Role::Import(import) = &self.nodes[id].role else {
                     continue;
@@ -31,7 +35,7 @@ impl<'t> Index<'t> {
                     Some(_) => Vec::new(),
                     None => self.resolve(self.nodes[id].module, &import.words()).targets,
                 };
-                let targets = self.targets.entry(id).or_default();
+                let targets = &mut self.targets[id];
                 for target in found {
                     if !targets.contains(&target) {
                         targets.push(target);
@@ -94,7 +98,7 @@ impl<'t> Index<'t> {
     /// The definitions behind a binding: an import's targets, or else the node itself.
     pub fn meanings<'a>(&'a self, binding: &'a Id) -> &'a [Id] {
         match self.nodes[*binding].role {
-            Role::Import(_) => self.targets.get(binding).map_or(&[], Vec::as_slice),
+            Role::Import(_) => &self.targets[*binding],
             _ => std::slice::from_ref(binding),
         }
     }
@@ -108,8 +112,8 @@ impl<'t> Index<'t> {
             self.meanings(id).is_empty() || !self.meanings(id).iter().all(is_value)
         };
         let mut bindings = Vec::new();
-        for source in self.sources(module) {
-            let scope = &self.scopes[&source];
+        for source in &self.sources[module] {
+            let scope = &self.scopes[source];
             let named = scope
                 .named
                 .get(name)
@@ -131,19 +135,15 @@ impl<'t> Index<'t> {
         bindings
     }
 
-    /// `module`, and the modules whose names its globs bring in, directly or not.
-    pub fn sources(&self, module: Id) -> Vec<Id> {
-        let mut sources = vec![module];
-        let mut next = 0;
-        while let Some(&source) = sources.get(next) {
-            next += 1;
-            for (_, target) in self.module_globs(source) {
-                if !sources.contains(&target) {
-                    sources.push(target);
-                }
+    fn find_sources(&self, module: Id) -> Vec<Id> {
+        let mut pending = Vec::from_iter(self.is_module(module).then_some(module));
+        let mut sources = BTreeSet::new();
+        while let Some(source) = pending.pop() {
+            if sources.insert(source) {
+                pending.extend(self.module_globs(source).map(|(_, target)| target));
             }
         }
-        sources
+        Vec::from_iter(sources)
     }
 
     /// The globs through which `module` can see any of `bindings`.
@@ -156,7 +156,7 @@ impl<'t> Index<'t> {
                 self.nodes[id].module
             }
         };
-        let homes: Vec<Id> = bindings
+        let homes: BTreeSet<Id> = bindings
             .iter()
             .map(home)
             .filter(|&home| home != module)
@@ -164,12 +164,14 @@ impl<'t> Index<'t> {
         if homes.is_empty() {
             return Vec::new();
         }
-        let globs = self
-            .sources(module)
-            .into_iter()
-            .flat_map(|source| self.module_globs(source));
-        let leads_home =
-            |&(_, target): &(Id, Id)| self.sources(target).iter().any(|it| homes.contains(it));
+        let globs = self.sources[module]
+            .iter()
+            .flat_map(|&source| self.module_globs(source));
+        let leads_home = |&(_, target): &(Id, Id)| {
+            homes
+                .iter()
+                .any(|home| self.sources[target].binary_search(home).is_ok())
+        };
         globs.filter(leads_home).map(|(glob, _)| glob).collect()
     }
 
@@ -194,7 +196,7 @@ impl<'t> Index<'t> {
             })
     }
 
-    fn is_glob(&self, id: Id) -> bool {
+    pub fn is_glob(&self, id: Id) -> bool {
         matches!(&self.nodes[id].role, Role::Import(import) if import.is_glob())
     }
 

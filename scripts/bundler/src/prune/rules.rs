@@ -21,11 +21,12 @@ pub fn rules_for<'t>(index: &Index<'t>, id: Id) -> Vec<Rule<'t>> {
             member,
         }
     };
+    if matches!(node.role, Role::Opaque) || node.item.acts_unnamed() {
+        return vec![rule(Gate::new(), None)];
+    }
     let hidden_impls = gates_within(index, node).into_iter();
     let mut rules: Vec<Rule> = hidden_impls.map(|gate| rule(gate, None)).collect();
-    if matches!(node.role, Role::Opaque) || node.item.acts_unnamed() {
-        rules.push(rule(Gate::new(), None));
-    } else if matches!(node.role, Role::Member) {
+    if matches!(node.role, Role::Member) {
         let owner = match index.nodes[node.parent].item.impl_header() {
             Some(header) => gate_of(index, node.module, &header, &[]),
             None => vec![vec![node.parent]],

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::index::{Id, Index, Role};
-use crate::syntax::{items, ItemKind, Kind, Token, Tokens};
+use crate::syntax::{items, ItemKind};
 
 /// The members that a name can make callable just by being in scope.
 pub enum Offer<'t> {
@@ -23,22 +23,14 @@ impl Offer<'_> {
 
 /// The offer of every definition and import that has one.
 pub fn offers<'t>(index: &Index<'t>) -> HashMap<Id, Offer<'t>> {
-    let mut types_by_module = HashMap::new();
     let mut offers = HashMap::new();
     for id in index.ids() {
         let node = &index.nodes[id];
         let offer = match &node.role {
             Role::Import(import) if index.meanings(&id).is_empty() || import.is_glob() => {
-                let types = types_by_module.entry(node.module).or_insert_with(|| {
-                    let mut types = HashSet::new();
-                    find_types(index.nodes[node.module].item.content(), &mut types);
-                    types
-                });
                 let may_be_trait = match (import.name(), &import.words()[..]) {
                     (None, _) => index.may_define_any_name(id),
-                    (Some(name), [.., parent, original]) => {
-                        is_camel_case(original) && !is_camel_case(parent) && !types.contains(name)
-                    }
+                    (_, [.., parent, name]) => is_camel_case(name) && !is_camel_case(parent),
                     _ => false,
                 };
                 may_be_trait.then_some(Offer::Unknown)
@@ -69,30 +61,6 @@ fn offer_of<'t>(index: &Index<'t>, definitions: &[Id]) -> Option<Offer<'t>> {
     match members.contains(&"") {
         true => Some(Offer::Unknown),
         false => (!members.is_empty()).then_some(Offer::Members(members)),
-    }
-}
-
-/// Collects the names that stand where a trait cannot.
-fn find_types<'t>(tokens: &'t [Token<'t>], types: &mut HashSet<&'t str>) {
-    for (at, token) in tokens.iter().enumerate() {
-        if tokens.word_before(at.saturating_sub(1)) != "mod" {
-            find_types(&token.inner, types);
-        }
-        let is_type = match (tokens.word_before(at), tokens.word(at + 1)) {
-            _ if token.kind != Kind::Name => false,
-            ("::", _) => false,
-            (_, "::") => is_camel_case(tokens.word(at + 2)), // An enum's variant.
-            ("->" | "&" | "mut" | "for" | "=" | "<", _) => true,
-            (",", ">") => true,
-            // A field's or variable's type, as against a parameter's bound.
-            (":", _) => tokens
-                .word_before(at - 1)
-                .starts_with(|c: char| c.is_lowercase()),
-            _ => false,
-        };
-        if is_type {
-            types.insert(token.word());
-        }
     }
 }
 

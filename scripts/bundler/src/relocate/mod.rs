@@ -1,54 +1,81 @@
 //! Stage 3: turn each library from a crate into a module, by rewriting the paths that lead to it.
 
-mod macros;
 mod names;
-mod scope;
+mod scopes;
 mod walk;
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 
 use crate::cargo::Crate;
-use crate::syntax::{lex, Token};
-use names::{module_names, Library};
+use crate::syntax::{lex, Item, Token};
+use names::{addresses, macro_definitions, Address};
+use scopes::Scopes;
+
+/// To the pruner, this might define anything.
+const UNREAD: &str = "unread! {}\n";
 
 /// A crate's text, ready for its place in the bundle.
 pub struct Relocated {
-    /// The name of its module; empty for the solution, which stays the crate root.
+    /// The name of its module. The solution stays the crate root, and a provided crate has none.
     pub module: String,
     pub text: String,
-    /// The crates whose macros it takes with `#[macro_use] extern crate`.
-    pub takes_macros_of: Vec<usize>,
+    /// The crates that it names as a whole, by `extern crate x` or `use x`. Their macros or their
+    /// allocator can take effect without any path that leads to them.
+    pub links: Vec<usize>,
+}
+
+/// What is known about all crates before any is rewritten.
+struct Survey<'t> {
+    crates: &'t [Crate<'t>],
+    addresses: Vec<Address<'t>>,
+    scopes: Scopes<'t>,
+    /// The macros that the solution defines.
+    solution_macros: HashSet<&'t str>,
 }
 
 /// Relocates `texts`, which are those of `crates`: the solution first.
-pub fn relocate(crates: &[Crate], texts: &[&str]) -> Result<Vec<Relocated>> {
+/// A library without a text has not been read yet.
+pub fn relocate(crates: &[Crate], read: &[Option<&str>]) -> Result<Vec<Relocated>> {
+    let texts: Vec<&str> = read.iter().map(|text| text.unwrap_or(UNREAD)).collect();
     let tokens: Vec<Vec<Token>> = texts
         .iter()
         .map(|text| lex(text))
         .collect::<Result<_, _>>()?;
-    let libraries: Vec<Library> = (module_names(crates, &tokens[0]).into_iter().zip(&tokens))
-        .map(|(module, tokens)| Library::new(module, tokens))
-        .collect();
+    let scopes = Scopes::new(crates, &tokens, read);
+    let survey = Survey {
+        crates,
+        addresses: addresses(crates, &tokens, &scopes),
+        scopes,
+        solution_macros: macro_definitions(&tokens[0])
+            .iter()
+            .map(Item::word)
+            .collect(),
+    };
 
-    // The libraries come after the solution's text, where its macros are still in scope.
-    let mut leaked_macros = Vec::new();
     let mut relocated = Vec::new();
-    for (index, library) in libraries.iter().enumerate() {
-        let (edits, macros) = walk::rewrite(
-            &tokens[index],
-            &crates[index],
-            library,
-            &libraries,
-            &leaked_macros,
-        );
+    let mut for_the_root = Vec::new();
+    for (index, address) in survey.addresses.iter().enumerate() {
+        let rewritten = walk::rewrite(&survey, index, &tokens[index]);
+        let text = rewritten.edits.apply(texts[index]) + &address.macro_exports();
+        for_the_root.extend(rewritten.for_the_root);
         relocated.push(Relocated {
-            module: library.module.clone(),
-            text: edits.apply(texts[index]) + &library.macro_exports(),
-            takes_macros_of: macros.imported_crates(),
+            module: address.module.clone(),
+            text: as_module(&address.module, text, &crates[index]),
+            links: rewritten.links,
         });
-        if index == 0 {
-            leaked_macros = macros.in_textual_scope();
-        }
     }
+    relocated[0].text.extend(for_the_root);
     Ok(relocated)
+}
+
+/// A module is not indented, because that would change multi-line strings.
+fn as_module(name: &str, text: String, krate: &Crate) -> String {
+    match (name, krate.is_ours) {
+        ("", _) => text,
+        (_, true) => format!("\npub mod {name} {{\n{text}}} // mod {name}\n"),
+        // Cargo does not show the warnings of other people's crates either.
+        _ => format!("\n#[allow(deprecated, unused)]\npub mod {name} {{\n{text}}} // mod {name}\n"),
+    }
 }

@@ -1,104 +1,98 @@
-//! What each library, and each macro that it exports, is called in the bundle.
+//! What each crate, and each macro that it exports, is called in the bundle.
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::scopes::Scopes;
 use crate::cargo::Crate;
 use crate::syntax::{imports, items, Item, ItemKind, Kind, Token, Tokens};
 
-pub struct Library<'t> {
-    /// Empty for the solution.
+/// Where a crate is found in the bundle.
+pub struct Address<'t> {
+    /// Empty for the solution, which is the root, and for a crate that the judge provides.
     pub module: String,
+    /// The path of its root, from anywhere.
+    pub path: String,
+    /// The macros that are renamed. The solution's keep their names.
     pub exported_macros: BTreeSet<&'t str>,
-    /// Every macro that it defines, exported or not.
-    pub defined_macros: HashSet<&'t str>,
 }
 
-impl<'t> Library<'t> {
-    pub fn new(module: String, tokens: &'t [Token<'t>]) -> Self {
-        let mut library = Self {
-            module,
-            exported_macros: BTreeSet::new(),
-            defined_macros: HashSet::new(),
-        };
-        if !library.is_solution() {
-            library.find_macros(tokens);
-        }
-        library
-    }
-
-    pub fn is_solution(&self) -> bool {
-        self.module.is_empty()
-    }
-
-    /// The path of its root, from anywhere in the bundle.
-    pub fn path(&self) -> String {
-        match self.is_solution() {
-            true => "crate".to_owned(),
-            false => format!("crate::{}", self.module),
-        }
-    }
-
+impl Address<'_> {
     /// `#[macro_export]` puts a macro in the bundle's root, so it needs a name that is free there.
     pub fn exported_name(&self, name: &str) -> String {
-        format!("{}_{name}", self.module)
+        format!("{}_{}", self.module, name.trim_start_matches("r#"))
     }
 
     /// The imports that give the exported macros their old names and paths back.
     pub fn macro_exports(&self) -> String {
-        let export = |name: &&str| {
-            let unique = self.exported_name(name.trim_start_matches("r#"));
-            format!("pub use crate::{unique} as {name};\n")
-        };
+        let export =
+            |name: &&str| format!("pub use crate::{} as {name};\n", self.exported_name(name));
         self.exported_macros.iter().map(export).collect()
-    }
-
-    fn find_macros(&mut self, tokens: &'t [Token<'t>]) {
-        for (at, token) in tokens.iter().enumerate() {
-            self.find_macros(&token.inner);
-            if !matches!(token.text, "#" | "macro_rules") {
-                continue;
-            }
-            let item = Item::starting(&tokens[at..]).filter(|it| it.kind == ItemKind::MacroRules);
-            let Some((item, name)) = item.and_then(|item| Some((item, item.name?))) else {
-                continue;
-            };
-            self.defined_macros.insert(name.text);
-            if name.kind == Kind::Name && item.attribute("macro_export").is_some() {
-                self.exported_macros.insert(name.text);
-            }
-        }
     }
 }
 
-/// A module name for each crate: the one that its users know, unless the bundle's root has it.
-pub fn module_names(crates: &[Crate], solution: &[Token]) -> Vec<String> {
-    let mut declared: HashSet<&str> = HashSet::from(["std", "core", "alloc"]);
-    for item in items(solution) {
-        match item.kind {
-            ItemKind::Use => declared.extend(imports(&item).iter().filter_map(|it| it.name())),
-            ItemKind::Module | ItemKind::Type | ItemKind::Alias | ItemKind::Trait => {
-                declared.insert(item.word());
-            }
-            _ => {}
-        }
+/// A library's module gets the name that the solution knows it by, if that is free.
+pub fn addresses<'t>(
+    crates: &[Crate],
+    tokens: &'t [Vec<Token<'t>>],
+    scopes: &Scopes,
+) -> Vec<Address<'t>> {
+    let mut taken = HashSet::from(["std", "core", "alloc"].map(String::from));
+    for item in items(&tokens[0])
+        .iter()
+        .filter(|it| it.kind == ItemKind::Use)
+    {
+        taken.extend(
+            imports(item)
+                .iter()
+                .filter_map(|it| it.name().map(String::from)),
+        );
     }
-    let written: HashSet<&str> = solution.flattened().into_iter().map(Token::word).collect();
+    let written: HashSet<&str> = tokens[0].flattened().into_iter().map(Token::word).collect();
 
-    let mut names = vec![String::new()];
-    for (index, krate) in crates.iter().enumerate().skip(1) {
+    let mut address_of = |index: usize, krate: &Crate| {
+        if index == 0 {
+            return (String::new(), "crate".to_owned());
+        } else if krate.is_provided {
+            return (String::new(), format!("::{}", krate.name()));
+        }
         let alias = crates[0].dependencies.iter().find(|&(_, &to)| to == index);
         let alias = alias.map(|(alias, _)| alias);
-        let mut name = alias
-            .cloned()
-            .unwrap_or_else(|| krate.target.name.replace('-', "_"));
+        let mut name = alias.cloned().unwrap_or_else(|| krate.name());
         // Any other word of the solution might come through a glob, which a module would shadow.
-        while declared.contains(&*name)
-            || names.contains(&name)
-            || alias != Some(&name) && written.contains(&*name)
+        while written.contains(&*name)
+            && (alias != Some(&name) || scopes.solution_hides(&name, index))
+            || !taken.insert(name.clone())
         {
             name += "_crate";
         }
-        names.push(name);
+        (name.clone(), format!("crate::{name}"))
+    };
+    let address = |(index, (krate, tokens)): (usize, (&Crate, &'t Vec<Token<'t>>))| {
+        let (module, path) = address_of(index, krate);
+        let macros = macro_definitions(if index == 0 { &[] } else { tokens });
+        let exported = macros
+            .iter()
+            .filter(|it| it.attribute("macro_export").is_some());
+        let names = exported.filter_map(|it| it.name.filter(|name| name.kind == Kind::Name));
+        Address {
+            module,
+            path,
+            exported_macros: names.map(|name| name.text).collect(),
+        }
+    };
+    crates.iter().zip(tokens).enumerate().map(address).collect()
+}
+
+/// Each `macro_rules!` at any depth, once for each attribute that it has, and once more.
+pub fn macro_definitions<'t>(tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
+    let mut found = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if matches!(token.text, "#" | "macro_rules") {
+            found
+                .extend(Item::starting(&tokens[at..]).filter(|it| it.kind == ItemKind::MacroRules));
+        } else if token.kind == Kind::Group {
+            found.extend(macro_definitions(&token.inner));
+        }
     }
-    names
+    found
 }

@@ -20,11 +20,16 @@ impl Edits {
         self.replace(range, "");
     }
 
-    pub fn apply(mut self, source: &str) -> String {
+    pub fn apply(self, source: &str) -> String {
+        self.apply_from(0, source)
+    }
+
+    /// The edited text from the offset `start` on.
+    pub fn apply_from(mut self, start: usize, source: &str) -> String {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
         self.0.dedup();
-        let mut result = String::with_capacity(source.len());
-        let mut copied = 0;
+        let mut result = String::with_capacity(source.len() - start);
+        let mut copied = start;
         for (range, text) in self.0 {
             result += &source[copied..range.start];
             result += &text;

@@ -22,7 +22,7 @@ impl<'t> Item<'t> {
         if self.kind != ItemKind::Impl {
             return None;
         }
-        let header = self.rest.get(1..self.rest.len() - 1)?;
+        let header = self.from_keyword.get(1..self.from_keyword.len() - 1)?;
         let header = header.split(|token| token.text == "where").next()?;
         let (parameters, rest) = split_parameters(header);
         // `for<'a>` is a binder, but `for <T as Trait>::Type` is a type.
@@ -44,7 +44,7 @@ impl<'t> Item<'t> {
 
     /// The parameters and the right-hand side of a `type` item.
     pub fn alias_parts(&self) -> Option<(&'t [Token<'t>], &'t [Token<'t>])> {
-        let (parameters, rest) = split_parameters(self.rest.get(2..)?);
+        let (parameters, rest) = split_parameters(self.from_keyword.get(2..)?);
         (rest.word(0) == "=").then(|| (parameters, &rest[1..]))
     }
 }

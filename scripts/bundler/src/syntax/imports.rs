@@ -45,7 +45,7 @@ pub fn retain_imports(item: &Item, keep: &dyn Fn(&Token) -> bool) -> Option<Stri
 }
 
 fn tree_of<'t>(item: &Item<'t>) -> &'t [Token<'t>] {
-    &item.rest[1..item.rest.len() - 1]
+    &item.from_keyword[1..item.from_keyword.len() - 1]
 }
 
 fn collect<'t>(

@@ -30,7 +30,7 @@ pub struct Item<'t> {
     /// From the visibility to the end.
     pub declaration: &'t [Token<'t>],
     /// From the keyword, or from a macro call's path, to the end.
-    pub rest: &'t [Token<'t>],
+    pub from_keyword: &'t [Token<'t>],
 }
 
 impl<'t> Item<'t> {
@@ -60,7 +60,7 @@ impl<'t> Item<'t> {
             name,
             tokens: &tokens[..end],
             declaration: &tokens[declaration_at..end],
-            rest: &tokens[keyword_at..end],
+            from_keyword: &tokens[keyword_at..end],
         })
     }
 
@@ -70,7 +70,7 @@ impl<'t> Item<'t> {
             name: None,
             tokens,
             declaration: tokens,
-            rest: tokens,
+            from_keyword: tokens,
         }
     }
 
@@ -81,22 +81,26 @@ impl<'t> Item<'t> {
 
     /// Whether it takes effect without being named: through the linker, or as `const _`.
     pub fn acts_unnamed(&self) -> bool {
-        let mut words = self
-            .attributes()
-            .flat_map(Tokens::flattened)
-            .map(Token::word);
-        self.word() == "_" && self.kind == ItemKind::Constant
-            || words.any(|word| {
-                matches!(
-                    word,
-                    "no_mangle" | "export_name" | "link_section" | "used" | "global_allocator"
-                )
-            })
+        self.word() == "_" && self.kind == ItemKind::Constant || self.acts_when_linked()
+    }
+
+    pub fn acts_when_linked(&self) -> bool {
+        self.attributes().flat_map(Tokens::flattened).any(|token| {
+            matches!(
+                token.word(),
+                "no_mangle" | "export_name" | "link_section" | "used" | "global_allocator"
+            )
+        })
     }
 
     /// The item's name, or `""`.
     pub fn word(&self) -> &'t str {
         self.name.map_or("", Token::word)
+    }
+
+    /// The name that an `extern crate` item declares.
+    pub fn crate_alias(&self) -> &'t str {
+        self.from_keyword.word(self.from_keyword.len() - 2)
     }
 
     /// The content of each outer attribute.
@@ -116,7 +120,7 @@ impl<'t> Item<'t> {
             self.kind,
             ItemKind::MacroRules | ItemKind::MacroCall
         ));
-        let mut ending = self.rest.iter().rev().take(1 + skipped);
+        let mut ending = self.from_keyword.iter().rev().take(1 + skipped);
         ending.find(|token| token.kind == Kind::Group)
     }
 

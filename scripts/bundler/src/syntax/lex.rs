@@ -9,6 +9,10 @@ use rustc_lexer::{first_token, LiteralKind, TokenKind};
 
 use super::tokens::{Kind, Token};
 
+/// Every later stage recurses into brackets, so their depth is bounded here.
+const MAX_NESTING: usize = 768;
+const TOO_DEEP: &str = "brackets and modules nest more than 768 deep, which is the bundler's limit";
+
 #[derive(Debug)]
 pub struct LexError {
     /// A byte offset.
@@ -18,7 +22,10 @@ pub struct LexError {
 
 impl fmt::Display for LexError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.problem)
+        match self.problem {
+            TOO_DEEP => f.write_str(TOO_DEEP),
+            problem => write!(f, "syntax error: {problem}"),
+        }
     }
 }
 
@@ -38,6 +45,10 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
         end += lexeme.len;
         let (text, mut inner) = (&source[start..end], Vec::new());
         let kind = match text {
+            "(" | "[" | "{" if open.len() == MAX_NESTING => {
+                let problem = TOO_DEEP;
+                return Err(LexError { at: start, problem });
+            }
             "(" | "[" | "{" => {
                 open.push((start, tokens.len()));
                 continue;

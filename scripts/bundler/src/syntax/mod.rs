@@ -8,6 +8,8 @@ mod headers;
 mod imports;
 mod items;
 mod lex;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 pub use edits::Edits;

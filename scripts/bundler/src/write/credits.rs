@@ -2,13 +2,18 @@
 
 use anyhow::Result;
 
-use super::notices::notices;
+use super::notices::{notices, own_files};
 use crate::cargo::Crate;
 
-/// Names each of `crates`, and gives each distinct notice once.
-pub fn credits(crates: &[&Crate]) -> Result<String> {
+/// Names those of `libraries` that are other people's, and gives each distinct notice once.
+pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {
+    // Cargo makes a member of any crate in the workspace's folder, even of a copy of someone else's.
+    let is_credited = |krate: &&&Crate| {
+        let is_apart = ![solution.folder(), krate.workspace_root].contains(&krate.folder());
+        !krate.is_ours || is_apart && !own_files(krate).is_empty()
+    };
     let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
-    for krate in crates {
+    for krate in libraries.iter().filter(is_credited) {
         let package = krate.package;
         let licence = package.license.as_deref().unwrap_or("no SPDX licence");
         let mut credit = format!(
@@ -18,6 +23,9 @@ pub fn credits(crates: &[&Crate]) -> Result<String> {
         let texts = notices(krate)?;
         if texts.is_empty() && !package.authors.is_empty() {
             credit += &format!("\nBy {}.", package.authors.join(", "));
+        }
+        if let (true, Some(repository)) = (texts.is_empty(), &package.repository) {
+            credit += &format!("\nFrom {repository}");
         }
         match groups.iter_mut().find(|(_, known)| *known == texts) {
             Some((credits, _)) => credits.push(credit),

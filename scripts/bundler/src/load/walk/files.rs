@@ -16,7 +16,7 @@ impl Walk<'_> {
     pub(super) fn include(&mut self, path: &Path, rest: &[Token], name_at: usize) -> Result<usize> {
         let file = File::read(path, self.file.krate, Some(self.file))?;
         let text = inline(&file, &Folders::beside(path), self.solution)?;
-        let (text, length) = match file.is_expression() {
+        let (text, length) = match file.is_expression()? {
             true => (format!("({text})"), 3),
             false => (text, 3 + usize::from(rest.word(name_at + 3) == ";")),
         };
@@ -46,7 +46,7 @@ impl Walk<'_> {
                 versions.push(format!("{guard}{header} {{\n{text}}}"));
             } else if is_certain && guard.is_empty() {
                 let problem = format!("module `{name}` has no file");
-                return Err(self.file.error_at(item.rest[0].start, problem));
+                return Err(self.file.error_at(item.from_keyword[0].start, problem));
             } else {
                 versions.push(format!("{guard}{header};")); // Like rustc: no error unless it is on.
             }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Context, Place, Walk};
 use crate::load::cfg::Condition;
-use crate::load::includes::{included_path, literal_for};
+use crate::load::includes::{error_if_expanded, file_literal, included_path, variable_literal};
 use crate::syntax::{Kind, Token, Tokens};
 
 impl Walk<'_> {
@@ -54,7 +54,8 @@ impl Walk<'_> {
         let call = &tokens[at..at + 3];
         let is_from_std =
             tokens.continues_path(at) && matches!(tokens.word(at - 2), "std" | "core");
-        let is_builtin = is_from_std || !tokens.continues_path(at);
+        let is_own = self.own_macros.iter().any(|own| own == call.word(0));
+        let is_builtin = is_from_std || !tokens.continues_path(at) && !is_own;
         let mut path_at = if is_from_std { at - 2 } else { at };
         path_at -= usize::from(tokens.word_before(path_at) == "::");
         let inside = context.within(Place::MacroArguments);
@@ -63,11 +64,17 @@ impl Walk<'_> {
             _ if !is_builtin => None,
             "stringify" => return Ok(3),
             "cfg" => return self.predicate(call.inner(2), inside).map(|()| 3),
-            "include" => match included_path(call, self.file)? {
-                Some(path) => return self.include(&path, &tokens[path_at..], at - path_at),
-                None => None,
-            },
-            _ => literal_for(call, self.file)?,
+            "include" | "include_str" | "include_bytes" => {
+                match included_path(call, self.file, context.cfg_of) {
+                    Some(path) if call.word(0) == "include" => {
+                        return self.include(&path, &tokens[path_at..], at - path_at)
+                    }
+                    Some(path) => Some(file_literal(call, &path, self.file)?),
+                    None => Some(error_if_expanded(call, self.file)),
+                }
+            }
+            "env" | "option_env" => variable_literal(call, self.file, context.cfg_of)?,
+            _ => None,
         };
         match replacement {
             Some(literal) => self.edits.replace(tokens[path_at..at + 3].range(), literal),

@@ -16,11 +16,12 @@ use crate::syntax::{attribute_at, Edits, Item, ItemKind, Kind, Token, Tokens};
 pub fn inline(file: &File, folders: &Folders, solution: &Crate) -> Result<String> {
     let tokens = file.tokens()?;
     if file.krate.is_ours {
-        file.check_syntax()?;
+        file.check_syntax(&tokens)?;
     }
     let mut walk = Walk {
         file,
         solution,
+        own_macros: Vec::new(),
         edits: Edits::default(),
     };
     let context = Context {
@@ -48,7 +49,7 @@ enum Place {
 struct Context<'a> {
     folders: &'a Folders,
     place: Place,
-    /// The crate whose features apply.
+    /// The crate whose features and variables apply.
     cfg_of: &'a Crate<'a>,
 }
 
@@ -64,6 +65,8 @@ impl Context<'_> {
 struct Walk<'a> {
     file: &'a File<'a>,
     solution: &'a Crate<'a>,
+    /// The macros that the file has defined so far, which hide those of `std`.
+    own_macros: Vec<String>,
     edits: Edits,
 }
 
@@ -93,6 +96,7 @@ impl Walk<'_> {
                 self.tokens(&body.inner, Context { folders, ..context })?;
             }
             (ItemKind::MacroRules, Some(body)) => {
+                self.own_macros.push(item.word().to_owned());
                 // A `cfg` in a macro is decided where the macro is called.
                 let is_exported = item.attribute("macro_export").is_some();
                 let cfg_of = if is_exported {

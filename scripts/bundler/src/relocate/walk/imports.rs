@@ -1,72 +1,88 @@
 //! The walk at `use` and `extern crate`.
 
-use super::Walk;
-use crate::relocate::scope::Scope;
+use super::{Site, Walk};
 use crate::syntax::{imports, Import, Item, Tokens};
 
 impl<'a> Walk<'a> {
-    pub(super) fn use_tree(&mut self, item: &Item<'a>, scope: &Scope<'a>) {
+    pub(super) fn use_tree(&mut self, item: &Item<'a>, site: Site) {
         let leaves = imports(item);
         let same_start = |a: &Import, b: &Import| {
             a.path.first().map(|it| it.start) == b.path.first().map(|it| it.start)
         };
+        let is_lone_name = |leaf: &&Import| leaf.path.len() == 1 && !leaf.is_glob();
         for leaves in leaves.chunk_by(same_start) {
-            let Import {
-                path,
-                leading_colons,
-                ..
-            } = &leaves[0];
-            let Some(first) = path.first() else { continue };
-            let is_lone_name = path.len() == 1 && !leaves[0].is_glob();
-            let new_name = self.path_start(*leading_colons, first, true, scope);
-            match new_name {
-                None if is_lone_name => self.macro_name(first, scope),
-                // `use a::{self}` must still bring in the name `a`.
-                Some(new_name) if new_name != first.word() => {
-                    let binds_start = |leaf: &&Import| {
-                        leaf.path.len() == 1 && leaf.rename.is_none() && !leaf.is_glob()
-                    };
-                    for leaf in leaves.iter().filter(binds_start) {
-                        self.edits
-                            .insert(leaf.last.end(), format!(" as {}", first.text));
+            let Some(first) = leaves[0].path.first() else {
+                continue;
+            };
+            let new_name = self.path_start(leaves[0].leading_colons, first, true, site);
+            for leaf in leaves.iter().filter(is_lone_name) {
+                self.link(first.word());
+                match &new_name {
+                    None => self.macro_name(first, site),
+                    // `use a::{self}` must still bring in the name `a`.
+                    Some(new_name) if new_name != first.word() && leaf.rename.is_none() => {
+                        let rename = format!(" as {}", first.text);
+                        self.edits.insert(leaf.last.end(), rename);
                     }
+                    Some(_) => {}
                 }
-                _ => {}
             }
         }
     }
 
-    /// The name that an `extern crate` item declares, and the path that it stands for.
-    pub(super) fn extern_crate_path(&self, item: &Item<'a>) -> (&'a str, String) {
-        let path = match item.word() {
-            "self" => self.own.path(),
-            // `alloc` is part of `std`, under the same paths.
-            "alloc" => "::std".to_owned(),
-            name => self
-                .crate_paths
-                .get(name)
-                .cloned()
-                .unwrap_or_else(|| format!("::{name}")),
+    /// An `extern crate` in the root holds for the whole crate, so it is read ahead of the walk.
+    pub(super) fn root_extern_crate(&mut self, item: &Item<'a>) {
+        if !matches!(item.crate_alias(), "std" | "core") && !self.stays_as_it_is(item) {
+            let path = self.extern_crate_path(item);
+            self.crate_paths.insert(item.crate_alias(), path);
+        }
+        let dependency = self.krate.dependencies.get(item.word());
+        let Some((attribute, &index)) = item.attribute("macro_use").zip(dependency) else {
+            return;
         };
-        (item.rest.word(item.rest.len() - 2), path)
+        let library = &self.survey.crates[index];
+        if !library.is_provided {
+            self.macro_uses.push((index, attribute.inner(1)));
+        } else if !self.stays_as_it_is(item) {
+            let item = format!("#[macro_use]\nextern crate {} as _;\n", library.name());
+            self.for_the_root.push(item);
+        }
     }
 
     /// Turns `extern crate` into `use`.
-    pub(super) fn extern_crate(&mut self, item: &Item<'a>, scope: &Scope) {
-        let (name, path) = self.extern_crate_path(item);
-        let is_module_itself = path.strip_prefix("crate::") == Some(name);
-        if is_module_itself && self.own.is_solution() && scope.site.is_in_crate_root {
-            self.edits.remove(item.tokens.range());
+    pub(super) fn extern_crate(&mut self, item: &Item<'a>, site: Site) {
+        self.link(item.word());
+        let (name, path) = (item.crate_alias(), self.extern_crate_path(item));
+        if self.stays_as_it_is(item) {
             return;
+        } else if self.is_beside_modules(site) && path.strip_prefix("crate::") == Some(name) {
+            return self.edits.remove(item.tokens.range());
         }
-        for pair in item
-            .tokens
-            .windows(2)
-            .filter(|pair| pair.inner(1).word(0) == "macro_use")
-        {
+        let pairs = item.tokens.windows(2);
+        for pair in pairs.filter(|pair| pair.inner(1).word(0) == "macro_use") {
             self.edits.remove(pair.range());
         }
-        self.edits
-            .replace(item.rest.range(), format!("use {path} as {name};"));
+        let import = format!("use {path} as {name};");
+        self.edits.replace(item.from_keyword.range(), import);
+    }
+
+    fn extern_crate_path(&self, item: &Item<'a>) -> String {
+        match (item.word(), self.krate.dependencies.get(item.word())) {
+            (_, Some(&index)) => self.survey.addresses[index].path.clone(),
+            ("self", _) => self.own.path.clone(),
+            // `alloc` is part of `std`, under the same paths.
+            ("alloc", _) => "::std".to_owned(),
+            (name, _) => format!("::{name}"),
+        }
+    }
+
+    /// True where the solution names a crate that the judge has under that name.
+    fn stays_as_it_is(&self, item: &Item) -> bool {
+        let dependency = self.krate.dependencies.get(item.word());
+        self.index == 0 && dependency.is_some_and(|&to| self.is_provided_as(to, item.word()))
+    }
+
+    fn link(&mut self, name: &str) {
+        self.links.extend(self.krate.dependencies.get(name));
     }
 }

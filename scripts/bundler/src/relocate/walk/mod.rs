@@ -1,127 +1,163 @@
 //! The pass over one crate that rewrites the start of each path.
 
 mod imports;
+mod macros;
 
 use std::collections::HashMap;
 
 use cargo_metadata::Edition;
 
-use super::macros::{CallSite, MacroScope};
-use super::names::Library;
-use super::scope::Scope;
+use super::names::Address;
+use super::scopes::{Meaning, Namespace, ScopeId};
+use super::Survey;
 use crate::cargo::Crate;
 use crate::syntax::{items, Edits, Item, ItemKind, Kind, Token, Tokens};
 
-/// The edits for the `tokens` of `krate`, and the macros in scope at their end.
-pub fn rewrite<'a>(
-    tokens: &'a [Token<'a>],
+pub struct Walk<'a> {
+    survey: &'a Survey<'a>,
+    index: usize,
     krate: &'a Crate<'a>,
-    own: &'a Library<'a>,
-    libraries: &'a [Library<'a>],
-    leaked_macros: &'a [String],
-) -> (Edits, MacroScope<'a>) {
-    let dependencies = krate.dependencies.iter();
-    let mut walk = Walk {
-        own,
-        is_edition_2015: krate.target.edition == Edition::E2015,
-        crate_paths: dependencies
-            .map(|(name, &to)| (&**name, libraries[to].path()))
-            .collect(),
-        macros: MacroScope::new(own, leaked_macros),
-        edits: Edits::default(),
-    };
-    // An `extern crate` in the root holds for the whole crate.
-    for item in items(tokens)
-        .iter()
-        .filter(|item| item.kind == ItemKind::ExternCrate)
-    {
-        let (name, path) = walk.extern_crate_path(item);
-        if !matches!(name, "std" | "core") {
-            walk.crate_paths.insert(name, path);
-        }
-        if let (Some(attribute), Some(&to)) = (
-            item.attribute("macro_use"),
-            krate.dependencies.get(item.word()),
-        ) {
-            let chosen = attribute.inner(1).iter().map(|token| token.text).collect();
-            walk.macros.import(to, &libraries[to], chosen);
-        }
-    }
-    let site = CallSite {
-        is_in_crate_root: true,
-        is_in_macro: false,
-        is_in_exported_macro: false,
-    };
-    walk.tokens(tokens, &Scope::new(site).with_declarations_of(tokens));
-    (walk.edits, walk.macros)
+    own: &'a Address<'a>,
+    /// The path in the bundle for each crate name that needs one.
+    crate_paths: HashMap<&'a str, String>,
+    /// The `macro_rules!` in textual scope, latest last, and whether each is exported.
+    textual_macros: Vec<(&'a str, bool)>,
+    /// Each `#[macro_use]` crate, with the names that are chosen (none for all).
+    macro_uses: Vec<(usize, &'a [Token<'a>])>,
+    pub edits: Edits,
+    pub links: Vec<usize>,
+    /// Items that rustc allows only in the bundle's root.
+    pub for_the_root: Vec<String>,
 }
 
-struct Walk<'a> {
-    own: &'a Library<'a>,
-    is_edition_2015: bool,
-    /// The path in the bundle for each crate name that this crate can use.
-    crate_paths: HashMap<&'a str, String>,
-    macros: MacroScope<'a>,
-    edits: Edits,
+/// Where a token stands.
+#[derive(Clone, Copy)]
+struct Site {
+    scope: ScopeId,
+    is_in_root_module: bool,
+    place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Code,
+    Macro,
+    ExportedMacro,
+    /// With `local_inner_macros`.
+    ExportedMacroWithLocalCalls,
+}
+
+/// Walks over `tokens`, which are those of the crate with this index.
+pub fn rewrite<'a>(survey: &'a Survey<'a>, index: usize, tokens: &'a [Token<'a>]) -> Walk<'a> {
+    let mut walk = Walk {
+        survey,
+        index,
+        krate: &survey.crates[index],
+        own: &survey.addresses[index],
+        crate_paths: HashMap::new(),
+        textual_macros: Vec::new(),
+        macro_uses: Vec::new(),
+        edits: Edits::default(),
+        links: Vec::new(),
+        for_the_root: Vec::new(),
+    };
+    for (name, &to) in &walk.krate.dependencies {
+        if !walk.is_provided_as(to, name) {
+            walk.crate_paths
+                .insert(name, survey.addresses[to].path.clone());
+        }
+    }
+    for item in items(tokens)
+        .iter()
+        .filter(|it| it.kind == ItemKind::ExternCrate)
+    {
+        walk.root_extern_crate(item);
+    }
+    let site = Site {
+        scope: index,
+        is_in_root_module: true,
+        place: Place::Code,
+    };
+    walk.tokens(tokens, site);
+    walk
 }
 
 impl<'a> Walk<'a> {
-    fn tokens(&mut self, tokens: &'a [Token<'a>], scope: &Scope<'a>) {
+    fn tokens(&mut self, tokens: &'a [Token<'a>], site: Site) {
         let mut at = 0;
         while at < tokens.len() {
             at += match Item::starting(&tokens[at..]) {
-                Some(item) if self.item(&item, scope) => item.tokens.len(),
-                _ => self.step(tokens, at, scope),
+                Some(item) if self.item(&item, site) => item.tokens.len(),
+                _ => self.step(tokens, at, site),
             };
         }
     }
 
+    /// Walks into brackets. Braces end the scope of the macros that are defined in them.
+    fn group(&mut self, group: &'a Token<'a>, site: Site, ends_macros: bool) {
+        let scope = self.survey.scopes.inside(site.scope, group);
+        let macros_before = self.textual_macros.len();
+        self.tokens(&group.inner, Site { scope, ..site });
+        if ends_macros {
+            self.textual_macros.truncate(macros_before);
+        }
+    }
+
     /// Handles the items that need it as a whole, and tells whether this was one.
-    fn item(&mut self, item: &Item<'a>, scope: &Scope<'a>) -> bool {
-        let has_repetition = || item.rest.flattened().iter().any(|token| token.text == "$");
-        match item.kind {
-            ItemKind::Module => {
-                let mark = self.macros.mark();
-                let inside = Scope::new(CallSite {
-                    is_in_crate_root: false,
-                    ..scope.site
-                });
-                self.tokens(item.content(), &inside.with_declarations_of(item.content()));
-                let has_inner_attribute = item.content().inner(2).word(0) == "macro_use";
-                if item.attribute("macro_use").is_none() && !has_inner_attribute {
-                    self.macros.forget_since(mark);
-                }
+    fn item(&mut self, item: &Item<'a>, site: Site) -> bool {
+        let has_repetition = || {
+            item.from_keyword
+                .flattened()
+                .iter()
+                .any(|it| it.text == "$")
+        };
+        match (item.kind, item.body()) {
+            (ItemKind::Module, Some(body)) => {
+                let keeps_macros = item.attribute("macro_use").is_some()
+                    || body.inner.inner(2).word(0) == "macro_use";
+                let is_in_root_module = false;
+                self.group(
+                    body,
+                    Site {
+                        is_in_root_module,
+                        ..site
+                    },
+                    !keeps_macros,
+                );
             }
-            ItemKind::MacroRules => self.macro_rules(item, scope),
-            ItemKind::ExternCrate => {
-                self.extern_crate(item, scope);
+            (ItemKind::MacroRules, _) => self.macro_rules(item, site),
+            (ItemKind::ExternCrate, _) => {
+                self.extern_crate(item, site);
                 return true; // Its attributes may be cut, so they are not walked.
             }
-            ItemKind::Use if !has_repetition() => self.use_tree(item, scope),
+            (ItemKind::Use, _) if !has_repetition() => self.use_tree(item, site),
             _ => return false,
         }
-        self.tokens(&item.tokens[..item.tokens.len() - item.rest.len()], scope);
+        self.tokens(
+            &item.tokens[..item.tokens.len() - item.from_keyword.len()],
+            site,
+        );
         true
     }
 
     /// Handles what starts at `at`, and returns the number of tokens that it has.
-    fn step(&mut self, tokens: &'a [Token<'a>], at: usize, scope: &Scope<'a>) -> usize {
+    fn step(&mut self, tokens: &'a [Token<'a>], at: usize, site: Site) -> usize {
         let token = &tokens[at];
         if token.text == "pub" && matches!(tokens.inner(at + 1), [.., last] if last.text == "crate")
         {
             // Left as it is, this would be visible to the solution, and could shadow its names.
-            if !self.own.is_solution() && !scope.site.is_in_exported_macro {
-                self.edits
-                    .replace(tokens[at + 1].range(), format!("(in {})", self.own.path()));
+            if self.index != 0 && site.place < Place::ExportedMacro {
+                let restriction = format!("(in {})", self.own.path);
+                self.edits.replace(tokens[at + 1].range(), restriction);
             }
             return 2;
         }
         if tokens.is_macro_call(at) {
             if tokens.word_before(at) != "::" {
-                self.macro_name(token, scope);
+                self.macro_name(token, site);
             }
             if token.text != "stringify" {
-                self.tokens(tokens.inner(at + 2), scope);
+                self.group(&tokens[at + 2], site, false);
             }
             return 3;
         }
@@ -130,16 +166,12 @@ impl<'a> Walk<'a> {
             let colons = tokens[..at].last().filter(|before| before.text == "::");
             // After `<T>::` comes a member of `T`.
             let is_absolute = colons.is_some() && tokens.word_before(at - 1) != ">";
-            self.path_start(colons, token, is_absolute, scope);
-        } else if token.word() == "{" {
-            let mark = self.macros.mark();
-            self.tokens(
-                &token.inner,
-                &scope.clone().with_declarations_of(&token.inner),
-            );
-            self.macros.forget_since(mark);
-        } else {
-            self.tokens(&token.inner, scope);
+            self.path_start(colons, token, is_absolute, site);
+        } else if token.kind == Kind::Group {
+            if tokens.word_before(at) == "#" {
+                self.attribute(&token.inner, site);
+            }
+            self.group(token, site, token.word() == "{");
         }
         1
     }
@@ -151,25 +183,22 @@ impl<'a> Walk<'a> {
         colons: Option<&Token>,
         first: &Token,
         is_absolute: bool,
-        scope: &Scope,
+        site: Site,
     ) -> Option<String> {
-        let (name, own) = (first.word(), self.own.path());
-        let is_hidden = colons.is_none() && scope.hides_crates.contains(&name);
+        let (name, own) = (first.word(), &self.own.path);
+        let is_from_root = is_absolute && self.krate.target.edition == Edition::E2015;
         let path = match (name, self.crate_paths.get(name)) {
             ("$crate", _) => format!("${own}"),
             // In an exported macro this is the caller's crate.
-            ("crate", _) if !scope.site.is_in_exported_macro => own,
-            (_, Some(path)) if !is_hidden => path.clone(),
+            ("crate", _) if site.place < Place::ExportedMacro => own.clone(),
+            (_, Some(path)) if colons.is_some() || !self.is_hidden(first, site) => path.clone(),
             ("crate" | "self" | "super" | "std" | "core", _) => return None,
-            _ if self.is_edition_2015 && is_absolute && first.kind == Kind::Name => {
-                format!("{own}::{}", first.text)
-            }
+            _ if is_from_root && first.kind == Kind::Name => format!("{own}::{}", first.text),
             _ => return None,
         };
         // The solution's own text stays as it is wherever it can.
-        let is_beside_modules =
-            self.own.is_solution() && scope.site.is_in_crate_root && !scope.site.is_in_macro;
-        if is_beside_modules && colons.is_none() && path.strip_prefix("crate::") == Some(name) {
+        let is_module_itself = path.strip_prefix("crate::") == Some(name);
+        if is_module_itself && colons.is_none() && self.is_beside_modules(site) {
             return None;
         }
         let last = path.rsplit("::").next().map(str::to_owned);
@@ -180,26 +209,27 @@ impl<'a> Walk<'a> {
         last
     }
 
-    fn macro_name(&mut self, name: &Token, scope: &Scope) {
-        if !scope.hides_macros.contains(&name.word()) {
-            if let Some(prefix) = self.macros.prefix_for(name.text, scope.site) {
-                self.edits.insert(name.start, prefix);
+    /// Whether something in scope comes before the crate of this name.
+    fn is_hidden(&self, name: &Token, site: Site) -> bool {
+        match self
+            .survey
+            .scopes
+            .look_up(site.scope, name, Namespace::Types)
+        {
+            Some(Meaning::Module(module)) => {
+                let address = self.survey.addresses.get(module);
+                address.map(|it| &it.path) != self.crate_paths.get(name.word())
             }
+            meaning => meaning.is_some(),
         }
     }
 
-    fn macro_rules(&mut self, item: &Item<'a>, scope: &Scope<'a>) {
-        let Some(name) = item.name else { return };
-        let is_exported = item.attribute("macro_export").is_some()
-            && self.own.exported_macros.contains(name.text);
-        if is_exported {
-            self.edits
-                .replace(name.range(), self.own.exported_name(name.word()));
-        }
-        self.macros.define(name.text, is_exported);
-        let mut inside = scope.clone();
-        inside.site.is_in_macro = true;
-        inside.site.is_in_exported_macro |= is_exported;
-        self.tokens(item.content(), &inside);
+    fn is_beside_modules(&self, site: Site) -> bool {
+        self.index == 0 && site.is_in_root_module && site.place == Place::Code
+    }
+
+    fn is_provided_as(&self, index: usize, name: &str) -> bool {
+        let library = &self.survey.crates[index];
+        library.is_provided && library.name() == name
     }
 }

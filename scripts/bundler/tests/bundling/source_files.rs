@@ -1,23 +1,13 @@
 //! Source files as people save them, and as they get them wrong.
 
-mod support;
+use bundler::Pruning;
 
-use bundler::{Pruning, Workspace};
-
-fn bundle(files: &[(&str, &str)]) -> Result<String, String> {
-    let folder = support::temporary_workspace("", files);
-    support::bundle(
-        &Workspace::open(folder.path()).unwrap(),
-        "only",
-        Pruning::AllLibraries,
-    )
-}
+use crate::support::{bundle, Scratch};
 
 fn with_module(text: &str) -> Result<String, String> {
-    bundle(&[
-        ("src/main.rs", "mod part;\nfn main() {}\n"),
-        ("src/part.rs", text),
-    ])
+    let scratch = Scratch::new("mod part;\nfn main() {}\n", &[]);
+    scratch.write("crates/only/src/part.rs", text);
+    bundle(&scratch.workspace(), "only", Pruning::AllLibraries)
 }
 
 #[test]
@@ -69,10 +59,34 @@ fn a_missing_or_circular_file_is_an_error() {
 }
 
 #[test]
+fn deep_nesting_is_bundled_or_refused_but_never_overflows_the_stack() {
+    let nested = |open: &str, close: &str, depth| {
+        with_module(&format!(
+            "fn f() {{ {}1{}; }}",
+            open.repeat(depth),
+            close.repeat(depth)
+        ))
+    };
+    for (open, close, depth) in [
+        ("(", ")", 760),
+        ("if x {", "}", 760),
+        ("-", "", 4000),
+        ("-", "", 100_000),
+    ] {
+        assert!(nested(open, close, depth).is_ok(), "{open}");
+    }
+    let error = nested("(", ")", 100_000).unwrap_err();
+    assert!(
+        error.starts_with("crates/only/src/part.rs:1: brackets and modules nest more than 768"),
+        "{error}"
+    );
+}
+
+#[test]
 fn an_unknown_name_lists_the_known_ones() {
-    let error = bundle(&[("src/bin/b.rs", ""), ("src/bin/a.rs", "")]).unwrap_err();
+    let error = bundle(&Scratch::new("", &[]).workspace(), "other", Pruning::Off).unwrap_err();
     assert_eq!(
         error,
-        r#"no solution is named "only"; the solutions are: a, b"#
+        r#"no solution is named "other"; the solutions are: only"#
     );
 }

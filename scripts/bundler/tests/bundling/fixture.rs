@@ -1,11 +1,9 @@
 //! The programs in `tests/fixture`: one for each rule and hazard.
 
-mod support;
-
 use std::sync::LazyLock;
 
+use crate::support::{bundle, check_all, checked, compare_with_cargo, tests_folder};
 use bundler::{Pruning, Workspace};
-use support::{bundle, check_all, compare_with_cargo, tests_folder};
 
 static FIXTURE: LazyLock<Workspace> =
     LazyLock::new(|| Workspace::open(&tests_folder().join("fixture")).unwrap());
@@ -21,14 +19,15 @@ fn programs() -> Vec<&'static str> {
         .filter(|it| it.package.name == "programs");
     solutions
         .map(|solution| solution.name())
-        .chain(["build_script_cfg"])
+        .chain(["build_script_cfg", "uses_generated"])
         .collect()
 }
 
 #[test]
+#[ignore = "slow: compiles every program three times"]
 fn pruned_programs_behave_as_under_cargo_and_hold_nothing_unreached() {
     check_all(&programs(), |name| {
-        let source = pruned(name)?;
+        let source = checked(&FIXTURE, name)?.source;
         if let Some(line) = source
             .lines()
             .find(|line| line.to_lowercase().contains("unreached"))
@@ -40,6 +39,7 @@ fn pruned_programs_behave_as_under_cargo_and_hold_nothing_unreached() {
 }
 
 #[test]
+#[ignore = "slow: compiles every program twice"]
 fn unpruned_programs_behave_as_under_cargo() {
     check_all(&programs(), |name| {
         compare_with_cargo(&FIXTURE, name, &bundle(&FIXTURE, name, Pruning::Off)?)
@@ -47,10 +47,16 @@ fn unpruned_programs_behave_as_under_cargo() {
 }
 
 #[test]
+#[ignore = "slow: builds all of the fixture's libraries"]
 fn less_pruning_keeps_what_only_inference_finds() {
     let name = "needs_less_pruning";
-    let source = bundle(&FIXTURE, name, Pruning::OutsideLibraries).unwrap();
-    compare_with_cargo(&FIXTURE, name, &source).unwrap();
+    let bundle = bundler::bundle(FIXTURE.solution(name).unwrap(), &Default::default()).unwrap();
+    let fallback = "does not compile; falling back to one with the workspace's libraries whole";
+    assert!(
+        matches!(&bundle.warnings[..], [only] if only.contains(fallback)),
+        "{bundle:?}"
+    );
+    compare_with_cargo(&FIXTURE, name, &bundle.source).unwrap();
 }
 
 #[test]
@@ -62,11 +68,6 @@ fn what_cannot_be_inlined_is_named_with_the_reason() {
             "{error}"
         );
     }
-    let error = pruned("uses_generated").unwrap_err();
-    assert!(
-        error.contains("`generated` 1.0.0") && error.contains("build script"),
-        "{error}"
-    );
 }
 
 #[test]
@@ -85,7 +86,7 @@ fn target_conditions_are_left_for_the_judge() {
 #[test]
 fn our_code_keeps_its_layout_and_comments() {
     let source = pruned("shadowing_methods").unwrap();
-    let solution = include_str!("fixture/crates/programs/src/bin/shadowing_methods.rs");
+    let solution = include_str!("../fixture/crates/programs/src/bin/shadowing_methods.rs");
     assert!(source.starts_with(solution), "{source}");
     let method = "\n\n    // Kept, with this comment.\n    pub fn name(&self) -> &'static str {\n";
     assert!(

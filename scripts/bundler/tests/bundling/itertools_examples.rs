@@ -1,14 +1,12 @@
 //! Every runnable example in itertools' documentation, bundled as a solution.
 
-mod support;
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
-use bundler::{Pruning, Workspace};
+use crate::support::{check_all, checked, Scratch};
 use cargo_metadata::MetadataCommand;
-use support::{bundle, check_all, run_alone, temporary_workspace};
 
 struct Example {
     program: String,
@@ -75,7 +73,7 @@ fn as_program<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 #[test]
 #[ignore = "slow: compiles some 200 bundles"]
-fn every_example_passes_fully_pruned_and_small() {
+fn every_example_passes_fully_pruned_and_small_and_agrees_with_cargo() {
     let metadata = MetadataCommand::new()
         .other_options(["--filter-platform=host-tuple".to_owned()])
         .exec()
@@ -96,26 +94,28 @@ fn every_example_passes_fully_pruned_and_small() {
         examples.len()
     );
 
-    let folder = temporary_workspace(&format!("itertools = '={}'", itertools.version), &[]);
+    let scratch = Scratch::new("fn main() {}", &[]);
+    scratch.append(
+        "crates/only/Cargo.toml",
+        &format!("itertools = '={}'", itertools.version),
+    );
     fs::copy(
         metadata.workspace_root.join("Cargo.lock"),
-        folder.path().join("Cargo.lock"),
+        scratch.path("Cargo.lock"),
     )
     .unwrap();
-    let binaries = folder.path().join("crates/only/src/bin");
-    fs::create_dir_all(&binaries).unwrap();
     for (name, example) in &examples {
-        fs::write(binaries.join(name).with_extension("rs"), &example.program).unwrap();
+        scratch.write(&format!("crates/only/src/bin/{name}.rs"), &example.program);
     }
 
-    let workspace = Workspace::open(folder.path()).unwrap();
+    let workspace = scratch.workspace();
     let names: Vec<&str> = examples.keys().map(String::as_str).collect();
     let mut sizes = check_all(&names, |name| {
-        let source = bundle(&workspace, name, Pruning::AllLibraries)?;
-        let output = run_alone(&source)?;
+        let bundle = checked(&workspace, name)?;
+        let output = Command::new(bundle.executable.unwrap()).output().unwrap();
         let status = if examples[name].should_panic { 101 } else { 0 };
         (output.status.code() == Some(status))
-            .then_some((source.len(), name.to_owned()))
+            .then_some((bundle.source.len(), name.to_owned()))
             .ok_or(format!("{output:?}"))
     });
     sizes.sort();

@@ -1,0 +1,70 @@
+//! What the caller can say about the judge.
+
+use std::io;
+use std::path::{self, PathBuf};
+
+use cargo_metadata::Edition;
+
+use crate::cargo::Solution;
+
+/// How to bundle. Start from [`Options::default`], and set what differs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Crates that the judge has, and that are therefore not inlined.
+    pub provided: Vec<String>,
+    /// Values for the compiler's `--cfg`.
+    pub cfg: Vec<String>,
+    /// By default the solution's own if that is newer than 2021, and otherwise 2021.
+    pub edition: Option<Edition>,
+    /// The bytes above which the libraries are compacted. By default 64 KiB.
+    pub source_limit: usize,
+    /// Whether to compile the bundle and compare it with Cargo's build. On by default.
+    pub check: bool,
+    /// The judge's compiler. By default `rustc`.
+    pub rustc: Option<PathBuf>,
+    /// Whether the executable has overflow checks and debug assertions.
+    pub debug: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            provided: Vec::new(),
+            cfg: Vec::new(),
+            edition: None,
+            source_limit: 64 << 10,
+            check: true,
+            rustc: None,
+            debug: false,
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn edition_for(&self, solution: Solution) -> Edition {
+        let default = solution.target.edition.max(Edition::E2021);
+        self.edition.unwrap_or(default)
+    }
+
+    pub(crate) fn cfg_flags(&self) -> Vec<String> {
+        self.cfg.iter().map(|cfg| format!("--cfg={cfg}")).collect()
+    }
+
+    /// The flags for code that is going to run.
+    pub(crate) fn run_flags(&self) -> Vec<String> {
+        let mut flags = self.cfg_flags();
+        if self.debug {
+            flags.extend(["-Coverflow-checks=on", "-Cdebug-assertions=on"].map(String::from));
+        }
+        flags
+    }
+
+    /// The chosen compiler, by a path that holds in any folder.
+    pub(crate) fn rustc(&self) -> io::Result<Option<PathBuf>> {
+        match &self.rustc {
+            Some(path) if path.components().count() > 1 => path::absolute(path).map(Some),
+            name => Ok(name.clone()),
+        }
+    }
+}

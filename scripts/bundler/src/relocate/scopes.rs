@@ -1,0 +1,301 @@
+//! What a name means in a module or block of the original crates.
+//!
+//! rustc takes a name for a crate, or for a `#[macro_use]` macro, only if nothing in scope has it.
+//! So a name may be rewritten only after looking through imports and globs.
+
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
+
+use crate::cargo::Crate;
+use crate::syntax::{imports, Import, Item, ItemKind, Kind, Token, Tokens};
+
+/// The root of a crate has that crate's index.
+pub type ScopeId = usize;
+
+/// Imports of imports settle in a few rounds. A cycle, which rustc rejects, may never settle.
+const MAX_ROUNDS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    Types,
+    Macros,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Module(ScopeId),
+    /// A macro that the crate of this index exports.
+    MacroOf(usize),
+    /// It depends on a crate that has not been read yet.
+    Unread,
+    /// A type, or anything from a crate that is not inlined.
+    Other,
+}
+
+#[derive(Default)]
+struct Scope<'t> {
+    krate: usize,
+    parent: Option<ScopeId>,
+    is_block: bool,
+    is_unread: bool,
+    /// Indices of bindings, with the globs under `*`.
+    names: HashMap<&'t str, Vec<usize>>,
+}
+
+struct Binding<'t> {
+    scope: ScopeId,
+    /// The scope within which it is visible; `None` for `pub`.
+    visible_in: Option<ScopeId>,
+    /// For each [`Namespace`].
+    meanings: [Option<Meaning>; 2],
+    import: Option<Import<'t>>,
+}
+
+pub struct Scopes<'t> {
+    crates: &'t [Crate<'t>],
+    scopes: Vec<Scope<'t>>,
+    bindings: Vec<Binding<'t>>,
+    /// By crate, and by the offset of the opening brace.
+    at_braces: HashMap<(usize, usize), ScopeId>,
+}
+
+impl<'t> Scopes<'t> {
+    pub fn new(
+        crates: &'t [Crate<'t>],
+        tokens: &'t [Vec<Token<'t>>],
+        texts: &[Option<&str>],
+    ) -> Self {
+        let root = |krate: usize| Scope {
+            krate,
+            is_unread: texts[krate].is_none(),
+            ..Scope::default()
+        };
+        let mut scopes = Self {
+            crates,
+            scopes: (0..crates.len()).map(root).collect(),
+            bindings: Vec::new(),
+            at_braces: HashMap::new(),
+        };
+        for (root, tokens) in tokens.iter().enumerate() {
+            scopes.declare(tokens, root);
+        }
+        scopes.settle_imports();
+        scopes
+    }
+
+    /// The scope that `group` opens, or else the one that it stands in.
+    pub fn inside(&self, outer: ScopeId, group: &Token) -> ScopeId {
+        let key = (self.scopes[outer].krate, group.start);
+        self.at_braces.get(&key).copied().unwrap_or(outer)
+    }
+
+    /// What the first name of a path means, unless it is left to the preludes.
+    pub fn look_up(&self, scope: ScopeId, name: &Token, namespace: Namespace) -> Option<Meaning> {
+        let outer = |&id: &ScopeId| self.scopes[id].parent.filter(|_| self.scopes[id].is_block);
+        let meaning = |id| self.member(id, name.word(), namespace, scope, Some(name));
+        // Taking a crate's name for hidden would keep that crate from ever being read.
+        successors(Some(scope), outer)
+            .filter_map(meaning)
+            .find(|&it| it != Meaning::Unread)
+    }
+
+    /// What `name` means in `module`, seen from `viewer`. In `use a::a`, the import does not
+    /// stand for its own start, so the import that starts at `asker` is passed over.
+    pub fn member(
+        &self,
+        module: ScopeId,
+        name: &str,
+        namespace: Namespace,
+        viewer: ScopeId,
+        asker: Option<&Token>,
+    ) -> Option<Meaning> {
+        let is_asker = |it: &Import| it.path.first().zip(asker).is_some_and(is_same_token);
+        let meanings = |module: ScopeId, name: &str, namespace: Namespace| {
+            let indices = self.scopes[module].names.get(name).into_iter().flatten();
+            (indices.map(|&index| &self.bindings[index]))
+                .filter(|it| it.visible_in.is_none_or(|id| self.is_within(viewer, id)))
+                .filter(|it| !it.import.as_ref().is_some_and(is_asker))
+                .filter_map(move |it| it.meanings[namespace as usize])
+        };
+        let (mut pending, mut seen, mut is_unread) = (vec![module], HashSet::new(), false);
+        while let Some(module) = pending.pop() {
+            if let Some(meaning) = meanings(module, name, namespace).next() {
+                return Some(meaning);
+            }
+            is_unread |= self.scopes[module].is_unread;
+            for glob in meanings(module, "*", Namespace::Types) {
+                match glob {
+                    Meaning::Module(source) if seen.insert(source) => pending.push(source),
+                    glob => is_unread |= glob == Meaning::Unread,
+                }
+            }
+        }
+        is_unread.then_some(Meaning::Unread)
+    }
+
+    /// Whether, anywhere in the solution, `name` is something other than the crate `krate`.
+    pub fn solution_hides(&self, name: &str, krate: usize) -> bool {
+        let mut ids = (0..self.scopes.len()).filter(|&id| self.scopes[id].krate == 0);
+        ids.any(|id| {
+            let meaning = self.member(id, name, Namespace::Types, id, None);
+            meaning.is_some_and(|meaning| {
+                ![Meaning::Module(krate), Meaning::Unread].contains(&meaning)
+            })
+        })
+    }
+
+    fn declare(&mut self, tokens: &'t [Token<'t>], scope: ScopeId) {
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            let may_start_item = token.kind == Kind::Keyword || token.text == "#";
+            let item = may_start_item.then(|| Item::starting(&tokens[at..]));
+            if let Some(item) = item.flatten().filter(|item| self.declare_item(item, scope)) {
+                at += item.tokens.len();
+                continue;
+            }
+            let has_items = || token.inner.iter().any(|it| starts_declaration(it.text));
+            let inside = match token.word() == "{" && has_items() {
+                true => self.open(scope, token, true),
+                false => scope,
+            };
+            self.declare(&token.inner, inside);
+            at += 1;
+        }
+    }
+
+    /// Tells whether nothing more is to be found in the item.
+    fn declare_item(&mut self, item: &Item<'t>, scope: ScopeId) -> bool {
+        let krate = self.scopes[scope].krate;
+        let visible_in = match (item.is_public(), item.declaration.word(1)) {
+            (false, _) => Some(self.module_around(scope)),
+            (true, "(") => Some(krate),
+            (true, _) => None,
+        };
+        let binding = |meaning| Binding {
+            scope,
+            visible_in,
+            meanings: [meaning, None],
+            import: None,
+        };
+        match (item.kind, item.body()) {
+            (ItemKind::Module, Some(body)) => {
+                let module = self.open(scope, body, false);
+                self.bind(item.word(), binding(Some(Meaning::Module(module))));
+                self.declare(&body.inner, module);
+            }
+            (ItemKind::Use, _) => imports(item).into_iter().for_each(|import| {
+                let (name, mut binding) = (import.name().unwrap_or("*"), binding(None));
+                binding.import = Some(import);
+                self.bind(name, binding);
+            }),
+            (ItemKind::ExternCrate, _) => {
+                let root = self.crate_named(krate, item.word());
+                self.bind(item.crate_alias(), binding(root.map(Meaning::Module)));
+            }
+            (ItemKind::Type | ItemKind::Alias | ItemKind::Trait, _) => {
+                self.bind(item.word(), binding(Some(Meaning::Other)));
+                self.declare(&item.from_keyword[1..], scope);
+            }
+            (ItemKind::MacroRules, _) if item.attribute("macro_export").is_some() => {
+                let mut export = binding(None);
+                (export.scope, export.visible_in) = (krate, None);
+                export.meanings[Namespace::Macros as usize] = Some(Meaning::MacroOf(krate));
+                self.bind(item.word(), export);
+                self.declare(item.from_keyword, scope);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn open(&mut self, parent: ScopeId, brace: &Token, is_block: bool) -> ScopeId {
+        let (krate, id) = (self.scopes[parent].krate, self.scopes.len());
+        self.at_braces.insert((krate, brace.start), id);
+        self.scopes.push(Scope {
+            krate,
+            parent: Some(parent),
+            is_block,
+            ..Scope::default()
+        });
+        id
+    }
+
+    fn bind(&mut self, name: &'t str, binding: Binding<'t>) {
+        let names = &mut self.scopes[binding.scope].names;
+        names.entry(name).or_default().push(self.bindings.len());
+        self.bindings.push(binding);
+    }
+
+    fn settle_imports(&mut self) {
+        for _ in 0..MAX_ROUNDS {
+            let mut has_changed = false;
+            for index in 0..self.bindings.len() {
+                let Binding { scope, import, .. } = &self.bindings[index];
+                let Some(import) = import else { continue };
+                let meanings = [Namespace::Types, Namespace::Macros]
+                    .map(|namespace| self.resolve(*scope, import, namespace));
+                has_changed |= meanings != self.bindings[index].meanings;
+                self.bindings[index].meanings = meanings;
+            }
+            if !has_changed {
+                return;
+            }
+        }
+    }
+
+    fn resolve(&self, scope: ScopeId, import: &Import, last: Namespace) -> Option<Meaning> {
+        let krate = self.scopes[scope].krate;
+        let is_from_root = self.crates[krate].target.edition == crate::Edition::E2015;
+        let mut meaning = Meaning::Module(self.module_around(scope));
+        for (at, &segment) in import.path.iter().enumerate() {
+            let is_last = at + 1 == import.path.len();
+            let namespace = if is_last { last } else { Namespace::Types };
+            let Meaning::Module(module) = meaning else {
+                break;
+            };
+            meaning = match segment.word() {
+                "crate" | "$crate" => Meaning::Module(krate),
+                "self" => meaning,
+                "super" => Meaning::Module(self.module_around(self.scopes[module].parent?)),
+                name if at > 0 => self.member(module, name, namespace, scope, None)?,
+                name => {
+                    let start = if is_from_root { krate } else { scope };
+                    let is_local = is_from_root || import.leading_colons.is_none();
+                    let local = self.look_up(start, segment, namespace).filter(|_| is_local);
+                    let root = self.crate_named(krate, name).map(Meaning::Module);
+                    local.or(root).unwrap_or(Meaning::Other)
+                }
+            };
+        }
+        let is_module = matches!(meaning, Meaning::Module(_));
+        Some(meaning).filter(|_| last == Namespace::Types || !is_module)
+    }
+
+    fn crate_named(&self, user: usize, name: &str) -> Option<usize> {
+        let index = self.crates[user].dependencies.get(name).copied();
+        let inlined = index.filter(|&index| !self.crates[index].is_provided);
+        inlined.or((name == "self").then_some(user))
+    }
+
+    fn module_around(&self, mut scope: ScopeId) -> ScopeId {
+        while self.scopes[scope].is_block {
+            scope = self.scopes[scope].parent.expect("a block is in a module");
+        }
+        scope
+    }
+
+    fn is_within(&self, inner: ScopeId, outer: ScopeId) -> bool {
+        successors(Some(inner), |&id| self.scopes[id].parent).any(|id| id == outer)
+    }
+}
+
+fn starts_declaration(word: &str) -> bool {
+    matches!(
+        word,
+        "mod" | "use" | "extern" | "struct" | "enum" | "union" | "type" | "trait"
+    )
+}
+
+fn is_same_token((one, other): (&&Token, &Token)) -> bool {
+    std::ptr::eq(one.text, other.text)
+}

@@ -1,0 +1,11 @@
+//! The bundler through its public interface. One executable, because each takes seconds to link.
+
+mod credits;
+mod fixture;
+mod itertools_examples;
+mod names;
+mod other_libraries;
+mod policy;
+mod random_libraries;
+mod source_files;
+mod support;

@@ -1,0 +1,82 @@
+//! The programs in `tests/libraries`, on published crates that the bundler knows nothing about.
+
+use bundler::{bundle, Options, Workspace};
+
+use crate::support::{check_all, checked, compare_with_cargo, stdout_of_program, tests_folder};
+
+fn workspace() -> Workspace {
+    Workspace::open(&tests_folder().join("libraries")).unwrap()
+}
+
+#[test]
+#[ignore = "slow: downloads and builds the libraries"]
+fn programs_behave_as_under_cargo_and_fit_in_64_kb() {
+    let workspace = workspace();
+    let programs = workspace
+        .solutions()
+        .into_iter()
+        .filter(|it| it.package.name == "contest" && it.name() != "all_six");
+    check_all(&programs.map(|it| it.name()).collect::<Vec<_>>(), |name| {
+        let source = checked(&workspace, name)?.source;
+        println!("{name}: {} bytes", source.len());
+        assert!(source.len() <= 64 << 10, "{name}");
+        compare_with_cargo(&workspace, name, &source)
+    });
+}
+
+/// A known limit: trait impls and macro calls are kept whole, and these crates add up.
+#[test]
+#[ignore = "slow: downloads and builds the libraries"]
+fn six_libraries_at_once_are_right_but_too_large_unless_some_are_provided() {
+    let workspace = workspace();
+    let (solution, mut options) = (workspace.solution("all_six").unwrap(), Options::default());
+    let inlined = bundle(solution, &options).unwrap();
+    assert!(
+        matches!(&inlined.warnings[..], [only] if only.contains("over the 64 KB")),
+        "{:?}",
+        inlined.warnings
+    );
+    compare_with_cargo(&workspace, "all_six", &inlined.source).unwrap();
+
+    options.provided = vec!["rand".to_owned(), "num-integer".to_owned()];
+    let smaller = bundle(solution, &options).unwrap();
+    println!(
+        "all_six: {} bytes, and {} with {:?}",
+        inlined.source.len(),
+        smaller.source.len(),
+        options.provided
+    );
+    assert_eq!(
+        (stdout_of_program(&smaller), smaller.warnings),
+        (stdout_of_program(&inlined), vec![])
+    );
+}
+
+#[test]
+#[ignore = "slow: downloads and builds the libraries"]
+fn what_cannot_be_inlined_is_refused_and_works_once_it_is_provided() {
+    let workspace = workspace();
+    for (name, refusal, provided, output) in [
+        (
+            "fast_output",
+            "proconio -> proconio-derive",
+            "proconio",
+            "ab\n",
+        ),
+        ("thread_rng", "rand -> libc", "rand", "7\n"),
+    ] {
+        let (solution, mut options) = (workspace.solution(name).unwrap(), Options::default());
+        let error = bundle(solution, &options).unwrap_err().to_string();
+        assert!(
+            error.contains(refusal) && error.contains(&format!("provided = [\"{provided}\"]")),
+            "{error}"
+        );
+
+        options.provided = vec![provided.to_owned()];
+        let bundle = bundle(solution, &options).unwrap();
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            (output, vec![])
+        );
+    }
+}

@@ -1,0 +1,305 @@
+//! `bundle` and its options: what gets in, what is refused, and what is said.
+
+use std::fs::File;
+
+use bundler::Edition;
+
+use crate::support::{stdout_of_program, Scratch};
+
+const PRINTS_F: &str = r#"fn main() { println!("{}", a::f()) }"#;
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    assert!(
+        parts.iter().all(|part| text.contains(part)),
+        "not all of {parts:?} in:\n{text}"
+    );
+}
+
+/// `a` re-exports the procedural macro `same` of `b`.
+fn with_procedural_macro(main: &str) -> Scratch {
+    let b = "use proc_macro::TokenStream as T; #[proc_macro_attribute] pub fn same(_: T, it: T) -> T { it }";
+    let scratch = Scratch::new(
+        main,
+        &[("a", "pub use b::*; pub fn f() -> u8 { 1 }"), ("b", b)],
+    );
+    scratch.append("crates/b/Cargo.toml", "[lib]\nproc-macro = true");
+    scratch
+}
+
+#[test]
+fn a_re_exported_procedural_macro_is_refused_only_where_it_is_used() {
+    for main in [
+        "use a::same; #[same] fn main() {}",
+        "use a::*; #[same] fn main() {}",
+        "#[a::same] fn main() {}",
+        "#[macro_use] extern crate a; #[same] fn main() {}",
+    ] {
+        let refusal = with_procedural_macro(main).rejection(|it| it.check = false);
+        assert_has(
+            &refusal,
+            &[
+                "cannot inline `b`",
+                "procedural macro",
+                "only -> b",
+                "provided",
+            ],
+        );
+    }
+    let bundle = with_procedural_macro(PRINTS_F)
+        .bundle(|it| it.check = false)
+        .unwrap();
+    assert!(!bundle.source.contains("same"));
+}
+
+#[test]
+#[ignore = "slow: builds libraries twice over"]
+fn a_provided_crate_is_left_out_even_behind_an_inlined_one() {
+    let scratch = with_procedural_macro(&format!("#[a::same] {PRINTS_F}"));
+    for (provided, is_a_inlined) in [("a", false), ("b", true)] {
+        let bundle = scratch
+            .bundle(|it| it.provided = vec![provided.into(), "absent".into()])
+            .unwrap();
+        assert_eq!(bundle.source.contains("mod a"), is_a_inlined);
+        assert_eq!(
+            (stdout_of_program(&bundle), bundle.warnings),
+            ("1\n".into(), vec![])
+        );
+    }
+    let a = "#[macro_use] extern crate b; pub fn f() -> u8 { two!() }";
+    let b = "#[macro_export] macro_rules! two { () => { $crate::two() } } pub fn two() -> u8 { 2 }";
+    let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", b)]);
+    let bundle = scratch.bundle(|it| it.provided = vec!["b".into()]).unwrap();
+    assert_eq!(
+        (stdout_of_program(&bundle), bundle.warnings),
+        ("2\n".into(), vec![])
+    );
+}
+
+#[test]
+fn libraries_are_compacted_only_over_the_limit_and_mean_the_same() {
+    let main = format!("// The solution's comment.\n{PRINTS_F}\n");
+    let a = r##"// Copyright of the library.
+        macro_rules! documented { ($(#[$doc:meta])+ $name:ident) => { $(#[$doc])+ struct $name; } }
+        documented!(/** Long. */ /** Longer. */ Unit);
+        // A remark.
+        pub fn f() -> String {
+            let (x, r, _) = (&&2, 1. .. 2., Unit);
+            let less = * *x < -1 || 6 / * *x > 1 .max(0);
+            format!("{less}  {r:?} {} {}", r#"a  "b""#, stringify!(a  + b))
+        }"##;
+    let scratch = Scratch::new(&main, &[("a", a)]);
+    let roomy = scratch.bundle(|it| it.check = false).unwrap().source;
+    assert!(roomy.contains("// A remark."));
+
+    let bundle = scratch
+        .bundle(|it| it.source_limit = roomy.len() - 1)
+        .unwrap();
+    assert_eq!(
+        stdout_of_program(&bundle),
+        "true  1.0..2.0 a  \"b\" a + b\n"
+    );
+    assert!(
+        bundle.warnings.is_empty() && bundle.source.starts_with(&main),
+        "{bundle:?}"
+    );
+    assert_has(
+        &bundle.source,
+        &[
+            "// Copyright of the library.\n",
+            "pub fn f()->String{let(x,r,_)=",
+        ],
+    );
+    assert!(!bundle.source.contains("remark") && !bundle.source.contains("Long"));
+
+    let bundle = scratch
+        .bundle(|it| (it.source_limit, it.check) = (256, false))
+        .unwrap();
+    assert_has(
+        &bundle.warnings[0],
+        &[
+            "over the 0.25 KB",
+            "`provided`",
+            "bytes  a\n",
+            "bytes  only",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "slow: builds a workspace under several settings"]
+fn cfg_and_the_edition_hold_on_both_sides() {
+    let main = r#"fn main() { if let 1 = a::f() && cfg!(JUDGE) { println!("judge") } }"#;
+    let scratch = Scratch::new(main, &[("a", "pub fn f() -> u8 { cfg!(JUDGE).into() }")]);
+    scratch.set_edition("only", "2024");
+    for (cfg, expected) in [(vec![], ""), (vec!["JUDGE".to_owned()], "judge\n")] {
+        let bundle = scratch.bundle(|it| it.cfg = cfg).unwrap();
+        assert_eq!(
+            (
+                bundle.edition,
+                &*stdout_of_program(&bundle),
+                bundle.warnings
+            ),
+            (Edition::E2024, expected, vec![])
+        );
+    }
+
+    let scratch = Scratch::new(
+        PRINTS_F,
+        &[(
+            "a",
+            "pub fn f() -> u8 { if let x = 1 && x > 0 { x } else { 0 } }",
+        )],
+    );
+    scratch.set_edition("a", "2024");
+    let rejection = scratch.rejection(|_| {});
+    assert_has(
+        &rejection,
+        &[
+            "in `a`",
+            "edition 2024, not 2021",
+            "`--edition 2024`",
+            "failed/only/only.txt:",
+        ],
+    );
+    assert_has(
+        &scratch.read("target/bundler/failed/only/only.txt"),
+        &["pub mod a"],
+    );
+}
+
+#[test]
+#[ignore = "slow: runs a build script"]
+fn build_scripts_variables_and_required_features_work_as_under_cargo() {
+    let main = r#"fn main() { println!("{} {} {}", env!("CARGO_BIN_NAME"), cfg!(feature = "x"), a::f()) }"#;
+    let a = r#"include!(concat!(env!("OUT_DIR"), "/made.rs"));
+        #[cfg(kind = "spaced")] pub fn f() -> &'static str { PROFILE }"#;
+    let scratch = Scratch::new(main, &[("a", a)]);
+    scratch.append(
+        "crates/only/Cargo.toml",
+        "[features]\nx = []\n[[bin]]\nname = 'only'\nrequired-features = ['x']",
+    );
+    scratch.write("crates/a/build.rs", r#"fn main() {
+        let get = |name| std::env::var(name).unwrap();
+        std::fs::write(get("OUT_DIR") + "/made.rs", format!("const PROFILE: &str = {:?};", get("PROFILE"))).unwrap();
+        println!("cargo:rustc-cfg=kind = \"spaced\"");
+    }"#);
+    assert_eq!(scratch.output(), "only true release\n");
+}
+
+#[test]
+#[ignore = "slow: compiles several bundles"]
+fn a_file_that_cannot_be_inlined_is_an_error_only_if_the_program_reads_it() {
+    let rules = "macro_rules! text { () => { \"none\" }; ($($path:expr),*) => { ($(include_str!($path)),*) } }";
+    let scratch = Scratch::new(&format!("{rules} fn main() {{ println!(text!()) }}"), &[]);
+    assert_eq!(scratch.output(), "none\n");
+
+    let path = scratch.path("Cargo.toml");
+    scratch.write(
+        "crates/only/src/main.rs",
+        &format!("{rules} fn main() {{ text!({path:?}); }}"),
+    );
+    for check in [true, false] {
+        assert_has(
+            &scratch.rejection(|it| it.check = check),
+            &["`include_str!` in `only` cannot be inlined"],
+        );
+    }
+    scratch.write(
+        "crates/only/src/main.rs",
+        &format!("use std::include_str as text; fn main() {{ text!({path:?}); }}"),
+    );
+    assert_has(
+        &scratch.rejection(|_| {}),
+        &["Cargo.toml, which could not be inlined"],
+    );
+}
+
+#[test]
+#[ignore = "slow: tries every fallback"]
+fn a_difference_that_stays_is_reported_on_every_call_with_its_cause() {
+    let a = "pub fn f() -> usize { size_of_val(&[1u8].into_iter().next().unwrap()) }";
+    let scratch = Scratch::new(PRINTS_F, &[("a", a)]);
+    scratch.set_edition("a", "2018");
+    for _ in 0..2 {
+        let warnings = scratch.bundle(|_| {}).unwrap().warnings;
+        assert_has(
+            &warnings.concat(),
+            &[
+                "differs from Cargo's build in `a::f`",
+                "`a` is written for edition 2018",
+            ],
+        );
+    }
+    let warnings = Scratch::new("fn main() { println!(file!()) }", &[])
+        .bundle(|_| {})
+        .unwrap()
+        .warnings;
+    assert_has(
+        &warnings.concat(),
+        &["differs from Cargo's build in `only::main`", "`file!`"],
+    );
+}
+
+#[test]
+#[ignore = "slow: tries a fallback"]
+fn a_difference_from_pruning_is_mended_by_less_pruning() {
+    // Only a function that is pruned names the crate with the allocator.
+    let b = "#[global_allocator] static A: std::alloc::System = std::alloc::System; pub fn g() {}";
+    let scratch = Scratch::new(
+        PRINTS_F,
+        &[
+            ("a", "pub fn f() -> u8 { 1 } pub fn unused() { b::g() }"),
+            ("b", b),
+        ],
+    );
+    let bundle = scratch.bundle(|_| {}).unwrap();
+    assert_has(&bundle.source, &["global_allocator"]);
+    assert!(
+        matches!(&bundle.warnings[..], [only] if only.contains("falling back")),
+        "{bundle:?}"
+    );
+}
+
+#[test]
+#[ignore = "slow: builds a workspace twice"]
+fn an_edit_that_keeps_the_file_time_is_no_difference() {
+    let scratch = Scratch::new(PRINTS_F, &[("a", "pub fn f() -> u8 { 1 }")]);
+    assert_eq!(scratch.output(), "1\n");
+    let file = File::open(scratch.path("crates/a/src/lib.rs")).unwrap();
+    let modified = file.metadata().unwrap().modified().unwrap();
+    scratch.write("crates/a/src/lib.rs", "pub fn f() -> u8 { 2 }");
+    file.set_modified(modified).unwrap();
+    assert_eq!(scratch.output(), "2\n");
+}
+
+#[test]
+fn a_comparison_that_cannot_run_is_said() {
+    let scratch = Scratch::new(
+        PRINTS_F,
+        &[(
+            "a",
+            "pub fn f() -> u8 { 1 }\npub fn unused() -> u8 { \"\" }",
+        )],
+    );
+    let warnings = scratch.bundle(|_| {}).unwrap().warnings;
+    assert_has(
+        &warnings.concat(),
+        &[
+            "could not be compared with Cargo's build",
+            "crates/a/src/lib.rs:2",
+        ],
+    );
+}
+
+#[test]
+fn a_library_that_is_not_reached_is_not_even_read() {
+    let a = "pub fn f() -> u8 { 1 } pub fn unused() { b::g() }";
+    let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", "")]);
+    scratch.write("crates/b/build.rs", "fn main() {}");
+    scratch.bundle(|it| it.check = false).unwrap();
+    assert!(
+        !scratch.path("target/bundler").exists(),
+        "a build script was run"
+    );
+}
