@@ -41,8 +41,8 @@ impl<'a> Body<'a> {
                 *id = "0";
             }
             steps.extend(step(&line, &labels));
-            if line.get(2) == Some(&"getelementptr") {
-                offsets.extend(line.pop_if(|last| !last.starts_with('%')));
+            if line.contains(&"getelementptr") {
+                offsets.extend(line.extract_if(.., |word| word.parse::<i64>().is_ok()));
             }
             for &word in line.iter().skip(usize::from(label(&line).is_some())) {
                 let is_name = word.starts_with(['%', '@']);
