@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
 # See --help, or README.md in this folder.
-exec bash "$(dirname -- "$0")/judge/start.sh" draw "$@"
+exec bash "$(dirname -- "$(readlink -f -- "$0")")/judge/start.sh" --script="$0" draw "$@"

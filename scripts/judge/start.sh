@@ -4,29 +4,34 @@ set -eu
 
 scripts=${0%/judge/start.sh}
 root=$scripts/..
-tool=$root/target/tools/judge
-stamp=$root/target/tools/judge.stamp
+tool=$root/target/tools/judge.current
 
 # Cargo would tell the same from the same file times, but takes ten times as long to say so.
 is_current() {
-    [ -x "$tool" ] && [ -e "$stamp" ] &&
-        [ -z "$(find "$root"/Cargo.* "$scripts/bundler" "$scripts/judge" -name tests -prune -o -newer "$stamp" -print)" ]
+    [ -x "$tool" ] &&
+        [ -z "$(find "$root"/Cargo.* "$scripts/bundler" "$scripts/judge" -name tests -prune -o -newer "$tool" -print)" ]
 }
 
-# From the workspace, so that the caller's Cargo settings and toolchain file do not apply.
+# From the workspace, so that the caller's toolchain file does not apply, and for this machine,
+# whatever `build.target` says. The tool gets the time at which its build started.
 build() (
-    CDPATH='' cd -- "$root" &&
+    CDPATH='' cd -P -- "$root" &&
         mkdir -p target/tools &&
-        started=$(mktemp target/tools/started.XXXXXX) &&
-        cargo build --quiet --profile tools --package judge --target-dir target &&
-        mv -f "$started" target/tools/judge.stamp
+        host=$(cargo -vV | sed -n 's/^host: //p') &&
+        work=$(mktemp -d target/tools/started.XXXXXX) &&
+        trap 'rm -rf "$work"' EXIT &&
+        : > "$work/start" &&
+        cargo build --quiet --profile tools --package judge --target "$host" --target-dir target &&
+        cp "target/$host/tools/cargo-judge" "$work/tool" &&
+        touch -r "$work/start" "$work/tool" &&
+        mv -f "$work/tool" target/tools/judge.current
 )
 
 if ! is_current; then
     [ -x "$tool" ] || echo "Building the tool. This happens once, and takes up to a minute." >&2
     if ! build; then
-        rm -f -- "$root"/target/bundle/*.rs # They cannot be renewed, so none may be submitted.
-        exit 2
+        [ -x "$tool" ] || exit 2
+        set -- --outdated "$@" # It only removes the bundles that this call was to renew.
     fi
 fi
-exec "$tool" --scripts="$scripts" --workspace="$root" "$@"
+exec "$tool" --workspace="$root" "$@"

@@ -1,19 +1,24 @@
-//! The scripts' options and help.
+//! The commands and their options.
 
 use std::path::PathBuf;
 
 use clap::{value_parser, Args, Parser, Subcommand};
 
-use crate::limits::parse_limit;
+use crate::settings::Settings;
 
+/// Bundle contest solutions into single files, and judge them
 #[derive(Parser)]
+#[command(bin_name = "cargo judge")]
 pub struct Cli {
-    /// The workspace's folder
-    #[arg(long, default_value = ".")]
-    pub workspace: PathBuf,
-    /// The scripts' folder as the caller wrote it, for the commands in reports
-    #[arg(long, default_value = "scripts")]
-    pub scripts: PathBuf,
+    /// The workspace's root, if it is not to be found from the current directory
+    #[arg(long, hide = true)]
+    pub workspace: Option<PathBuf>,
+    /// The script as the caller wrote it, for the commands in reports
+    #[arg(long, hide = true)]
+    pub script: Option<PathBuf>,
+    /// The tool's sources have changed and do not build, so it must not do its work
+    #[arg(long, hide = true)]
+    pub outdated: bool,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -21,51 +26,38 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Write each solution as one file to submit, target/bundle/NAME.rs
-    #[command(
-        override_usage = "scripts/bundle.sh [NAME]... [OPTIONS]",
-        after_help = "Example:\n  scripts/bundle.sh q1 --stdout | pbcopy"
-    )]
     Bundle(Bundle),
     /// Judge each solution's bundle, or another program, on the samples
-    #[command(
-        override_usage = "scripts/check.sh [NAME]... [OPTIONS]",
-        after_help = "Example:\n  scripts/check.sh z1074 --command 'python3 z.py'"
-    )]
     Check(Check),
-    /// Judge a bundle, or another program, against the reference on generated cases
-    #[command(
-        override_usage = "scripts/stress.sh NAME [OPTIONS]",
-        after_help = "Example:\n  scripts/stress.sh q1 --command ./a.out --seed 7"
-    )]
+    /// Judge a bundle, or another program, on generated cases
     Stress(Stress),
     /// Draw the case on standard input as SVG
-    #[command(
-        override_usage = "scripts/draw.sh NAME < CASE.in > CASE.svg",
-        after_help = "Example:\n  echo 3 7 7 | scripts/draw.sh z1074 > case.svg"
-    )]
     Draw(Draw),
     #[command(hide = true)]
-    Supervise,
+    Supervise { desk: PathBuf },
 }
 
 #[derive(Args)]
 pub struct Bundle {
-    /// Binary targets under crates/ [default: all]
+    /// Binaries, as NAME or PACKAGE/NAME [default: all]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// Print one solution's source, and nothing else
     #[arg(long)]
     pub stdout: bool,
-    /// Do not compile the file first
+    /// Neither compile the file nor compare it with Cargo's build
     #[arg(long)]
     pub no_check: bool,
+    /// The judge's compiler [default: rustc]
+    #[arg(long, value_name = "PATH")]
+    pub rustc: Option<PathBuf>,
     #[command(flatten)]
-    pub compiler: CompilerOptions,
+    pub settings: Settings,
 }
 
 #[derive(Args)]
 pub struct Check {
-    /// Binary targets under crates/ [default: all]
+    /// Binaries, as NAME or PACKAGE/NAME [default: all]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// Take the cases from DIR instead of samples/NAME
@@ -74,18 +66,13 @@ pub struct Check {
     /// Run only this sample
     #[arg(long, allow_hyphen_values = true)]
     pub case: Option<String>,
-    /// Compile with overflow checks and debug assertions
-    #[arg(long, conflicts_with = "command")]
-    pub debug: bool,
     #[command(flatten)]
     pub run: RunOptions,
-    #[command(flatten)]
-    pub compiler: CompilerOptions,
 }
 
 #[derive(Args)]
 pub struct Stress {
-    /// A solution with examples/NAME_generate.rs and examples/NAME_reference.rs
+    /// A binary, as NAME or PACKAGE/NAME
     pub name: String,
     /// The number of cases, from the smallest size to the largest
     #[arg(long, value_name = "N", default_value_t = 500)]
@@ -107,22 +94,14 @@ pub struct Draw {
 #[derive(Args)]
 pub struct RunOptions {
     /// Judge this shell command instead of the bundle
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["debug", "rustc", "edition"])]
     pub command: Option<String>,
-    /// Wall time for each case [default: the solution's own, or 2]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_limit)]
-    pub time_limit: Option<f64>,
-    /// Peak resident memory [default: the solution's own, or 256]
-    #[arg(long, value_name = "MB", value_parser = parse_limit)]
-    pub memory_limit: Option<f64>,
-}
-
-#[derive(Args, Default)]
-pub struct CompilerOptions {
-    /// The compiler [default: rustc]
+    /// Compile with overflow checks and debug assertions
+    #[arg(long)]
+    pub debug: bool,
+    /// The judge's compiler [default: rustc]
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,
-    /// The edition to compile under [default: 2021]
-    #[arg(long, value_name = "YEAR", value_parser = ["2015", "2018", "2021", "2024"])]
-    pub edition: Option<String>,
+    #[command(flatten)]
+    pub settings: Settings,
 }

@@ -1,34 +1,31 @@
-//! The command line behind `scripts/*.sh`.
+//! The command line behind `scripts/*.sh` and `cargo judge`.
 //!
 //! It knows no problem: it learns all from Cargo and the folders.
 
 mod cli;
 mod commands;
-mod compiler;
-mod examples;
+mod invocation;
+mod judging;
 mod limits;
 mod project;
 mod report;
 mod run;
 mod samples;
+mod settings;
 mod submission;
-mod toolchain;
-mod verdict;
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 
-use cli::{Cli, Command};
+use cli::Command;
 use commands::Status;
+use invocation::Invocation;
 use project::Project;
 
 fn main() -> ExitCode {
-    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
-        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-        if kind != Some(io::ErrorKind::BrokenPipe) {
+    let status = dispatch().unwrap_or_else(|error| {
+        if !report::is_closed_output(&error) {
             report::error(&error);
         }
         Status::Broken
@@ -36,13 +33,19 @@ fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(cli: Cli) -> Result<Status> {
-    let project = || Project::open(&cli.workspace, &cli.scripts);
+fn dispatch() -> Result<Status> {
+    let (cli, invocation) = Invocation::parse();
+    let project = || {
+        let root = cli.workspace.clone().map_or_else(project::find_root, Ok)?;
+        submission::withdraw(&root, &cli.command);
+        anyhow::ensure!(!cli.outdated, "the tool could not be rebuilt");
+        Project::open(&root, invocation)
+    };
     match &cli.command {
         Command::Bundle(options) => commands::bundle(&project()?, options),
         Command::Check(options) => commands::check(&project()?, options),
         Command::Stress(options) => commands::stress(&project()?, options),
         Command::Draw(options) => commands::draw(&project()?, options),
-        Command::Supervise => run::supervise().map(|()| Status::Passed),
+        Command::Supervise { desk } => run::supervise(desk).map(|()| Status::Passed),
     }
 }

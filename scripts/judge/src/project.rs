@@ -1,63 +1,156 @@
-//! The workspace, and where things are in it.
+//! The workspace, its problems, and where things are in it.
 
 use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use bundler::{Solution, Workspace};
 
+use crate::invocation::Invocation;
+use crate::report::Progress;
+use crate::settings::Settings;
+
 pub struct Project {
-    pub workspace: Workspace,
-    scripts: PathBuf,
+    workspace: Workspace,
+    pub invocation: Invocation,
+}
+
+/// What a NAME stands for.
+pub struct Problem<'a> {
+    /// `PACKAGE/NAME` where the bare name is ambiguous. It is also the path of the problem's files.
+    pub name: String,
+    /// With `--command` there need be none.
+    pub solution: Option<Solution<'a>>,
 }
 
 impl Project {
-    pub fn open(root: &Path, scripts: &Path) -> Result<Self> {
-        let workspace = Workspace::open(root).inspect_err(|_| {
-            // The bundles cannot be renewed, so none may be submitted.
-            let _ = fs::remove_dir_all(root.join("target/bundle"));
-        })?;
+    pub fn open(root: &Path, invocation: Invocation) -> Result<Self> {
         Ok(Self {
-            workspace,
-            scripts: scripts.to_owned(),
+            workspace: Workspace::open(root)?,
+            invocation,
         })
     }
 
-    /// The named solutions, or all of them if none is named.
-    pub fn solutions(&self, names: &[String]) -> Result<Vec<Solution<'_>>> {
-        let all = self.workspace.solutions();
-        let names: Vec<&str> = match names {
-            [] => all.iter().map(Solution::name).collect(),
-            _ => names.iter().map(String::as_str).collect(),
+    /// The named problems, or all of them if none is named.
+    pub fn problems(&self, names: &[String]) -> Result<Vec<Problem<'_>>> {
+        if !names.is_empty() {
+            return names.iter().map(|name| self.problem(name)).collect();
+        }
+        let all = self.solutions();
+        ensure!(!all.is_empty(), "the workspace has no binary target");
+        Ok(all
+            .iter()
+            .map(|&solution| problem_of(solution, &all))
+            .collect())
+    }
+
+    pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
+        let all = self.solutions();
+        let is_named = |it: &&Solution| it.name() == name || full_name(**it) == name;
+        let named: Vec<Solution> = all.iter().filter(is_named).copied().collect();
+        let list = |some: &[Solution]| {
+            some.iter()
+                .map(|&it| problem_of(it, &all).name)
+                .collect::<Vec<_>>()
+                .join(", ")
         };
-        // By name even for all, so that two binaries never share one bundle's path.
-        names
-            .into_iter()
-            .map(|name| self.workspace.solution(name))
-            .collect()
+        match named[..] {
+            [only] => Ok(problem_of(only, &all)),
+            [] => bail!(
+                "no solution is named {name:?}; the solutions are: {}",
+                list(&all)
+            ),
+            _ => bail!(
+                "several packages have a binary named {name:?}; choose one of: {}",
+                list(&named)
+            ),
+        }
+    }
+
+    pub fn settings(&self, problem: &Problem, flags: &Settings) -> Result<Settings> {
+        flags.over_manifests(&self.workspace, problem.solution)
     }
 
     pub fn samples_folder(&self, name: &str) -> PathBuf {
         shortened(self.workspace.root().join("samples").join(name))
     }
 
-    /// A folder under `target/`, made if need be.
-    pub fn output_folder(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.workspace.root().join("target").join(name);
-        fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        Ok(folder)
+    /// A path under `target/`.
+    pub fn output(&self, name: &str) -> PathBuf {
+        shortened(self.workspace.root().join("target").join(name))
     }
 
-    /// The path by which the caller can run a script.
-    pub fn script(&self, name: &str) -> PathBuf {
-        self.scripts.join(name)
+    /// Every binary but this tool.
+    fn solutions(&self) -> Vec<Solution<'_>> {
+        let mut solutions = self.workspace.binaries();
+        solutions.retain(|solution| solution.name() != env!("CARGO_BIN_NAME"));
+        solutions
     }
 }
 
+impl Problem<'_> {
+    pub fn has_example(&self, role: &str) -> bool {
+        self.solution.is_some_and(|solution| {
+            let (name, targets) = (
+                format!("{}_{role}", solution.name()),
+                &solution.package.targets,
+            );
+            targets
+                .iter()
+                .any(|target| target.is_example() && target.name == name)
+        })
+    }
+
+    /// The executable of `examples/NAME_ROLE.rs`.
+    pub fn build_example(&self, role: &str) -> Result<PathBuf> {
+        let solution = self
+            .solution
+            .with_context(|| format!("no solution is named {:?}", self.name))?;
+        let name = format!("{}_{role}", solution.name());
+        let _progress = Progress::start(&format!("building {name}"));
+        solution
+            .build_example(&name)
+            .with_context(|| format!("cannot build {name}"))
+    }
+}
+
+/// The root of the workspace around the current directory.
+pub fn find_root() -> Result<PathBuf> {
+    let arguments = ["locate-project", "--workspace", "--message-format=plain"];
+    let located = Command::new("cargo").args(arguments).output().ok();
+    if let Some(output) = located.filter(|output| output.status.success()) {
+        return Ok(Path::new(&String::from_utf8(output.stdout)?).with_file_name(""));
+    }
+    // Opening the workspace will tell what is wrong. Until then, its old bundles must be found.
+    let here = env::current_dir()?;
+    let has_bundles = |folder: &&Path| {
+        folder.join("Cargo.toml").exists() && folder.join("target/bundle").exists()
+    };
+    Ok(here
+        .ancestors()
+        .find(has_bundles)
+        .unwrap_or(&here)
+        .to_owned())
+}
+
+fn problem_of<'a>(solution: Solution<'a>, all: &[Solution]) -> Problem<'a> {
+    let namesakes = all.iter().filter(|other| other.name() == solution.name());
+    Problem {
+        name: match namesakes.count() {
+            1 => solution.name().to_owned(),
+            _ => full_name(solution),
+        },
+        solution: Some(solution),
+    }
+}
+
+fn full_name(solution: Solution) -> String {
+    format!("{}/{}", solution.package.name, solution.name())
+}
+
 /// Relative to the caller's directory, if it is in there.
-pub fn shortened(path: PathBuf) -> PathBuf {
+fn shortened(path: PathBuf) -> PathBuf {
     let relative = env::current_dir()
         .ok()
         .and_then(|here| path.strip_prefix(here).ok());

@@ -1,4 +1,4 @@
-//! The file to submit: bundled, compiled alone, and only then put in its place.
+//! The file to submit, `target/bundle/NAME.rs`: never stale, and never half written.
 
 use std::fs::{self, Permissions};
 use std::io::Write;
@@ -6,116 +6,92 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{bail, Context, Result};
-use bundler::{Draft, Pruning, Solution};
+use anyhow::{Context, Result};
+use bundler::{Bundle, Options};
 
-use crate::compiler::Compiler;
-use crate::project::{shortened, Project};
-use crate::report;
-use crate::run::Program;
+use crate::cli::{Check, Command};
+use crate::project::{Problem, Project};
+use crate::report::{self, Progress};
 
-/// Codeforces and DMOJ stop here.
-const SOURCE_LIMIT: usize = 64 << 10;
-
-pub struct Submission {
-    pub path: PathBuf,
-    pub source: String,
-    /// `None` if it was made without a compiler.
-    executable: Option<PathBuf>,
-}
-
-impl Submission {
-    /// Always from the real sources. After a failure no earlier file is left to be submitted.
-    pub fn make(
-        project: &Project,
-        solution: Solution,
-        compiler: Option<&Compiler>,
-    ) -> Result<Self> {
-        let name = solution.name();
-        let path = project.output_folder("bundle")?.join(format!("{name}.rs"));
-        let (source, executable) =
-            bundle(solution, compiler).inspect_err(|_| drop(fs::remove_file(&path)))?;
-        write_whole(&path, &source).with_context(|| format!("cannot write {}", path.display()))?;
-        if source.len() > SOURCE_LIMIT {
-            report::warning(&format!(
-                "{name}: {} bytes is over the 64 KB that some judges allow",
-                source.len()
-            ));
+/// Removes the files that `command` is going to write. It comes before anything that can fail or
+/// be interrupted, so whatever goes wrong, no old file is left to be submitted.
+pub fn withdraw(root: &Path, command: &Command) {
+    let (names, skips_those_without_samples) = match command {
+        Command::Bundle(options) => (&options.names[..], false),
+        Command::Check(Check {
+            names,
+            samples,
+            run,
+            ..
+        }) if run.command.is_none() => (&names[..], samples.is_none()),
+        Command::Stress(options) if options.run.command.is_none() => {
+            (std::slice::from_ref(&options.name), false)
         }
-        Ok(Self {
-            path: shortened(path),
-            source,
-            executable,
-        })
-    }
-
-    /// The compiled file. It must have been made with a compiler.
-    pub fn program(&self) -> Program {
-        Program::executable(self.executable.as_ref().expect("made with a compiler"), &[])
-    }
-
-    /// Makes several side by side, and gives the results in order.
-    pub fn make_all(
-        project: &Project,
-        solutions: &[Solution],
-        compiler: Option<&Compiler>,
-    ) -> Vec<Result<Self>> {
-        // Twice the cores, because much of the time goes to waiting for Cargo.
-        let at_once = 2 * thread::available_parallelism().map_or(1, usize::from);
-        let make_batch = |batch: &[Solution]| {
-            thread::scope(|scope| {
-                let spawn =
-                    |&solution| scope.spawn(move || Self::make(project, solution, compiler));
-                let threads: Vec<_> = batch.iter().map(spawn).collect();
-                threads
-                    .into_iter()
-                    .map(|it| it.join().expect("bundling does not panic"))
-                    .collect::<Vec<_>>()
-            })
-        };
-        solutions.chunks(at_once).flat_map(make_batch).collect()
-    }
-}
-
-/// The most pruned source that compiles, and its executable.
-fn bundle(solution: Solution, compiler: Option<&Compiler>) -> Result<(String, Option<PathBuf>)> {
-    let draft = Draft::of(solution)?;
-    let mut source = draft.source(Pruning::AllLibraries)?;
-    let Some(compiler) = compiler else {
-        return Ok((source, None));
+        _ => return,
     };
-    let message = match compiler.compile(&source)? {
-        Ok(executable) => return Ok((source, Some(executable))),
-        Err(message) => message,
+    let folder = root.join("target/bundle");
+    let list = |folder: &Path| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|it| it.path())
     };
-    for (pruning, spared) in [
-        (Pruning::OutsideLibraries, "the workspace's libraries"),
-        (Pruning::Off, "all libraries"),
-    ] {
-        let Some(larger) = draft
-            .source(pruning)
-            .ok()
-            .filter(|larger| *larger != source)
-        else {
-            continue;
+    for file in list(&folder).flat_map(|entry| list(&entry).chain([entry.clone()])) {
+        let name = file
+            .strip_prefix(&folder)
+            .unwrap_or(&file)
+            .with_extension("");
+        // `a/b` and `b` can be one solution, at least until another package gets a `b`.
+        let is_named = |it: &String| name.ends_with(it) || Path::new(it).ends_with(&name);
+        let is_due = match names {
+            [] => !skips_those_without_samples || root.join("samples").join(&name).exists(),
+            _ => names.iter().any(is_named),
         };
-        source = larger;
-        if let Ok(executable) = compiler.compile(&source)? {
-            let name = solution.name();
-            report::warning(&format!(
-                "{name}: the pruned file does not compile; falling back to one with {spared} whole"
-            ));
-            return Ok((source, Some(executable)));
+        if is_due && file.extension() == Some("rs".as_ref()) {
+            let _ = fs::remove_file(file); // If this fails, so will the writing.
         }
     }
-    bail!("the bundle does not compile:\n{message}")
 }
 
-fn write_whole(path: &Path, text: &str) -> Result<()> {
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.with_file_name(""))?;
-    file.write_all(text.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
+/// Bundles several problems at the same time, prints their warnings, and gives the results in order.
+pub fn bundle_all(problems: &[(&Problem, &Options)]) -> Vec<Result<Bundle>> {
+    let bundle = |&(problem, options): &(&Problem, &Options)| {
+        bundler::bundle(problem.solution.context("there is no solution")?, options)
+    };
+    let bundle_batch = |batch: &[(&Problem, &Options)]| {
+        let progress = Progress::start("bundling");
+        let bundles: Vec<Result<Bundle>> = thread::scope(|scope| {
+            let threads: Vec<_> = batch.iter().map(|it| scope.spawn(|| bundle(it))).collect();
+            threads
+                .into_iter()
+                .map(|it| it.join().expect("bundling does not panic"))
+                .collect()
+        });
+        drop(progress);
+        for ((problem, _), bundle) in batch.iter().zip(&bundles) {
+            let warnings = bundle.iter().flat_map(|bundle| &bundle.warnings);
+            warnings.for_each(|warning| report::warning(&format!("{}: {warning}", problem.name)));
+        }
+        bundles
+    };
+    // Twice the cores, because much of the time goes to waiting for Cargo.
+    let at_once = 2 * thread::available_parallelism().map_or(1, usize::from);
+    problems.chunks(at_once).flat_map(bundle_batch).collect()
+}
+
+/// Returns the path of the file.
+pub fn write(project: &Project, problem: &Problem, bundle: &Bundle) -> Result<PathBuf> {
+    let path = project.output(&format!("bundle/{}.rs", problem.name));
+    let write_whole = || {
+        let folder = path.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        file.write_all(bundle.source.as_bytes())?;
+        anyhow::Ok(file.persist(&path)?)
+    };
+    write_whole().with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
 }

@@ -1,42 +1,56 @@
-//! `scripts/bundle.sh`
+//! The command `bundle`.
 
 use anyhow::{ensure, Result};
+use bundler::Edition;
 
 use super::Status;
 use crate::cli::Bundle;
-use crate::compiler::Compiler;
 use crate::project::Project;
-use crate::report;
-use crate::submission::Submission;
+use crate::{report, submission};
 
 pub fn bundle(project: &Project, options: &Bundle) -> Result<Status> {
-    let solutions = project.solutions(&options.names)?;
+    let problems = project.problems(&options.names)?;
     ensure!(
-        !solutions.is_empty(),
-        "there is no binary target under crates/"
-    );
-    ensure!(
-        !options.stdout || solutions.len() == 1,
+        !options.stdout || problems.len() == 1,
         "--stdout needs exactly one NAME"
     );
-    let compiler = (!options.no_check)
-        .then(|| Compiler::new(project, &options.compiler, false))
-        .transpose()?;
-
     let mut status = Status::Passed;
-    for (solution, made) in
-        solutions
-            .iter()
-            .zip(Submission::make_all(project, &solutions, compiler.as_ref()))
-    {
-        match made {
-            Ok(Submission { source, .. }) if options.stdout => report::print(&source)?,
-            Ok(Submission { path, source, .. }) => {
-                report::print(&format!("{}  {} bytes\n", path.display(), source.len()))?
+    let mut ready = Vec::new();
+    for problem in &problems {
+        match project.settings(problem, &options.settings) {
+            Ok(settings) => {
+                let mut bundling = settings.bundler_options(options.rustc.clone());
+                bundling.check = !options.no_check;
+                ready.push((problem, bundling));
             }
+            Err(error) => status = status.max(Status::reporting(&error)),
+        }
+    }
+
+    let ready: Vec<_> = ready
+        .iter()
+        .map(|(problem, bundling)| (*problem, bundling))
+        .collect();
+    for (&(problem, _), bundle) in ready.iter().zip(submission::bundle_all(&ready)) {
+        let text = bundle.and_then(|bundle| {
+            let path = submission::write(project, problem, &bundle);
+            if options.stdout && (options.no_check || path.is_ok()) {
+                return Ok(bundle.source);
+            }
+            let edition = match bundle.edition {
+                Edition::E2021 => String::new(),
+                other => format!("  edition {other}"),
+            };
+            Ok(format!(
+                "{}  {} bytes{edition}\n",
+                path?.display(),
+                bundle.source.len()
+            ))
+        });
+        match text {
+            Ok(text) => report::print(&text)?,
             Err(error) => {
-                report::error(&error.context(solution.name().to_owned()));
-                status = Status::Failed;
+                status = status.max(Status::reporting(&error.context(problem.name.clone())))
             }
         }
     }

@@ -1,221 +1,145 @@
-//! `scripts/check.sh`
+//! The command `check`.
 
 use std::time::Duration;
 
 use anyhow::{bail, ensure, Result};
-use bundler::Solution;
 
+use super::trial::Trial;
 use super::Status;
 use crate::cli::Check;
-use crate::compiler::Compiler;
-use crate::limits::Limits;
-use crate::project::Project;
-use crate::report::{self, CommandLine};
-use crate::run::{Program, Runner};
-use crate::samples::{read_samples, Sample};
-use crate::submission::Submission;
-use crate::verdict::{judge, Verdict};
-
-/// What a NAME stands for. With `--command` there need be no solution, nor even a name.
-#[derive(Clone, Copy)]
-struct Problem<'a> {
-    name: Option<&'a str>,
-    solution: Option<Solution<'a>>,
-}
-
-/// A problem that is ready to be judged.
-struct Suite<'a> {
-    problem: Problem<'a>,
-    samples: Vec<Sample>,
-    limits: Limits,
-    /// This call, narrowed to the problem.
-    rerun: CommandLine,
-}
+use crate::judging::{Judge, Verdict};
+use crate::project::{Problem, Project};
+use crate::report;
+use crate::samples::{self, Sample};
 
 pub fn check(project: &Project, options: &Check) -> Result<Status> {
     let mut status = Status::Passed;
     let mut suites = Vec::new();
     for problem in problems(project, options)? {
-        match Suite::prepare(project, problem, options) {
+        let suite = samples_of(project, &problem, options).and_then(|samples| match samples[..] {
+            [] => Ok(None),
+            _ => Ok(Some((Trial::new(project, problem, &options.run)?, samples))),
+        });
+        match suite {
             Ok(suite) => suites.extend(suite),
-            Err(error) => {
-                report::error(&error);
-                status = Status::Broken;
-            }
+            Err(error) => status = status.max(Status::reporting(&error)),
         }
     }
-    if suites.is_empty() {
-        match &options.case {
-            _ if status == Status::Broken => return Ok(status),
-            Some(case) => bail!("no solution has a case named {case:?}"),
-            None => bail!("there is no case to judge"),
-        }
+    match &options.case {
+        _ if !suites.is_empty() || status == Status::Broken => {}
+        Some(case) => bail!("no solution has a case named {case:?}"),
+        None => bail!("there is no case to judge"),
     }
 
-    if let Some(command) = &options.run.command {
-        let program = Program::shell(command)?;
-        for suite in &suites {
-            status = status.max(suite.judge(&program, &report::visible(command.as_bytes()))?);
-        }
-        return Ok(status);
-    }
-    // Everything is built first, so that no compiler competes with a timed run.
-    let compiler = Compiler::new(project, &options.compiler, options.debug)?;
-    let solutions: Vec<Solution> = suites
-        .iter()
-        .filter_map(|suite| suite.problem.solution)
-        .collect();
-    for (suite, made) in
-        suites
-            .iter()
-            .zip(Submission::make_all(project, &solutions, Some(&compiler)))
-    {
-        status = status.max(match made {
-            Ok(submission) => {
-                suite.judge(&submission.program(), &submission.path.to_string_lossy())?
+    let trials: Vec<&Trial> = suites.iter().map(|(trial, _)| trial).collect();
+    for ((trial, samples), judge) in suites.iter().zip(Trial::judges(&trials)) {
+        let judged = judge
+            .and_then(|judge| judge.map_or(Ok(Status::Failed), |it| judge_all(trial, samples, it)));
+        status = status.max(match judged {
+            Err(error) if !report::is_closed_output(&error) => {
+                Status::reporting(&error.context(trial.title().to_owned()))
             }
-            Err(error) => {
-                let line = report::compile_error_line(suite.title(), &error);
-                report::print(&format!("{line}  rerun: {}\n\n", suite.rerun))?;
-                Status::Failed
-            }
+            judged => judged?,
         });
     }
     Ok(status)
 }
 
-fn problems<'a>(project: &'a Project, options: &'a Check) -> Result<Vec<Problem<'a>>> {
-    let of_solution = |solution: Solution<'a>| Problem {
-        name: Some(solution.name()),
-        solution: Some(solution),
+fn problems<'a>(project: &'a Project, options: &Check) -> Result<Vec<Problem<'a>>> {
+    let without_solution = |name: &str| Problem {
+        name: name.to_owned(),
+        solution: None,
     };
     if options.run.command.is_none() {
-        let solutions = project.solutions(&options.names)?;
-        let is_clear =
-            options.samples.is_none() || !options.names.is_empty() || solutions.len() == 1;
+        let problems = project.problems(&options.names)?;
         ensure!(
-            is_clear,
+            options.samples.is_none() || !options.names.is_empty() || problems.len() == 1,
             "--samples needs a NAME or --command, to tell what to judge"
         );
-        return Ok(solutions.into_iter().map(of_solution).collect());
+        return Ok(problems);
     }
-    let is_compiler_set = options.compiler.rustc.is_some() || options.compiler.edition.is_some();
-    ensure!(
-        !is_compiler_set,
-        "--rustc and --edition are for bundles, and cannot go with --command"
-    );
     if options.names.is_empty() {
         ensure!(
             options.samples.is_some(),
             "--command needs a NAME or --samples, to tell which cases to run"
         );
-        return Ok(vec![Problem {
-            name: None,
-            solution: None,
-        }]);
+        return Ok(vec![without_solution("")]);
     }
-    let problem = |name: &'a String| match project.workspace.solution(name) {
-        Err(_) if project.samples_folder(name).is_dir() => Ok(Problem {
-            name: Some(name),
-            solution: None,
-        }),
-        solution => solution.map(of_solution),
+    let problem = |name: &String| match project.problem(name) {
+        Err(_) if project.samples_folder(name).is_dir() => Ok(without_solution(name)),
+        problem => problem,
     };
     options.names.iter().map(problem).collect()
 }
 
-impl<'a> Suite<'a> {
-    /// `None` if the problem has nothing to run, and the caller did not ask for it in particular.
-    fn prepare(project: &Project, problem: Problem<'a>, options: &Check) -> Result<Option<Self>> {
-        let name = problem.name.unwrap_or_default();
-        let folder = options
-            .samples
-            .clone()
-            .unwrap_or_else(|| project.samples_folder(name));
-        let samples = read_samples(&folder, options.case.as_deref())?;
-        if samples.is_empty() {
-            let is_asked_for = !options.names.is_empty() || options.samples.is_some();
-            match &options.case {
-                Some(case) if is_asked_for => bail!("{folder:?} has no case named {case:?}"),
-                None if is_asked_for => {
-                    bail!("no samples in {folder:?}: add CASE.in and CASE.out there")
-                }
-                Some(_) => {}
-                None => report::print(&format!(
-                    "{name}: skipped, no samples in {}\n\n",
-                    folder.display()
-                ))?,
-            }
-            return Ok(None);
+/// Having none is an error only if the caller asked for this problem in particular.
+fn samples_of(project: &Project, problem: &Problem, options: &Check) -> Result<Vec<Sample>> {
+    let folder = (options.samples.clone()).unwrap_or_else(|| project.samples_folder(&problem.name));
+    let found = samples::find(&folder, options.case.as_deref())?;
+    let (shown, others) = (folder.display(), report::names(&found.others));
+    let is_asked_for = !options.names.is_empty() || options.samples.is_some();
+    let seen = if others.is_empty() {
+        String::new()
+    } else {
+        format!(", only {others}")
+    };
+    match &options.case {
+        _ if !found.samples.is_empty() && others.is_empty() => {}
+        _ if !found.samples.is_empty() => report::print(&format!(
+            "{shown} has cases of its own, so these folders were passed over: {others}\n"
+        ))?,
+        Some(case) if is_asked_for => bail!("{folder:?} has no case named {case:?}"),
+        None if is_asked_for => {
+            bail!("no samples in {folder:?}{seen}: add CASE.in and CASE.out there")
         }
-        let limits = Limits::of(problem.solution.map(|solution| solution.package))?;
-        let rerun = CommandLine::new(&project.script("check.sh"))
-            .word(problem.name)
-            .word(options.debug.then_some("--debug"))
-            .option(
-                "--samples",
-                options.samples.as_ref().map(|path| path.display()),
-            )
-            .option(
-                "--rustc",
-                options.compiler.rustc.as_ref().map(|path| path.display()),
-            )
-            .option("--edition", options.compiler.edition.as_ref())
-            .run_options(&options.run);
-        let limits = limits.overridden(options.run.time_limit, options.run.memory_limit);
-        Ok(Some(Self {
-            problem,
-            samples,
-            limits,
-            rerun,
-        }))
+        Some(_) => {}
+        None => report::print(&format!(
+            "{}: skipped, no samples in {shown}{seen}\n\n",
+            problem.name
+        ))?,
     }
+    Ok(found.samples)
+}
 
-    fn title(&self) -> &str {
-        self.problem.name.unwrap_or("samples")
-    }
-
-    fn judge(&self, program: &Program, program_name: &str) -> Result<Status> {
-        let title = self.title();
-        report::print(&format!(
-            "{title}: {program_name} (limits: {})\n",
-            self.limits
-        ))?;
-        let width = self
-            .samples
-            .iter()
-            .map(|sample| sample.name.chars().count())
-            .max()
-            .unwrap_or(0);
-        let mut runner = Runner::start()?;
-        let (mut passed, mut slowest) = (0, (Duration::ZERO, ""));
-        for sample in &self.samples {
-            let judgement = judge(&mut runner, program, sample, self.limits)?;
-            let mut text = report::case_line(&sample.name, width, &judgement);
-            if judgement.verdict == Verdict::Accepted {
-                passed += 1;
-            } else {
-                text += &report::explanation(&sample.input, &judgement);
-                text += &format!(
-                    "  rerun: {}\n",
-                    self.rerun.clone().option("--case", Some(&sample.name))
-                );
-            }
-            report::print(&text)?;
-            slowest = slowest.max((judgement.run.usage.wall_time, &sample.name));
-        }
-        let (total, time, case) = (
-            self.samples.len(),
-            report::milliseconds(slowest.0),
-            report::visible(slowest.1.as_bytes()),
-        );
-        report::print(&format!(
-            "{title}: {passed} of {total} passed; slowest: {case}, {time}\n\n"
-        ))?;
-        Ok(if passed == total {
-            Status::Passed
+fn judge_all(trial: &Trial, samples: &[Sample], mut judge: Judge) -> Result<Status> {
+    let (title, limits) = (trial.title(), trial.settings.limits());
+    report::print(&format!(
+        "{title}: {} (limits: {limits})\n",
+        judge.subject.name
+    ))?;
+    let width = samples
+        .iter()
+        .map(|sample| sample.name.chars().count())
+        .max()
+        .unwrap_or(0);
+    let (mut status, mut passed, mut slowest) = (Status::Passed, 0, (Duration::ZERO, ""));
+    for sample in samples {
+        let case = sample.read()?;
+        let judgement = judge.judge(&case)?;
+        let mut text = report::case_line(&sample.name, width, &judgement);
+        if judgement.verdict == Verdict::Accepted {
+            passed += 1;
         } else {
-            Status::Failed
-        })
+            text += &report::block("input", case.input.as_bytes());
+            if !trial.method.can_judge(&case) {
+                text += &report::block("output", &judgement.run.stdout);
+            }
+            text += &(report::fault(&judgement) + &trial.rerun(Some(&sample.name)));
+            status = status.max(Status::Failed);
+        }
+        report::print(&text)?;
+        if !trial.method.can_judge(&case) {
+            status = Status::reporting(&sample.lack_of_answer());
+        }
+        slowest = slowest.max((judgement.run.usage.wall_time, &sample.name));
     }
+    let (time, case) = (
+        report::milliseconds(slowest.0),
+        report::visible(slowest.1.as_bytes()),
+    );
+    report::print(&format!(
+        "{title}: {passed} of {} passed; slowest: {case}, {time}\n\n",
+        samples.len()
+    ))?;
+    Ok(status)
 }

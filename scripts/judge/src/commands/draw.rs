@@ -1,4 +1,4 @@
-//! `scripts/draw.sh`
+//! The command `draw`.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -7,15 +7,10 @@ use anyhow::{Context, Result};
 
 use super::Status;
 use crate::cli::Draw;
-use crate::examples::build_examples;
 use crate::project::Project;
 
-/// Becomes the drawing program, so that its errors and exit status are the script's.
+/// Becomes the drawing program, so that its errors and exit status are the command's.
 pub fn draw(project: &Project, options: &Draw) -> Result<Status> {
-    let [program] = build_examples(
-        project,
-        project.workspace.solution(&options.name)?,
-        ["draw"],
-    )?;
+    let program = project.problem(&options.name)?.build_example("draw")?;
     Err(Command::new(&program).exec()).with_context(|| format!("cannot run {}", program.display()))
 }

@@ -1,83 +1,65 @@
-//! `scripts/stress.sh`
+//! The command `stress`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Context, Result};
 
+use super::trial::Trial;
 use super::Status;
-use crate::cli::{CompilerOptions, Stress};
-use crate::compiler::Compiler;
-use crate::examples::build_examples;
+use crate::cli::Stress;
+use crate::judging::{Judgement, Method, Verdict};
 use crate::limits::Limits;
-use crate::project::{shortened, Project};
-use crate::report::{self, CommandLine, Progress};
-use crate::run::{Program, Runner};
-use crate::samples::Sample;
-use crate::submission::Submission;
-use crate::verdict::{judge, Judgement, Verdict};
+use crate::project::{Problem, Project};
+use crate::report::{self, Progress};
+use crate::run::{Job, Program, Runner};
+use crate::samples::Case;
 
 const MAX_SIZE: u64 = 100;
 
-/// A reference is plain, not fast.
-const HELPER_LIMITS: Limits = Limits {
-    seconds: 30.0,
-    megabytes: 2048.0,
-};
-
 pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
     let Stress {
-        name,
-        cases,
-        seed,
-        run: run_options,
+        cases, seed, run, ..
     } = options;
-    let solution = project.workspace.solution(name)?;
-    let limits = Limits::of(Some(solution.package))?
-        .overridden(run_options.time_limit, run_options.memory_limit);
-    let [generator, reference] = build_examples(project, solution, ["generate", "reference"])?;
-    let rerun = CommandLine::new(&project.script("stress.sh"))
-        .word(Some(name))
-        .run_options(run_options)
-        .option("--cases", Some(cases))
-        .option("--seed", Some(seed));
-    let program = match &run_options.command {
-        Some(command) => Program::shell(command)?,
-        None => {
-            let compiler = Compiler::new(project, &CompilerOptions::default(), false)?;
-            match Submission::make(project, solution, Some(&compiler)) {
-                Ok(submission) => submission.program(),
-                Err(error) => {
-                    report::print(&format!(
-                        "{}  rerun: {rerun}\n",
-                        report::compile_error_line(name, &error)
-                    ))?;
-                    return Ok(Status::Failed);
-                }
-            }
-        }
+    let problem = match project.problem(&options.name) {
+        // With nothing to build, the name only says where to save a failure.
+        Err(_) if run.command.is_some() && run.settings.generator.is_some() => Problem {
+            name: options.name.clone(),
+            solution: None,
+        },
+        problem => problem?,
+    };
+    let trial = Trial::new(project, problem, run)?;
+    let mut source = Source::of(&trial)?;
+    let Some(mut judge) = Trial::judges(&[&trial]).next().transpose()?.flatten() else {
+        return Ok(Status::Failed);
     };
 
-    let mut runner = Runner::start()?;
+    let name = trial.title();
     for index in 0..*cases {
         let position = format!("{name}: case {} of {cases}", index + 1);
         let progress = Progress::start(&position);
-        let sample = generate(
-            &mut runner,
-            &generator,
-            &reference,
-            case_seed(*seed, index),
-            case_size(index, *cases),
-        )?;
-        let judgement = judge(&mut runner, &program, &sample, limits)?;
+        let (seed, size) = (case_seed(*seed, index), case_size(index, *cases));
+        let case = source.case(seed, size)?;
+        let judgement = judge
+            .judge(&case)
+            .with_context(|| format!("on the generator's `{seed} {size}`"))?;
         drop(progress);
         if judgement.verdict != Verdict::Accepted {
-            let saved = save(project, name, &sample)?;
-            let details = describe(&sample, &judgement);
-            report::print(&format!(
-                "{position} failed\n{details}  saved: {} and .out\n  rerun: {rerun}\n",
-                saved.display()
-            ))?;
+            let case_name = format!("seed-{seed}-size-{size}");
+            let mut text = format!(
+                "{position} failed\n{}",
+                report::case_line(&case_name, 0, &judgement)
+            );
+            text += &report::block("input", case.input.as_bytes());
+            if let Some(answer) = case.answer.as_ref().filter(|_| source.reference.is_some()) {
+                text += &report::block("reference's output", answer.as_bytes());
+            }
+            if judgement.run.dialogue.is_none() {
+                text += &report::block("program's output", &judgement.run.stdout);
+            }
+            text += &report::fault(&judgement);
+            text += &save(project, &format!("stress/{name}/{case_name}"), &case)?;
+            report::print(&(text + &trial.rerun(None)))?;
             return Ok(Status::Failed);
         }
     }
@@ -98,64 +80,94 @@ fn case_size(index: u32, cases: u32) -> u64 {
     (u64::from(index) * MAX_SIZE / growing_cases).min(MAX_SIZE)
 }
 
-fn generate(
-    runner: &mut Runner,
-    generator: &Path,
-    reference: &Path,
-    seed: u64,
-    size: u64,
-) -> Result<Sample> {
-    let input = helper_output(
-        runner,
-        &Program::executable(generator, &[seed.to_string(), size.to_string()]),
-        "",
-    );
-    let input = input.with_context(|| format!("the generator failed on `{seed} {size}`"))?;
-    let answer = helper_output(runner, &Program::executable(reference, &[]), &input);
-    let answer = answer
-        .with_context(|| format!("the reference failed on the generator's `{seed} {size}`"))?;
-    Ok(Sample {
-        name: format!("seed-{seed}-size-{size}"),
-        input,
-        answer,
-    })
+/// Where the cases come from.
+struct Source {
+    runner: Runner,
+    generator: Program,
+    reference: Option<Program>,
+    /// The answer without a reference. A checker always gets a file for it.
+    no_answer: Option<String>,
 }
 
-fn helper_output(runner: &mut Runner, program: &Program, input: &str) -> Result<String> {
-    let run = runner.run(program, input.as_bytes(), 0, HELPER_LIMITS)?;
-    if let Some(verdict) = Verdict::fault_in(&run, HELPER_LIMITS) {
-        let code = verdict.code();
-        let judgement = Judgement {
-            verdict,
-            run,
-            limits: HELPER_LIMITS,
+impl Source {
+    fn of(trial: &Trial) -> Result<Self> {
+        let example = |role, setting| {
+            let path = trial
+                .problem
+                .build_example(role)
+                .with_context(|| format!("no --{setting} is given"))?;
+            anyhow::Ok(Program::executable(&path))
         };
+        let generator = match &trial.settings.generator {
+            Some(command) => command.program("generator")?,
+            None => example("generate", "generator")?,
+        };
+        let reference = match (&trial.settings.reference, &trial.method) {
+            (Some(command), _) => Some(command.program("reference")?),
+            (None, Method::Interactor(_)) => None,
+            (None, Method::Checker(_)) if !trial.problem.has_example("reference") => None,
+            (None, _) => Some(example("reference", "reference")?),
+        };
+        Ok(Self {
+            runner: Runner::start()?,
+            generator,
+            reference,
+            no_answer: matches!(trial.method, Method::Checker(_)).then(String::new),
+        })
+    }
+
+    fn case(&mut self, seed: u64, size: u64) -> Result<Case> {
+        let generator = self
+            .generator
+            .with_arguments([seed.to_string(), size.to_string()]);
+        let input = self
+            .output_of(generator, "")
+            .with_context(|| format!("the generator failed on `{seed} {size}`"))?;
+        let answer = self
+            .reference
+            .clone()
+            .map(|reference| self.output_of(reference, &input))
+            .transpose();
+        let answer = answer
+            .with_context(|| format!("the reference failed on the generator's `{seed} {size}`"))?;
+        Ok(Case {
+            input,
+            answer: answer.or(self.no_answer.clone()),
+        })
+    }
+
+    fn output_of(&mut self, program: Program, input: &str) -> Result<String> {
+        let limits = Limits::HELPER;
+        let run = self.runner.run(&Job::new(program, limits), input)?;
+        let Some(verdict) = Verdict::fault_in(&run, limits) else {
+            return String::from_utf8(run.stdout).context("its output is not UTF-8");
+        };
+        let (code, input) = (verdict.code(), report::block("input", input.as_bytes()));
         bail!(
-            "{code}\n{}",
-            report::explanation(input, &judgement).trim_end()
-        );
+            "{code}\n{input}{}",
+            report::fault(&Judgement {
+                verdict,
+                run,
+                limits
+            })
+            .trim_end()
+        )
     }
-    String::from_utf8(run.stdout).context("its output is not UTF-8")
 }
 
-fn describe(sample: &Sample, judgement: &Judgement) -> String {
-    report::case_line(&sample.name, 0, judgement)
-        + &report::block("input", sample.input.as_bytes())
-        + &report::block("reference's output", sample.answer.as_bytes())
-        + &report::block("program's output", &judgement.run.stdout)
-        + &report::fault(judgement)
-}
-
-/// Returns the path of the `.in` file.
-fn save(project: &Project, name: &str, sample: &Sample) -> Result<PathBuf> {
-    let input = project
-        .output_folder(&format!("stress/{name}"))?
-        .join(format!("{}.in", sample.name));
-    for (path, text) in [
-        (&input, &sample.input),
-        (&input.with_extension("out"), &sample.answer),
-    ] {
-        fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(shortened(input))
+/// Saves the case as a sample under `target/`, and returns the line that says so.
+fn save(project: &Project, name: &str, case: &Case) -> Result<String> {
+    let input = project.output(&format!("{name}.in"));
+    let write = || {
+        fs::create_dir_all(input.with_file_name(""))?;
+        fs::write(&input, &case.input)?;
+        (case.answer.iter()).try_for_each(|answer| fs::write(input.with_extension("out"), answer))
+    };
+    write().with_context(|| format!("cannot write {}", input.display()))?;
+    let answer = if case.answer.is_some() {
+        " and .out"
+    } else {
+        ""
+    };
+    Ok(format!("  saved: {}{answer}\n", input.display()))
 }

@@ -1,5 +1,6 @@
 //! Other people's bytes as short, harmless text.
 
+const MAX_NAMES: usize = 8;
 const MAX_LINES: usize = 24;
 const MAX_STDERR_LINES: usize = 10;
 const MAX_LINE_BYTES: usize = 160;
@@ -25,6 +26,19 @@ pub fn visible(bytes: &[u8]) -> String {
     shown
 }
 
+/// The first few of `names`, on one line.
+pub fn names(names: &[String]) -> String {
+    let mut shown: Vec<String> = names
+        .iter()
+        .take(MAX_NAMES)
+        .map(|it| clipped(it.as_bytes()))
+        .collect();
+    if names.len() > MAX_NAMES {
+        shown.push(format!("and {} more", names.len() - MAX_NAMES));
+    }
+    shown.join(", ")
+}
+
 /// The first lines of `text` under a heading.
 pub fn block(heading: &str, text: &[u8]) -> String {
     let mut shown: Vec<String> = lines(text).take(MAX_LINES).map(clipped).collect();
@@ -48,7 +62,7 @@ pub fn last_block(heading: &str, text: &[u8]) -> String {
 }
 
 /// Two lines, one above the other, around their first difference.
-pub fn side_by_side(expected: Option<&[u8]>, actual: Option<&[u8]>) -> String {
+pub fn aligned_lines(expected: Option<&[u8]>, actual: Option<&[u8]>) -> String {
     let (left, right) = (expected.unwrap_or_default(), actual.unwrap_or_default());
     let shared = left
         .iter()
@@ -76,19 +90,19 @@ pub fn side_by_side(expected: Option<&[u8]>, actual: Option<&[u8]>) -> String {
     text
 }
 
-fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+pub fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
         .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
-fn indented(heading: &str, lines: &[String]) -> String {
+pub fn indented(heading: &str, lines: &[String]) -> String {
     match lines {
         [] => format!("  {heading}: (empty)\n"),
         _ => format!("  {heading}:\n    {}\n", lines.join("\n    ")),
     }
 }
 
-fn clipped(line: &[u8]) -> String {
+pub fn clipped(line: &[u8]) -> String {
     match character_start(line, MAX_LINE_BYTES) {
         end if end < line.len() => visible(&line[..end]) + "...",
         _ => visible(line),

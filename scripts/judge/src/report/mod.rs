@@ -2,10 +2,8 @@
 
 mod cases;
 mod excerpt;
-mod rerun;
 mod terminal;
 
-pub use cases::{case_line, compile_error_line, explanation, fault, milliseconds};
-pub use excerpt::{block, visible};
-pub use rerun::CommandLine;
-pub use terminal::{error, print, warning, Progress};
+pub use cases::{case_line, compile_error_line, fault, milliseconds};
+pub use excerpt::{block, last_block, names, visible};
+pub use terminal::{error, is_closed_output, print, warning, Progress};

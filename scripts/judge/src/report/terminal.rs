@@ -11,6 +11,11 @@ pub fn print(text: &str) -> io::Result<()> {
         .and_then(|()| stdout.flush())
 }
 
+/// Whoever was reading, such as `head`, has had enough.
+pub fn is_closed_output(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
+}
+
 pub fn error(error: &anyhow::Error) {
     to_stderr(&format!("error: {error:#}\n"));
 }

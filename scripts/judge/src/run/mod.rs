@@ -3,14 +3,17 @@
 //! A supervisor, which is a fresh copy of this tool, starts each program and ends all of its
 //! processes. It is a separate process for two reasons. A child's peak memory starts at its
 //! parent's size, and the supervisor stays tiny. And it outlives the judge: however the judge
-//! ends, their socket closes and the supervisor cleans up.
+//! ends, their pipe closes and the supervisor cleans up.
 
 mod processes;
 mod program;
 mod protocol;
 mod runner;
+mod streams;
 mod supervisor;
 
-pub use program::Program;
-pub use runner::{Run, Runner};
+pub use processes::hard_stack_limit;
+pub use program::{Program, ShellCommand};
+pub use protocol::{Dialogue, Interactor, Job, Run, Speaker, Stderr, Usage};
+pub use runner::Runner;
 pub use supervisor::supervise;

@@ -1,7 +1,7 @@
 //! The operating system's side of supervising. All of the tool's `unsafe` is here.
 
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{self, Command, ExitStatus};
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command};
 use std::time::Duration;
 use std::{fs, io, mem, ptr, thread};
 
@@ -15,26 +15,24 @@ pub struct Tree {
 
 impl Tree {
     /// Takes the command, so that its copies of any pipes are closed.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, stack_bytes: u64) -> io::Result<Self> {
         // Orphans become our children, so a process that leaves the group can still be found.
         #[cfg(target_os = "linux")]
         // SAFETY: this option takes a plain number.
         unsafe {
             libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
         }
+        let limit = |rlim_cur, rlim_max| libc::rlimit { rlim_cur, rlim_max };
+        let hard_limit = hard_stack_limit();
+        let stack = limit(stack_bytes.min(hard_limit), hard_limit);
         // A hook also makes Rust use `fork`. After `vfork`, the child's peak would include the
         // pages of this executable.
-        // SAFETY: both calls are plain system calls, which is safe between fork and exec.
+        // SAFETY: these are plain system calls, which is safe between fork and exec.
         unsafe {
-            command.pre_exec(|| {
+            command.pre_exec(move || {
                 libc::setsid();
-                libc::setrlimit(
-                    libc::RLIMIT_CORE,
-                    &libc::rlimit {
-                        rlim_cur: 0,
-                        rlim_max: 0,
-                    },
-                );
+                libc::setrlimit(libc::RLIMIT_CORE, &limit(0, 0));
+                libc::setrlimit(libc::RLIMIT_STACK, &stack);
                 Ok(())
             });
         }
@@ -43,8 +41,8 @@ impl Tree {
         })
     }
 
-    /// The program's status, and its peak resident bytes.
-    pub fn wait_for_root(self) -> io::Result<(ExitStatus, u64)> {
+    /// The program's raw status, and its peak resident bytes.
+    pub fn wait_for_root(self) -> io::Result<(i32, u64)> {
         let mut status = 0;
         // SAFETY: `rusage` is all integers, and both pointers are to live values.
         let (waited, usage) = unsafe {
@@ -55,34 +53,58 @@ impl Tree {
             return Err(io::Error::last_os_error());
         }
         let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-        Ok((ExitStatus::from_raw(status), usage.ru_maxrss as u64 * unit))
+        Ok((status, usage.ru_maxrss as u64 * unit))
     }
 
     pub fn kill_group(self) {
         kill(-self.root);
     }
+}
 
-    /// Kills and reaps until no child is left. Call it after [`Tree::wait_for_root`].
-    pub fn kill_strays(self) {
-        loop {
-            // SAFETY: a null status pointer is allowed.
-            match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
-                -1 => return,
-                0 => {
-                    descendants().iter().for_each(|process| kill(process.id));
-                    thread::sleep(Duration::from_millis(1));
-                }
-                _reaped => {}
+/// Kills and reaps until no child is left. Call it after every [`Tree::wait_for_root`].
+pub fn kill_strays() {
+    loop {
+        // SAFETY: a null status pointer is allowed.
+        match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
+            -1 => return,
+            0 => {
+                descendants(None)
+                    .iter()
+                    .for_each(|process| kill(process.id));
+                thread::sleep(Duration::from_millis(1));
             }
+            _reaped => {}
         }
     }
 }
 
-pub fn resident_bytes_of_descendants() -> u64 {
-    descendants()
-        .iter()
-        .map(|process| process.resident_bytes)
-        .sum()
+/// The most stack, in bytes, that the caller's shell lets a program have.
+pub fn hard_stack_limit() -> u64 {
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: the pointer is to a live value.
+    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
+    limit.rlim_max
+}
+
+/// The memory of our descendants, but for those of `except`. Pages that they share count once,
+/// which takes long to find out, and so is done only if the result might be above `peak`.
+pub fn resident_bytes(except: Option<Tree>, peak: u64) -> u64 {
+    let processes = descendants(except);
+    let sum = processes.iter().map(|process| process.resident_bytes).sum();
+    if processes.len() < 2 || sum <= peak || !cfg!(target_os = "linux") {
+        return sum;
+    }
+    let share = |process: &Process| {
+        let text = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.id)).ok()?;
+        let (_, rest) = text.split_once("\nPss:")?;
+        Some(rest.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+    };
+    // Twice, because a process that ends during a count leaves its share to be counted again.
+    let count = || processes.iter().filter_map(share).sum::<u64>();
+    count().min(count())
 }
 
 fn kill(target: pid_t) {
@@ -96,13 +118,14 @@ struct Process {
     resident_bytes: u64,
 }
 
-fn descendants() -> Vec<Process> {
+fn descendants(except: Option<Tree>) -> Vec<Process> {
     let mut others = if cfg!(target_os = "linux") {
         from_proc()
     } else {
         from_ps()
     }
     .unwrap_or_default();
+    others.retain(|process| except.is_none_or(|tree| tree.root != process.id));
     let mut found = Vec::new();
     let mut parents = vec![process::id() as pid_t];
     while let Some(parent) = parents.pop() {

@@ -1,108 +1,95 @@
-//! What passes between the judge and its supervisor: numbers, and frames of bytes.
+//! What passes between the judge and its supervisor: a line of JSON each way for each run.
 //!
-//! Down go a job and a frame of input. Back come frames of stdout up to an empty one, a frame
-//! with the end of stderr, and the usage.
+//! The program's input and output are too large for that. They are files in a temporary folder,
+//! the desk.
 
-use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::os::unix::ffi::OsStringExt;
+use std::collections::VecDeque;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Program;
 use crate::limits::Limits;
 
+pub const STDIN_FILE: &str = "stdin";
+pub const STDOUT_FILE: &str = "stdout";
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
     pub program: Program,
     pub limits: Limits,
     pub output_limit: usize,
+    pub interactor: Option<Interactor>,
 }
 
-impl Job {
-    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
-        let Limits { seconds, megabytes } = self.limits;
-        let words = &self.program.0;
-        write_numbers(
-            to,
-            [
-                seconds.to_bits(),
-                megabytes.to_bits(),
-                self.output_limit as u64,
-                words.len() as u64,
-            ],
-        )?;
-        words
-            .iter()
-            .try_for_each(|word| write_frame(to, word.as_encoded_bytes()))
-    }
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Interactor {
+    pub program: Program,
+    /// How long it may go on after the program has ended.
+    pub patience: Duration,
+    /// Whether its input is closed when the program's output is.
+    pub sees_the_end: bool,
+}
 
-    pub fn read(from: &mut impl Read) -> io::Result<Self> {
-        let [seconds, megabytes, output_limit, word_count] = read_numbers(from)?;
-        let read_word = |_| {
-            let mut word = Vec::new();
-            read_frame(from, &mut word).map(|_| OsString::from_vec(word))
-        };
-        Ok(Self {
-            program: Program((0..word_count).map(read_word).collect::<io::Result<_>>()?),
-            limits: Limits {
-                seconds: f64::from_bits(seconds),
-                megabytes: f64::from_bits(megabytes),
-            },
-            output_limit: output_limit as usize,
-        })
-    }
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub usage: Usage,
+    #[serde(skip)]
+    pub stdout: Vec<u8>,
+    /// The output limit in bytes, if the program went past it.
+    pub exceeded_output_limit: Option<usize>,
+    pub stderr: Stderr,
+    pub dialogue: Option<Dialogue>,
 }
 
 /// How a program ended, and what it took.
+#[derive(Serialize, Deserialize)]
 pub struct Usage {
-    pub status: ExitStatus,
+    pub(super) raw_status: i32,
+    /// It did not end by itself.
+    pub was_stopped: bool,
     pub wall_time: Duration,
     pub peak_bytes: u64,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub struct Stderr {
+    pub end: Vec<u8>,
+    /// The start of the first Rust panic, wherever it stood.
+    pub panic: Vec<u8>,
+}
+
+/// The interactor's side of a run.
+#[derive(Serialize, Deserialize)]
+pub struct Dialogue {
+    pub usage: Usage,
+    pub stderr: Vec<u8>,
+    /// The last turns.
+    pub end: VecDeque<(Speaker, Vec<u8>)>,
+    pub first_to_leave: Speaker,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Speaker {
+    Program,
+    Interactor,
+}
+
+impl Job {
+    pub fn new(program: Program, limits: Limits) -> Self {
+        Self {
+            program,
+            limits,
+            output_limit: 64 << 20,
+            interactor: None,
+        }
+    }
+}
+
 impl Usage {
-    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
-        write_numbers(
-            to,
-            [
-                self.status.into_raw() as u64,
-                self.wall_time.as_micros() as u64,
-                self.peak_bytes,
-            ],
-        )
+    pub fn status(&self) -> ExitStatus {
+        ExitStatus::from_raw(self.raw_status)
     }
-
-    pub fn read(from: &mut impl Read) -> io::Result<Self> {
-        let [status, microseconds, peak_bytes] = read_numbers(from)?;
-        Ok(Self {
-            status: ExitStatus::from_raw(status as i32),
-            wall_time: Duration::from_micros(microseconds),
-            peak_bytes,
-        })
-    }
-}
-
-pub fn write_frame(to: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    write_numbers(to, [bytes.len() as u64])?;
-    to.write_all(bytes)
-}
-
-/// Streams one frame into `to`, and returns its length.
-pub fn read_frame(from: &mut impl Read, to: &mut impl Write) -> io::Result<u64> {
-    let [length] = read_numbers(from)?;
-    let copied = io::copy(&mut from.take(length), to)?;
-    (copied == length)
-        .then_some(length)
-        .ok_or(io::ErrorKind::UnexpectedEof.into())
-}
-
-fn write_numbers<const N: usize>(to: &mut impl Write, numbers: [u64; N]) -> io::Result<()> {
-    to.write_all(numbers.map(u64::to_ne_bytes).as_flattened())
-}
-
-fn read_numbers<const N: usize>(from: &mut impl Read) -> io::Result<[u64; N]> {
-    let mut numbers = [[0; 8]; N];
-    from.read_exact(numbers.as_flattened_mut())?;
-    Ok(numbers.map(u64::from_ne_bytes))
 }

@@ -1,33 +1,22 @@
 //! The judge's side: hand a job to the supervisor, and collect what comes back.
 
-use std::env;
-use std::io::{self, BufReader, BufWriter, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::{env, fs, path};
 
 use anyhow::{Context, Result};
+use tempfile::TempDir;
 
-use super::protocol::{read_frame, write_frame, Job, Usage};
-use super::Program;
-use crate::limits::Limits;
-
-/// Raised to twice the answer's size where that is more.
-const OUTPUT_LIMIT: usize = 64 << 20;
-
-pub struct Run {
-    pub usage: Usage,
-    pub stdout: Vec<u8>,
-    /// The output limit in bytes, if the program went past it.
-    pub exceeded_output_limit: Option<usize>,
-    pub end_of_stderr: Vec<u8>,
-}
+use super::protocol::{Job, Run, STDIN_FILE, STDOUT_FILE};
+use crate::samples::Case;
 
 /// Runs programs, one at a time.
 pub struct Runner {
     supervisor: Child,
-    replies: BufReader<UnixStream>,
+    replies: BufReader<ChildStdout>,
+    desk: TempDir,
 }
 
 impl Runner {
@@ -38,53 +27,59 @@ impl Runner {
         } else {
             env::current_exe()?
         };
-        let (replies, other_end) = UnixStream::pair()?;
-        let supervisor = Command::new(tool)
+        let desk = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let mut supervisor = Command::new(tool)
             .arg("supervise")
+            .arg(desk.path())
             .process_group(0) // Out of the reach of Ctrl-C.
             .stdin(Stdio::piped())
-            .stdout(OwnedFd::from(other_end))
+            .stdout(Stdio::piped())
             .spawn()
             .context("cannot start the supervisor")?;
         Ok(Self {
+            replies: BufReader::new(supervisor.stdout.take().expect("it is piped")),
             supervisor,
-            replies: BufReader::new(replies),
+            desk,
         })
     }
 
-    pub fn run(
-        &mut self,
-        program: &Program,
-        input: &[u8],
-        answer_size: usize,
-        limits: Limits,
-    ) -> Result<Run> {
-        let job = Job {
-            program: program.clone(),
-            limits,
-            output_limit: OUTPUT_LIMIT.max(2 * answer_size),
-        };
-        self.exchange(&job, input)
+    pub fn run(&mut self, job: &Job, input: &str) -> Result<Run> {
+        self.put(STDIN_FILE, input.as_bytes())?;
+        let (line, mut reply) = (serde_json::to_string(job)? + "\n", String::new());
+        let jobs = self.supervisor.stdin.as_mut().expect("it is piped");
+        let exchanged = jobs
+            .write_all(line.as_bytes())
+            .and_then(|()| self.replies.read_line(&mut reply));
+        let run = exchanged
             .ok()
-            .context("the supervisor has ended")
+            .and_then(|_| serde_json::from_str(&reply).ok());
+        let mut run: Run = run.context("the supervisor has ended")?;
+        let stdout = self.desk.path().join(STDOUT_FILE);
+        run.stdout = fs::read(&stdout)?;
+        fs::remove_file(stdout)?;
+        Ok(run)
     }
 
-    fn exchange(&mut self, job: &Job, input: &[u8]) -> io::Result<Run> {
-        let mut jobs = BufWriter::new(self.supervisor.stdin.as_ref().expect("it is piped"));
-        job.write(&mut jobs)?;
-        write_frame(&mut jobs, input)?;
-        jobs.flush()?;
+    /// The files `input output [answer]`, for a checker or an interactor.
+    pub fn files(&self, case: &Case, output: &[u8]) -> Result<Vec<PathBuf>> {
+        let answer = case
+            .answer
+            .as_ref()
+            .map(|answer| ("answer", answer.as_bytes()));
+        let files = [("input", case.input.as_bytes()), ("output", output)]
+            .into_iter()
+            .chain(answer);
+        files
+            .map(|(name, content)| self.put(name, content))
+            .collect()
+    }
 
-        let mut stdout = Vec::new();
-        while read_frame(&mut self.replies, &mut stdout)? > 0 {}
-        let mut end_of_stderr = Vec::new();
-        read_frame(&mut self.replies, &mut end_of_stderr)?;
-        Ok(Run {
-            usage: Usage::read(&mut self.replies)?,
-            exceeded_output_limit: Some(job.output_limit).filter(|&limit| stdout.len() > limit),
-            stdout,
-            end_of_stderr,
-        })
+    fn put(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        let path = path::absolute(self.desk.path().join(name))?;
+        // Some file systems would write an overwritten file to the disk at once.
+        let _ = fs::remove_file(&path);
+        fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
     }
 }
 

@@ -1,136 +1,188 @@
 //! The process that starts each program, watches it, and leaves nothing of it behind.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Read, Seek, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
-use std::process::Command;
+use std::fs::{self, File};
+use std::io::{self, PipeReader, Write};
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::processes::{resident_bytes_of_descendants, Tree};
-use super::protocol::{read_frame, write_frame, Job, Usage};
+use super::processes::{kill_strays, resident_bytes, Tree};
+use super::protocol::{Dialogue, Job, Run, Speaker, Stderr, Usage, STDIN_FILE, STDOUT_FILE};
+use super::streams::{each_chunk, read_stderr, Transcript};
+use super::Program;
+use crate::limits::Limits;
 
 /// A program that allocates without end gets this long to overshoot.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
-const KEPT_STDERR: usize = 4 << 10;
 
-/// Takes jobs from stdin, and replies on stdout, which is a socket.
-pub fn supervise() -> Result<()> {
-    let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let (stop, stops) = mpsc::channel();
-    let (mut lifeline, stop_at_hang_up) = (socket.try_clone()?, stop.clone());
+static JUDGE_IS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Takes jobs from stdin, and replies on stdout.
+pub fn supervise(desk: &Path) -> Result<()> {
+    let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
-        let _ = lifeline.read(&mut [0]); // The judge never writes, so this waits for its end.
-        stop_at_hang_up.send(())
+        io::stdin()
+            .lines()
+            .map_while(Result::ok)
+            .for_each(|line| drop(sender.send(line)));
+        JUDGE_IS_GONE.store(true, Ordering::Relaxed);
     });
-    let mut supervisor = Supervisor {
-        replies: BufWriter::new(socket),
-        stop,
-        stops,
-    };
-
-    // A file, as on most judges: the program is free to read none of it.
-    let mut input = tempfile::tempfile().context("cannot make a file for the input")?;
-    let mut jobs = io::stdin().lock();
-    while !jobs.fill_buf()?.is_empty() {
-        let job = Job::read(&mut jobs)?;
-        input.rewind()?;
-        let length = read_frame(&mut jobs, &mut input).context("cannot store the input")?;
-        input.set_len(length)?;
-        input.rewind()?;
-        supervisor.run(&job, &input)?;
-    }
-    Ok(())
+    let served = jobs.iter().try_for_each(|line| {
+        let run = run(&serde_json::from_str(&line)?, desk)?;
+        anyhow::Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&run)?)?)
+    });
+    let _ = fs::remove_dir_all(desk);
+    served
 }
 
-struct Supervisor {
-    replies: BufWriter<UnixStream>,
-    /// Ends the watch: the program has exited or printed too much, or the judge is gone.
+fn run(job: &Job, desk: &Path) -> Result<Run> {
+    let mut stdout_file = File::create(desk.join(STDOUT_FILE))?;
+    let (transcript, limit) = (&Transcript::default(), job.output_limit);
+    thread::scope(|scope| {
+        // Without an interactor stdin is a file, as on most judges: the program need not read it.
+        let mut stdin = Stdio::from(File::open(desk.join(STDIN_FILE))?);
+        let (mut interactor, mut to_interactor) = (None, None);
+        if let Some(plan) = &job.interactor {
+            let ((its_stdin, to_it), (programs_stdin, to_program)) = (io::pipe()?, io::pipe()?);
+            let (started, says) =
+                Started::new(scope, &plan.program, its_stdin.into(), Limits::HELPER)?;
+            scope.spawn(move || transcript.relay(Speaker::Interactor, says, &to_program, limit));
+            let kept_open = (!plan.sees_the_end)
+                .then(|| to_it.try_clone())
+                .transpose()?;
+            (stdin, to_interactor) = (programs_stdin.into(), Some(to_it));
+            interactor = Some((started, plan.patience, kept_open));
+        }
+        let others = interactor.as_ref().map(|(started, ..)| started.tree);
+        let (program, says) = Started::new(scope, &job.program, stdin, job.limits)
+            .inspect_err(|_| others.into_iter().for_each(Tree::kill_group))?;
+
+        let stop = program.stop.clone();
+        let output = scope.spawn(move || {
+            let is_within_limit = match &to_interactor {
+                Some(pipe) => transcript.relay(Speaker::Program, &says, pipe, limit),
+                None => each_chunk(&says, limit, |chunk| stdout_file.write_all(chunk)),
+            };
+            if !matches!(is_within_limit, Ok(true)) {
+                let _ = stop.send(());
+            }
+            // A program that prints too much is killed. A closed pipe would make it fail first.
+            is_within_limit.map(|is_within_limit| (is_within_limit, says))
+        });
+        let mut peak = 0;
+        let (usage, stderr) = program.finish(|time| {
+            peak = resident_bytes(others, peak).max(peak);
+            job.limits.allow_time(time) && job.limits.allow_memory(peak)
+        });
+        let was_stopped = usage.as_ref().is_ok_and(|usage| usage.was_stopped);
+        let ended = Instant::now();
+        let interactor = interactor.map(|(started, patience, _kept_open)| {
+            started.finish(|_| !was_stopped && ended.elapsed() < patience)
+        });
+        kill_strays();
+
+        let (is_within_limit, _) = joined(output)?;
+        let mut usage = usage?;
+        // The kernel's figure misses no spike, but is for one process. Ours is for them all.
+        usage.peak_bytes = usage.peak_bytes.max(peak);
+        let dialogue = |(usage, stderr): Ending| {
+            io::Result::Ok(Dialogue {
+                usage: usage?,
+                stderr: joined(stderr)?.end,
+                end: transcript.turns.lock().expect("no holder panics").clone(),
+                first_to_leave: *transcript.first_to_leave.wait(),
+            })
+        };
+        Ok(Run {
+            usage,
+            stdout: Vec::new(),
+            exceeded_output_limit: (!is_within_limit).then_some(limit),
+            stderr: joined(stderr)?,
+            dialogue: interactor.map(dialogue).transpose()?,
+        })
+    })
+}
+
+/// A running program.
+struct Started<'scope> {
+    tree: Tree,
+    start: Instant,
+    /// Ends the watch: the program has exited, or has printed too much.
     stop: Sender<()>,
     stops: Receiver<()>,
+    waiter: Task<'scope, Usage>,
+    stderr: Task<'scope, Stderr>,
 }
 
-impl Supervisor {
-    fn run(&mut self, job: &Job, input: &File) -> Result<()> {
-        let Self {
-            replies,
-            stop,
-            stops,
-        } = self;
-        let ((mut stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-        let words = &job.program.0;
-        let mut command = Command::new(&words[0]);
-        command
-            .args(&words[1..])
-            .stdin(input.try_clone()?)
-            .stdout(stdout_end)
-            .stderr(stderr_end);
-        let start = Instant::now();
-        let tree = Tree::spawn(command).with_context(|| format!("cannot start {:?}", words[0]))?;
+type Task<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
 
-        let (usage, end_of_stderr) = thread::scope(|scope| {
-            let waiter = scope.spawn(|| (tree.wait_for_root(), start.elapsed(), stop.send(())));
-            let stderr = scope.spawn(|| read_end(stderr));
-            // The pipe stays open after this, so that a flood is stopped and not told.
-            scope.spawn(|| {
-                if !relay(&mut stdout, replies, job.output_limit).is_ok_and(|has_ended| has_ended) {
-                    let _ = stop.send(());
-                }
-            });
-            let watched_peak = watch(job, start, stops);
-            tree.kill_group();
-            let (ending, wall_time, _) = waiter.join().expect("waiting does not panic");
-            tree.kill_strays();
+/// Stderr is complete only when every process that holds it is gone.
+type Ending<'scope> = (io::Result<Usage>, Task<'scope, Stderr>);
 
-            // The kernel's figure misses no spike, but is for one process. Ours is for them all.
-            let (status, own_peak) = ending?;
-            let usage = Usage {
-                status,
+impl<'scope> Started<'scope> {
+    /// Also returns the program's stdout.
+    fn new(
+        scope: &'scope Scope<'scope, '_>,
+        program: &Program,
+        stdin: Stdio,
+        limits: Limits,
+    ) -> Result<(Self, PipeReader)> {
+        let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
+        let mut command = program.command();
+        command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
+        let (name, start) = (command.get_program().to_owned(), Instant::now());
+        let tree = Tree::spawn(command, limits.bytes())
+            .with_context(|| format!("cannot start {name:?}"))?;
+        let (stop, stops) = mpsc::channel();
+        let exited = stop.clone();
+        let waiter = scope.spawn(move || {
+            let (ending, wall_time) = (tree.wait_for_root(), start.elapsed());
+            let _ = exited.send(());
+            ending.map(|(raw_status, peak_bytes)| Usage {
+                raw_status,
+                was_stopped: false,
                 wall_time,
-                peak_bytes: own_peak.max(watched_peak),
-            };
-            io::Result::Ok((usage, stderr.join().expect("reading does not panic")?))
-        })?;
-        stops.try_iter().for_each(drop);
-
-        write_frame(replies, &[])?;
-        write_frame(replies, &end_of_stderr)?;
-        usage.write(replies)?;
-        Ok(replies.flush()?)
+                peak_bytes,
+            })
+        });
+        let stderr = scope.spawn(|| read_stderr(stderr));
+        Ok((
+            Self {
+                tree,
+                start,
+                stop,
+                stops,
+                waiter,
+                stderr,
+            },
+            stdout,
+        ))
     }
-}
 
-/// Waits for a stop or for a limit to be passed, and returns the most memory that it saw in use.
-fn watch(job: &Job, start: Instant, stops: &Receiver<()>) -> u64 {
-    let mut peak = 0;
-    while stops.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        peak = resident_bytes_of_descendants().max(peak);
-        if !job.limits.allow_time(start.elapsed()) || !job.limits.allow_memory(peak) {
-            break;
+    /// Waits while `may_go_on`, which is given the time so far, and then ends the program.
+    fn finish(self, mut may_go_on: impl FnMut(Duration) -> bool) -> Ending<'scope> {
+        let mut was_stopped = false;
+        while !was_stopped
+            && self.stops.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
+        {
+            was_stopped = !may_go_on(self.start.elapsed()) || JUDGE_IS_GONE.load(Ordering::Relaxed);
         }
-    }
-    peak
-}
-
-/// Passes `stream` on in frames, and tells whether it ended within `limit` bytes.
-fn relay(stream: impl Read, to: &mut impl Write, limit: usize) -> io::Result<bool> {
-    let (mut stream, mut chunk) = (stream.take(limit as u64 + 1), [0; 16 << 10]);
-    loop {
-        match stream.read(&mut chunk)? {
-            0 => return Ok(stream.limit() > 0),
-            length => write_frame(to, &chunk[..length])?,
-        }
+        self.tree.kill_group();
+        (
+            joined(self.waiter).map(|usage| Usage {
+                was_stopped,
+                ..usage
+            }),
+            self.stderr,
+        )
     }
 }
 
-fn read_end(mut stream: impl Read) -> io::Result<Vec<u8>> {
-    let mut end = Vec::new();
-    while stream.by_ref().take(1 << 16).read_to_end(&mut end)? > 0 {
-        end.drain(..end.len().saturating_sub(KEPT_STDERR));
-    }
-    Ok(end)
+fn joined<T>(task: Task<T>) -> io::Result<T> {
+    task.join().expect("no task panics")
 }

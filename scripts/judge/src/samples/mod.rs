@@ -1,90 +1,101 @@
-//! A folder of samples: `CASE.in` with `CASE.out` or `CASE.ans`.
+//! A folder of samples, in any of the layouts that people keep them in.
 
 mod encoding;
+mod layouts;
 mod order;
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{anyhow, bail, ensure, Context, Error, Result};
 
-pub struct Sample {
-    pub name: String,
-    pub input: String,
-    pub answer: String,
-}
-
+/// The files of one case. Its text is read only while it is needed.
 #[derive(Default)]
-struct Files {
+pub struct Sample {
+    /// With the subfolders that it is in.
+    pub name: String,
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
 }
 
-/// The samples in `folder`, in natural order; none if there is no such folder.
-/// With `only`, just the case of that name or file name.
-pub fn read_samples(folder: &Path, only: Option<&str>) -> Result<Vec<Sample>> {
-    let mut samples = Vec::new();
-    for (name, files) in
-        list(folder).with_context(|| format!("cannot list {}", folder.display()))?
-    {
-        let name = name.to_string_lossy().into_owned();
-        let is_wanted = only
-            .is_none_or(|only| only == name || files.inputs.iter().any(|it| it.ends_with(only)));
-        match (files.inputs.first(), files.answers.first()) {
-            (Some(input), None) => bail!("{input:?} has no answer: add {name}.out or {name}.ans"),
-            (None, Some(answer)) => bail!("{answer:?} has no input: add {name}.in"),
-            _ if !is_wanted => continue,
-            _ => samples.push(Sample {
-                name,
-                input: read_one(&files.inputs)?,
-                answer: read_one(&files.answers)?,
-            }),
-        }
-    }
-    samples.sort_by_cached_key(|sample| order::natural_key(&sample.name));
-    Ok(samples)
+pub struct Case {
+    pub input: String,
+    pub answer: Option<String>,
 }
 
-fn list(folder: &Path) -> Result<BTreeMap<OsString, Files>> {
-    let mut cases: BTreeMap<OsString, Files> = BTreeMap::new();
-    if !folder.try_exists()? {
-        return Ok(cases);
+pub struct Found {
+    pub samples: Vec<Sample>,
+    /// The subfolders that were passed over, or, in a folder without cases, all that it holds.
+    pub others: Vec<String>,
+}
+
+/// The samples in `folder`, in natural order; none if there is no such folder.
+/// With `only`, just the cases of that name or file name.
+pub fn find(folder: &Path, only: Option<&str>) -> Result<Found> {
+    let mut found = layouts::search(folder)?;
+    if let Some(only) = only {
+        let is_exact = found.samples.iter().any(|sample| sample.name == only);
+        found.samples.retain(|sample| {
+            let mut names = sample
+                .inputs
+                .iter()
+                .map(PathBuf::as_path)
+                .chain([sample.name.as_ref()]);
+            sample.name == only || !is_exact && names.any(|name| name.ends_with(only))
+        });
     }
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        let (Some(name), Some(extension)) = (path.file_stem(), path.extension()) else {
-            continue;
+    found
+        .samples
+        .sort_by_cached_key(|sample| order::natural_key(&sample.name));
+    // A broken file is reported before anything is built or run.
+    found
+        .samples
+        .iter()
+        .try_for_each(|sample| sample.read().map(drop))?;
+    Ok(found)
+}
+
+impl Sample {
+    pub fn read(&self) -> Result<Case> {
+        let Some(input) = read_one(&self.inputs)? else {
+            bail!(
+                "{:?} has no input: add one, such as {}.in",
+                self.answers[0],
+                self.name
+            )
         };
-        // Hidden files include macOS's `._1.in` and editors' `.#1.in`.
-        if name.as_encoded_bytes().starts_with(b".") || path.is_dir() {
-            continue;
-        }
-        match extension.to_ascii_lowercase().to_str() {
-            Some("in") => cases.entry(name.to_owned()).or_default().inputs.push(path),
-            Some("out" | "ans") => cases.entry(name.to_owned()).or_default().answers.push(path),
-            _ => {}
-        }
+        Ok(Case {
+            input,
+            answer: read_one(&self.answers)?,
+        })
     }
-    Ok(cases)
+
+    pub fn lack_of_answer(&self) -> Error {
+        anyhow!(
+            "{:?} has no answer, so it was not judged: add one, such as {}.out",
+            self.inputs[0],
+            self.name
+        )
+    }
 }
 
 /// The text of files that have the same role in a case, and so must agree.
-fn read_one(paths: &[PathBuf]) -> Result<String> {
+fn read_one(paths: &[PathBuf]) -> Result<Option<String>> {
     let read = |path: &Path| {
         let text = fs::read(path)
             .map_err(Into::into)
             .and_then(encoding::decode);
         text.with_context(|| format!("cannot read {path:?}"))
     };
-    let text = read(&paths[0])?;
-    for other in &paths[1..] {
+    let Some((first, others)) = paths.split_first() else {
+        return Ok(None);
+    };
+    let text = read(first)?;
+    for other in others {
         ensure!(
             read(other)?.trim_end() == text.trim_end(),
-            "{:?} and {other:?} differ: remove one",
-            paths[0]
+            "{first:?} and {other:?} differ: remove one"
         );
     }
-    Ok(text)
+    Ok(Some(text))
 }

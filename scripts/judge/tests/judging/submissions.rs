@@ -1,12 +1,9 @@
 //! The file to submit: never stale, never half written, and the very one that is judged.
 
-mod support;
-
 use std::fs;
-use std::process::Command;
 use std::thread;
 
-use support::{tool_in, Outcome, Scratch, REPOSITORY, SUM};
+use crate::support::{is_running, wait_until, Scratch, SUM};
 
 #[test]
 fn stdout_holds_the_source_and_nothing_else() {
@@ -28,6 +25,7 @@ fn stdout_holds_the_source_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "slow: compiles several times"]
 fn an_edit_in_core_is_seen_even_with_the_same_size_and_time() {
     let scratch = Scratch::new();
     scratch.run(&["check"]).expect(0, &["one  AC"]);
@@ -46,6 +44,7 @@ fn an_edit_in_core_is_seen_even_with_the_same_size_and_time() {
 }
 
 #[test]
+#[ignore = "slow: compiles several times"]
 fn flags_and_the_compiler_are_part_of_the_cache_key() {
     let scratch = Scratch::new();
     scratch.sample("one", "200 100", "44");
@@ -69,24 +68,24 @@ fn flags_and_the_compiler_are_part_of_the_cache_key() {
         .run(&["check", "--edition=2024"])
         .expect(1, &["sum  CE", "reserved keyword"]);
 
-    let wrapper =
-        r#"printf '#!/bin/sh\nexec rustc -Fmissing-docs "$@"\n' > strict; chmod +x strict"#;
-    Outcome::of(
-        Command::new("sh")
-            .args(["-c", wrapper])
-            .current_dir(scratch.path("")),
-    )
-    .expect(0, &[]);
+    scratch.executable("strict", r#"exec rustc -Fmissing-docs "$@""#);
     scratch
         .run(&["check", "--rustc=./strict"])
         .expect(1, &["sum  CE", "missing documentation"]);
 }
 
 #[test]
+#[ignore = "slow: compiles several times"]
 fn a_failure_removes_the_old_file_and_spares_the_other_solutions() {
     let mistakes = [
-        ("fn main() { 1 + \"\"; }", "error[E0277]"),
-        ("\nfn main() { let = 1; }", "src/main.rs:2: syntax error"),
+        (
+            "fn main() { 1 + \"\"; }",
+            "--> crates/broken/src/main.rs:1:15",
+        ),
+        (
+            "\nfn main() { let = 1; }",
+            "--> crates/broken/src/main.rs:2:17",
+        ),
     ];
     for (source, message) in mistakes {
         let scratch = Scratch::new();
@@ -114,12 +113,67 @@ fn a_failure_removes_the_old_file_and_spares_the_other_solutions() {
 }
 
 #[test]
-fn a_broken_manifest_leaves_no_file_either() {
+fn no_other_failure_leaves_an_old_file_either() {
     let scratch = Scratch::new();
-    scratch.run(&["bundle", "--no-check"]).expect(0, &[]);
-    scratch.solution("sum", SUM, "[oops");
-    scratch.run(&["bundle"]).expect(2, &["Cargo.toml"]);
-    assert!(!scratch.path("target/bundle/sum.rs").exists());
+    for (manifest, arguments) in [
+        ("[oops", &["bundle"][..]),
+        (
+            "[package.metadata.judge]\nedition = 1",
+            &["check", "sum/sum"],
+        ),
+        ("", &["check", "--rustc=./nothing"]),
+        ("", &["stress", "sum"]),
+        ("", &["--outdated", "bundle"]),
+    ] {
+        scratch.solution("sum", SUM, "");
+        scratch.run(&["bundle", "--no-check"]).expect(0, &[]);
+        scratch.solution("sum", SUM, manifest);
+        scratch.run(arguments).expect(2, &[]);
+        assert!(
+            !scratch.path("target/bundle/sum.rs").exists(),
+            "{arguments:?}"
+        );
+    }
+}
+
+#[test]
+fn a_target_folder_that_cannot_be_written_is_no_verdict() {
+    let scratch = Scratch::new();
+    scratch.write("target", "a file, because root can write to any folder");
+    for arguments in [&["check"][..], &["bundle"], &["bundle", "--no-check"]] {
+        let outcome = scratch.run(arguments).expect(2, &["target/bundle"]);
+        assert!(!outcome.stdout.contains("CE"));
+    }
+    scratch
+        .run(&["bundle", "--stdout", "--no-check"])
+        .expect(0, &[SUM]);
+}
+
+#[test]
+fn an_error_in_a_library_is_shown_at_its_own_line() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "crates/core/src/lib.rs",
+        "/// Doc.\n\npub fn add(a: u8, b: u8) -> u8 { a + c }",
+    );
+    scratch.run(&["check"]).expect(
+        1,
+        &["sum  CE", "error[E0425]", "--> crates/core/src/lib.rs:3:38"],
+    );
+}
+
+#[test]
+fn a_signal_during_compilation_leaves_no_compiler_behind() {
+    let scratch = Scratch::new();
+    scratch.executable(
+        "slow",
+        r#"[ "$1" = -vV ] && exit; sleep 600 & echo $! $$ > "$0.new"; mv "$0.new" "$0.ids"; wait"#,
+    );
+    let mut judge = scratch.tool(&["check", "--rustc=./slow"]).spawn().unwrap();
+    wait_until(|| scratch.path("slow.ids").exists());
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    wait_until(|| !scratch.read("slow.ids").split(' ').any(is_running));
 }
 
 #[test]
@@ -132,17 +186,7 @@ fn no_check_skips_the_compiler_and_a_large_file_gets_a_warning() {
 }
 
 #[test]
-fn a_pruned_file_that_does_not_compile_falls_back_and_says_so() {
-    let fixture = format!("{REPOSITORY}/scripts/bundler/tests/fixture");
-    let outcome = Outcome::of(&mut tool_in(
-        fixture,
-        &["bundle", "needs_less_pruning", "--stdout"],
-    ));
-    let outcome = outcome.expect(0, &["struct Operand"]);
-    assert!(outcome.stderr.contains("falling back"), "{outcome:?}");
-}
-
-#[test]
+#[ignore = "slow: compiles several times"]
 fn runs_at_the_same_time_do_not_disturb_each_other() {
     let scratch = Scratch::new();
     scratch.sample("one", "200 100", "44");

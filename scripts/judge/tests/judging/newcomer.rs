@@ -1,16 +1,14 @@
 //! The README's steps, through the real scripts, in a copy of the project.
 
-mod support;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use support::{Outcome, REPOSITORY};
+use crate::support::{copy_project_to, Outcome};
 
 fn bash(folder: &Path, script: &str) -> Outcome {
     let mut bash = Command::new("bash");
-    bash.args(["-ec", script, REPOSITORY]).current_dir(folder);
+    bash.args(["-ec", script]).current_dir(folder);
     Outcome::of(
         bash.env("CARGO_NET_OFFLINE", "true")
             .env_remove("CARGO_TARGET_DIR"),
@@ -22,11 +20,12 @@ fn bash(folder: &Path, script: &str) -> Outcome {
 fn a_fresh_copy_works_offline_from_anywhere_and_takes_a_fourth_problem() {
     let outside = tempfile::tempdir().unwrap();
     let copy = outside.path().join("내 풀이");
-    fs::create_dir(&copy).unwrap();
-    let export = r#"tar -cC "$0" --exclude=target --exclude=.git . | tar -x"#;
-    bash(&copy, export).expect(0, &[]);
-    bash(outside.path(), "'내 풀이/scripts/check.sh'")
-        .expect(0, &["Building the tool", "q1: 20 of 20 passed"]);
+    copy_project_to(&copy);
+    // Through a link, and with a platform set that is not even installed.
+    let first = "ln -s '내 풀이/scripts/check.sh' link; CARGO_BUILD_TARGET=wasm32-wasip1 ./link";
+    let outcome = bash(outside.path(), first).expect(0, &["Building the tool", "q1: "]);
+    assert!(!outcome.stderr.contains("warning"), "{outcome:?}");
+    bash(outside.path(), "./link q1 --command=true").expect(1, &["rerun: ./link q1"]);
     for script in ["bundle", "check", "stress", "draw"] {
         let help = bash(&copy.join("scripts"), &format!("bash {script}.sh --help"));
         help.expect(0, &[&format!("Usage: scripts/{script}.sh"), "Example:"]);
@@ -37,5 +36,9 @@ fn a_fresh_copy_works_offline_from_anywhere_and_takes_a_fourth_problem() {
         .split("```sh\n")
         .find(|block| block.starts_with("cargo new"))
         .unwrap();
-    bash(&copy, recipe.split("```").next().unwrap()).expect(0, &["p1000: 1 of 1 passed"]);
+    bash(&copy, recipe.split("```").next().unwrap()).expect(0, &["p1753: 1 of 1 passed"]);
+
+    // With a broken manifest the tool cannot be rebuilt, and no bundle can be renewed.
+    bash(&copy, "echo '[oops' >> Cargo.toml; scripts/bundle.sh q1").expect(2, &["Cargo.toml"]);
+    assert!(!copy.join("target/bundle/q1.rs").exists());
 }

@@ -1,11 +1,9 @@
 //! Sample files as people have them, and the calls that choose among them.
 
-mod support;
-
 use std::fs;
 use std::process::Command;
 
-use support::{Outcome, Scratch};
+use crate::support::{installed_in, Outcome, Scratch};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}")
@@ -69,8 +67,7 @@ fn names_are_free_strays_are_ignored_and_the_order_is_natural() {
 
 #[test]
 fn broken_samples_are_named() {
-    let faults: [(&str, &[u8]); 6] = [
-        ("lone.in", b"1"),
+    let faults: [(&str, &[u8]); 5] = [
         ("lone.ans", b"1"),
         ("one.ans", b"4"),
         ("one.in", b"\xb0\xa1"),
@@ -91,9 +88,11 @@ fn broken_samples_are_named() {
 fn no_samples_is_skipped_among_others_and_never_a_pass() {
     let scratch = Scratch::new();
     scratch.solution("new", "fn main() {}", "");
+    scratch.run(&["bundle", "new", "--no-check"]).expect(0, &[]);
     scratch
         .run(&["check"])
         .expect(0, &["new: skipped", "sum: 1 of 1 passed"]);
+    assert!(scratch.path("target/bundle/new.rs").exists());
     scratch
         .run(&["check", "new"])
         .expect(2, &["no samples in \"samples/new\""]);
@@ -109,13 +108,11 @@ fn a_command_needs_only_a_folder_of_samples() {
     scratch
         .run(&["check", "other", "--command=cat"])
         .expect(0, &["1  AC", "2 s, 256 MB"]);
-    let mut elsewhere = scratch.tool(&[
-        "--workspace=..",
-        "check",
-        "--samples=other",
-        "--command=cat other/1.in",
-    ]);
-    Outcome::of(elsewhere.current_dir(scratch.path("samples"))).expect(0, &["1  AC"]);
+    let mut elsewhere = installed_in(
+        scratch.path("samples"),
+        &["check", "--samples=other", "--command=cat other/1.in"],
+    );
+    Outcome::of(&mut elsewhere).expect(0, &["1  AC"]);
 }
 
 #[test]
@@ -134,7 +131,7 @@ fn the_printed_command_reruns_one_case_whatever_its_name() {
     shell.args([
         "-c",
         &format!("\"$0\" check {}", rerun.unwrap()),
-        env!("CARGO_BIN_EXE_judge"),
+        env!("CARGO_BIN_EXE_cargo-judge"),
     ]);
     assert_eq!(
         Outcome::of(shell.current_dir(scratch.path(""))).cases(),
@@ -166,14 +163,74 @@ fn a_wrong_call_says_what_is_wrong() {
 }
 
 #[test]
-fn limits_come_from_the_manifest_unless_they_are_given() {
+fn polygons_atcoders_and_kattiss_layouts_are_read() {
+    let layouts: [(&[&str], &[&str]); 3] = [
+        (
+            &["01", "01.a", "10", "10.a", "README", "libchecker.a"],
+            &["01", "10"],
+        ),
+        (
+            &["in/a.txt", "out/a.txt", "in/1.5", "out/1.5"],
+            &["1.5", "a"],
+        ),
+        (
+            &[
+                "sample/1.in",
+                "sample/1.ans",
+                "secret/1.in",
+                "secret/1.ans",
+                "secret/g/1.in",
+                "secret/g/1.ans",
+            ],
+            &["sample/1", "secret/1", "secret/g/1"],
+        ),
+    ];
+    for (files, names) in layouts {
+        let scratch = Scratch::new();
+        files
+            .iter()
+            .for_each(|file| scratch.write(&format!("cases/{file}"), "3"));
+        std::os::unix::fs::symlink(".", scratch.path("cases/circle")).unwrap();
+        let check = |flags: &[&str]| {
+            scratch.run(&[&["check", "--samples=cases", "--command=cat"], flags].concat())
+        };
+        let expected: Vec<_> = names.iter().map(|&name| (name, "AC")).collect();
+        assert_eq!(check(&[]).expect(0, &[]).cases(), expected);
+        assert_eq!(check(&["--case", names[1]]).cases(), expected[1..2]);
+    }
+}
+
+#[test]
+fn what_is_not_judged_is_named() {
     let scratch = Scratch::new();
-    let check_with = |table: &str| {
-        scratch.solution("sum", "", &format!("[package.metadata.judge]\n{table}"));
-        scratch.run(&["check", "sum", "--command=echo 3"])
-    };
-    check_with("time_limit = 1").expect(2, &["sum/Cargo.toml", "unknown key \"time_limit\""]);
-    check_with("time-limit = '2 s'").expect(2, &["time-limit = \"2 s\": expected a number"]);
-    check_with("time-limit = 9.5\nmemory-limit = 64").expect(0, &["9.5 s, 64 MB"]);
-    scratch.check_command("echo 3").expect(0, &["60 s, 64 MB"]);
+    scratch.write("samples/sum/old/1.in", "");
+    scratch
+        .check_command("echo 3")
+        .expect(0, &["passed over: old/\n", "1 of 1 passed"]);
+    scratch.write("cases/input1.txt", "");
+    scratch
+        .run(&["check", "--samples=cases", "--command=cat"])
+        .expect(2, &["no samples", "only input1.txt"]);
+}
+
+#[test]
+fn an_input_without_an_answer_is_run_and_shown_but_never_passes() {
+    let scratch = Scratch::new();
+    scratch.write("samples/sum/lone.in", "");
+    let shown = [
+        "output:\n    3\n",
+        "stderr:\n    aside\n",
+        "lone.in\" has no answer",
+        "1 of 2 passed",
+    ];
+    let outcome = scratch
+        .check_command("echo 3; echo aside >&2")
+        .expect(2, &shown);
+    assert_eq!(outcome.cases(), [("lone", "??"), ("one", "AC")]);
+    scratch
+        .run(&["check", "sum", "--command=echo 3", "--case=one"])
+        .expect(0, &[]);
+    scratch
+        .run(&["check", "sum", "--command=echo 3", "--case=lone"])
+        .expect(2, &[]);
 }

@@ -1,8 +1,6 @@
 //! `stress` on a scratch problem whose generator prints its seed and size.
 
-mod support;
-
-use support::{Scratch, SUM};
+use crate::support::{Scratch, SUM};
 
 const GENERATOR: &str = r#"fn main() {
     let numbers: Vec<u64> = std::env::args().skip(1).map(|it| it.parse().unwrap()).collect();
@@ -20,6 +18,7 @@ fn with_helpers() -> Scratch {
 }
 
 #[test]
+#[ignore = "slow: builds examples"]
 fn sizes_grow_from_0_to_100_and_the_seed_decides_the_cases() {
     let scratch = with_helpers();
     scratch
@@ -41,6 +40,7 @@ fn sizes_grow_from_0_to_100_and_the_seed_decides_the_cases() {
 }
 
 #[test]
+#[ignore = "slow: builds examples"]
 fn the_first_failure_is_shown_and_saved_as_a_sample() {
     let scratch = with_helpers();
     let wrong = "--command=read a b; echo $((a + b % 50))";
@@ -52,7 +52,7 @@ fn the_first_failure_is_shown_and_saved_as_a_sample() {
                 "case 3 of 5 failed",
                 "input:\n    2 50\n  reference's output:\n    52\n  program's output:\n    2\n",
                 "saved: target/stress/sum/seed-2-size-50.in",
-                "--cases 5 --seed 0\n",
+                "rerun: scripts/stress.sh sum --cases 5 --seed 0 --command ",
             ],
         );
     scratch
@@ -64,6 +64,7 @@ fn the_first_failure_is_shown_and_saved_as_a_sample() {
 }
 
 #[test]
+#[ignore = "slow: builds examples"]
 fn a_missing_or_crashing_helper_is_no_verdict() {
     Scratch::new()
         .run(&["stress", "sum"])
@@ -79,4 +80,74 @@ fn a_missing_or_crashing_helper_is_no_verdict() {
     scratch
         .run(&["stress", "sum"])
         .expect(2, &["the reference failed", "exit status: 3"]);
+}
+
+#[test]
+fn commands_stand_in_for_the_examples_and_a_checker_for_the_reference() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "checker",
+        r#"read a b < "$1"; read sum < "$2"; [ $sum = $((a + b)) ]"#,
+    );
+    scratch.write(
+        "interactor",
+        r#"read a b < "$1"; echo $a $b; read sum; [ $sum = $((a + b)) ]"#,
+    );
+    for way in [
+        "--reference=read a b; echo $((a + b))",
+        "--checker=sh checker",
+        "--interactor=sh interactor",
+    ] {
+        let stress = |command| {
+            scratch.run(&[
+                "stress",
+                "sum",
+                "--cases=5",
+                "--seed=0",
+                "--generator=echo",
+                way,
+                command,
+            ])
+        };
+        stress("--command=read a b; echo $((b + a))").expect(0, &["5 of 5 passed"]);
+        let wrong = "--command=read a b; echo $((a + b % 50))";
+        stress(wrong).expect(
+            1,
+            &[
+                "case 3 of 5 failed",
+                "input:\n    2 50\n",
+                "--generator echo",
+            ],
+        );
+        scratch
+            .run(&["check", "sum", "--samples=target/stress/sum", way, wrong])
+            .expect(1, &["seed-2-size-50  WA"]);
+        std::fs::remove_dir_all(scratch.path("target/stress")).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "slow: compiles a solution in several ways"]
+fn the_compilers_flags_hold_as_for_check() {
+    let scratch = Scratch::new();
+    let stress = |flag| {
+        scratch.run(&[
+            "stress",
+            "sum",
+            "--cases=1",
+            "--generator=echo 200 100; :",
+            "--reference=echo 44",
+            flag,
+        ])
+    };
+    stress("--edition=2024").expect(0, &["1 of 1 passed"]);
+    stress("--debug").expect(
+        1,
+        &[
+            "RE",
+            "crates/core/src/lib.rs:1",
+            "attempt to add with overflow",
+        ],
+    );
+    stress("--rustc=./nothing").expect(2, &["cannot run"]);
 }

@@ -1,10 +1,10 @@
 //! The tool, run as the scripts run it, in this workspace or in a scratch one.
 
-#![allow(dead_code)] // Each test file uses a part.
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -58,13 +58,41 @@ impl Outcome {
     }
 }
 
-pub fn tool_in(workspace: impl AsRef<Path>, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
+/// The tool as a script starts it.
+pub fn tool_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
+    let script = format!("--script=scripts/{}.sh", arguments[0]);
+    installed_in(folder, &[&[&*script, "--workspace=."], arguments].concat())
+}
+
+/// The tool as `cargo judge` starts it.
+pub fn installed_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-judge"));
+    command.arg("judge").args(arguments).current_dir(folder);
     command
-        .args(arguments)
-        .current_dir(workspace)
-        .env_remove("CARGO_TARGET_DIR");
-    command
+}
+
+/// For a test that writes bundles of this project's own solutions.
+pub fn copy_project_to(folder: &Path) {
+    let export = r#"tar -cC "$0" --exclude=target --exclude=.git . | tar -x"#;
+    fs::create_dir_all(folder).unwrap();
+    Outcome::of(
+        Command::new("sh")
+            .args(["-c", export, REPOSITORY])
+            .current_dir(folder),
+    )
+    .expect(0, &[]);
+}
+
+/// Fails only if the condition never comes true.
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let mut attempts = (0..6000).inspect(|_| sleep(Duration::from_millis(10)));
+    assert!(attempts.any(|_| condition()));
+}
+
+/// A process that has ended and that nobody has reaped is not running.
+pub fn is_running(process: &str) -> bool {
+    let state = Outcome::of(Command::new("ps").args(["-o", "stat=", "-p", process.trim()])).stdout;
+    !state.trim().is_empty() && !state.trim().starts_with('Z')
 }
 
 /// A workspace with a library `core`, a solution `sum`, and its sample `one`: 1 + 2 = 3.
@@ -97,6 +125,17 @@ impl Scratch {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn executable(&self, name: &str, script: &str) {
+        // By another process, so that no thread's child inherits the file while it is open.
+        let write = r#"printf '#!/bin/sh\n%s\n' "$1" > "$0"; chmod +x "$0""#;
+        Outcome::of(
+            Command::new("sh")
+                .args(["-c", write, name, script])
+                .current_dir(&self.0),
+        )
+        .expect(0, &[]);
     }
 
     pub fn read(&self, name: &str) -> String {

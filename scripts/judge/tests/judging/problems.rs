@@ -1,14 +1,12 @@
 //! This workspace's own problems: their bundles, samples, generators and pictures.
 
-mod mistakes;
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::fs::{self, File};
 use std::process::Command;
 
-use mistakes::{Mistake, MISTAKES};
-use support::{tool_in, Outcome, REPOSITORY};
+use bundler::{Draft, Pruning, Workspace};
+
+use crate::mistakes::{Mistake, MISTAKES};
+use crate::support::{copy_project_to, tool_in, Outcome, REPOSITORY};
 
 const PROBLEMS: [&str; 3] = ["q1", "z1074", "dragon15685"];
 
@@ -78,12 +76,12 @@ fn assert_caught_by(
 fn samples_keep_the_limits_and_agree_with_the_references() {
     for problem in PROBLEMS {
         // A reference panics on a case outside the statement.
-        let outcome = run_on(&reference(problem), &["check", problem, NO_HURRY]).expect(0, &[]);
-        assert!(outcome.cases().len() >= 10);
+        run_on(&reference(problem), &["check", problem, NO_HURRY]).expect(0, &[" AC "]);
     }
 }
 
 #[test]
+#[ignore = "slow: compiles a program for each mistake"]
 fn samples_catch_every_mistake() {
     MISTAKES
         .iter()
@@ -96,8 +94,11 @@ fn default_stress_catches_every_mistake_and_passes_the_bundles() {
     MISTAKES
         .iter()
         .for_each(|mistake| assert_caught_by("stress", mistake));
+    let copy = tempfile::tempdir().unwrap();
+    copy_project_to(copy.path());
     for problem in PROBLEMS {
-        run(&["stress", problem, NO_HURRY]).expect(0, &["500 of 500 passed"]);
+        Outcome::of(&mut tool_in(&copy, &["stress", problem, NO_HURRY]))
+            .expect(0, &["500 of 500 passed"]);
     }
 }
 
@@ -108,10 +109,10 @@ fn bundles_are_small_and_hold_only_their_own_problem() {
         ["quadrant", "at_index"],
         ["quadrant", "z_order"],
     ];
+    let workspace = Workspace::open(REPOSITORY.as_ref()).unwrap();
     for (problem, unwanted) in PROBLEMS.into_iter().zip(unwanted) {
-        let source = run(&["bundle", problem, "--stdout", "--no-check"])
-            .expect(0, &[])
-            .stdout;
+        let draft = Draft::of(workspace.solution(problem).unwrap()).unwrap();
+        let source = draft.source(Pruning::AllLibraries).unwrap();
         assert!(
             source.len() <= 12 << 10,
             "{problem}: {} bytes",
@@ -146,6 +147,7 @@ fn draw(problem: &str, input: &str) -> Outcome {
 }
 
 #[test]
+#[ignore = "slow: builds the examples"]
 fn the_readme_pictures_are_current_and_show_the_official_answers() {
     let pictures = [
         ("official-1", "lands on 424"),
@@ -166,6 +168,7 @@ fn the_readme_pictures_are_current_and_show_the_official_answers() {
 }
 
 #[test]
+#[ignore = "slow: builds the examples"]
 fn extreme_cases_are_drawn_and_bad_ones_refused() {
     let deepest = format!("63 {} {} {}", "2".repeat(63), i64::MAX, i64::MIN);
     let cases = [

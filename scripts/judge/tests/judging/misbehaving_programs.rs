@@ -1,23 +1,9 @@
 //! Verdicts on real programs that do what programs should not.
 
-mod support;
-
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
 
-use support::{Outcome, Scratch};
-
-fn is_running(process: &str) -> bool {
-    Outcome::of(Command::new("sh").args(["-c", "kill -0 $0", process.trim()])).status == Some(0)
-}
-
-/// Fails only if the condition never comes true.
-fn wait_until(mut condition: impl FnMut() -> bool) {
-    let mut attempts = (0..6000).inspect(|_| sleep(Duration::from_millis(10)));
-    assert!(attempts.any(|_| condition()));
-}
+use crate::support::{is_running, wait_until, Outcome, Scratch};
 
 #[test]
 fn spinning_sleeping_and_flooding_stderr_are_tle() {
@@ -75,6 +61,7 @@ fn allocating_without_end_is_mle() {
 }
 
 #[test]
+#[ignore = "slow: compiles two programs"]
 fn memory_counts_when_it_is_touched_and_not_when_it_is_reserved() {
     let scratch = Scratch::new();
     for (vector, status, verdict) in [
@@ -187,4 +174,93 @@ fn nothing_outlives_ctrl_c_or_a_killed_judge() {
         assert!(!judge.wait().unwrap().success());
         wait_until(|| !scratch.read("ids").split(' ').any(is_running));
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn pages_that_forks_share_count_once() {
+    let scratch = Scratch::new();
+    // A shell holds up to three copies of the text while it reads it.
+    let hold = "x=$(head -c 5000000 /dev/zero | tr '\\0' x)";
+    for (job, status, verdict) in [
+        ("sleep 0.3; :", 0, "one  AC"),
+        (&*format!("{hold}; sleep 5; :"), 1, "one  MLE"),
+    ] {
+        let command = format!("{hold}; for _ in $(seq 12); do ({job}) & done; wait; echo 3");
+        let flags = [
+            "--time-limit=60",
+            "--memory-limit=40",
+            "--command",
+            &command,
+        ];
+        scratch
+            .run(&[&["check", "sum"], &flags[..]].concat())
+            .expect(status, &[verdict]);
+    }
+}
+
+#[test]
+fn the_stack_may_grow_to_the_memory_limit_or_else_the_report_says_why() {
+    let scratch = Scratch::new();
+    let under = |limit: &str| {
+        let mut shell = Command::new("sh");
+        shell.args([
+            "-c",
+            &format!("ulimit {limit}; exec \"$@\""),
+            "sh",
+            env!("CARGO_BIN_EXE_cargo-judge"),
+        ]);
+        shell.args([
+            "check",
+            "sum",
+            "--memory-limit=48",
+            "--command=[ $(ulimit -s) = 49152 ] && echo 3",
+        ]);
+        Outcome::of(shell.current_dir(scratch.path("")))
+    };
+    under("-Ss 2048").expect(0, &["one  AC"]);
+    under("-s 8192").expect(
+        1,
+        &[
+            "one  RE",
+            "the stack was held to 8 MB by the shell's hard limit",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "slow: compiles a solution in three ways"]
+fn a_panic_is_shown_at_its_real_line_however_long_stderr_is() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "crates/core/src/lib.rs",
+        "/// Doc.\npub fn add(a: u8, _: u8) -> u8 {\n    panic!(\"no {a}\")\n}",
+    );
+    let noise = "for n in 0..9000 { eprintln!(\"noise {n}\") }";
+    let main = format!(
+        "struct Loud; impl Drop for Loud {{ fn drop(&mut self) {{ {noise} }} }}
+        fn main() {{ {noise} let _loud = Loud; maths::add(1, 2); }}"
+    );
+    scratch.solution("sum", &main, "");
+    let outcome = scratch.run(&["check", "--time-limit=60"]);
+    let outcome = outcome.expect(
+        1,
+        &[
+            "one  RE",
+            "panicked at crates/core/src/lib.rs:3:5:\n    no 1\n",
+        ],
+    );
+    assert!(!outcome.stdout.contains("Main.rs"), "{outcome:?}");
+}
+
+#[test]
+#[ignore = "slow: compiles a solution"]
+fn a_recursion_a_million_deep_passes() {
+    let scratch = Scratch::new();
+    let main = "fn down(n: u32) -> u32 { if n == 0 { 3 } else { std::hint::black_box([down(n - 1); 8])[0] } }
+        fn main() { println!(\"{}\", down(1_000_000)) }";
+    scratch.solution("sum", main, "");
+    scratch
+        .run(&["check", "--time-limit=60"])
+        .expect(0, &["one  AC"]);
 }

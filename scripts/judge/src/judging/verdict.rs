@@ -1,0 +1,67 @@
+//! What a run amounts to.
+
+use super::Difference;
+use crate::limits::Limits;
+use crate::run::Run;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer(Mistake),
+    RuntimeError,
+    TimeLimitExceeded,
+    MemoryLimitExceeded,
+    OutputLimitExceeded {
+        bytes: usize,
+    },
+    /// The program ended well, but there is nothing to judge its output by.
+    NoAnswer,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Differs {
+        difference: Difference,
+        /// A comparison of tokens would accept the output.
+        is_only_spacing: bool,
+    },
+    /// By the checker or the interactor.
+    Reported {
+        role: &'static str,
+        text: Vec<u8>,
+    },
+    EndedEarly,
+}
+
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub run: Run,
+    pub limits: Limits,
+}
+
+impl Verdict {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer(_) => "WA",
+            Self::RuntimeError => "RE",
+            Self::TimeLimitExceeded => "TLE",
+            Self::MemoryLimitExceeded => "MLE",
+            Self::OutputLimitExceeded { .. } => "OLE",
+            Self::NoAnswer => "??",
+        }
+    }
+
+    /// What is wrong with a run, whatever it printed. A limit comes first: it explains the kill.
+    pub fn fault_in(run: &Run, limits: Limits) -> Option<Self> {
+        if let Some(bytes) = run.exceeded_output_limit {
+            Some(Self::OutputLimitExceeded { bytes })
+        } else if !limits.allow_memory(run.usage.peak_bytes) {
+            Some(Self::MemoryLimitExceeded)
+        } else if !limits.allow_time(run.usage.wall_time) {
+            Some(Self::TimeLimitExceeded)
+        } else {
+            (!run.usage.status().success()).then_some(Self::RuntimeError)
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Which files make a case: `1.in` with `1.out` or `1.ans`, Polygon's `01` with `01.a`, or
+//! AtCoder's `in/X` with `out/X`. Kattis keeps the first kind in nested groups.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Found, Sample};
+
+#[derive(Default)]
+struct Search {
+    samples: BTreeMap<String, Sample>,
+    /// Links can lead in a circle.
+    visited: HashSet<PathBuf>,
+}
+
+pub fn search(folder: &Path) -> Result<Found> {
+    let mut search = Search::default();
+    let (subfolders, files) = entries(folder)?;
+    let mut others: Vec<String> = subfolders.iter().map(|it| name_of(it) + "/").collect();
+    search.add_files(&files, "");
+    if search.samples.is_empty() {
+        search.visited.extend(folder.canonicalize());
+        search.add_subfolders(&subfolders, "")?;
+        others.extend(files.iter().map(|file| name_of(file)));
+        others.retain(|_| search.samples.is_empty());
+    }
+    let named = |(name, sample)| Sample { name, ..sample };
+    Ok(Found {
+        samples: search.samples.into_iter().map(named).collect(),
+        others,
+    })
+}
+
+impl Search {
+    fn add_files(&mut self, files: &[PathBuf], prefix: &str) {
+        let has_in_files = files.iter().any(|file| parts_of(file).1 == "in");
+        for file in files {
+            let (stem, extension) = parts_of(file);
+            // Beside `.in` files, a file that is just called `1` is more likely something else.
+            let is_polygons = || {
+                let has_both =
+                    file.with_extension("a").is_file() && file.with_extension("").is_file();
+                has_both || !has_in_files && stem.bytes().all(|byte| byte.is_ascii_digit())
+            };
+            let is_input = match &*extension {
+                "in" | "out" | "ans" => extension == "in",
+                "" | "a" if is_polygons() => extension.is_empty(),
+                _ => continue,
+            };
+            self.add(format!("{prefix}{stem}"), file, is_input);
+        }
+    }
+
+    fn add_subfolders(&mut self, folders: &[PathBuf], prefix: &str) -> Result<()> {
+        let is_split = folders
+            .iter()
+            .any(|folder| name_of(folder).eq_ignore_ascii_case("in"));
+        for folder in folders {
+            if !self.visited.insert(folder.canonicalize()?) {
+                continue;
+            }
+            let (name, (subfolders, files)) = (name_of(folder), entries(folder)?);
+            let prefix_inside = format!("{prefix}{name}/");
+            match &*name.to_ascii_lowercase() {
+                role @ ("in" | "out") if is_split => {
+                    for file in &files {
+                        let (stem, extension) = parts_of(file);
+                        let is_usual = matches!(&*extension, "txt" | "in" | "out" | "ans");
+                        let name = if is_usual { stem } else { name_of(file) };
+                        self.add(format!("{prefix}{name}"), file, role == "in");
+                    }
+                }
+                _ => self.add_files(&files, &prefix_inside),
+            }
+            self.add_subfolders(&subfolders, &prefix_inside)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: String, file: &Path, is_input: bool) {
+        let Sample {
+            inputs, answers, ..
+        } = self.samples.entry(name).or_default();
+        if is_input { inputs } else { answers }.push(file.to_owned());
+    }
+}
+
+/// The subfolders and the files. Hidden ones, such as macOS's `._1.in`, are left out.
+fn entries(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let list = || match folder.try_exists()? {
+        true => fs::read_dir(folder)?
+            .map(|entry| Ok(entry?.path()))
+            .collect(),
+        false => std::io::Result::Ok(Vec::new()),
+    };
+    let mut paths: Vec<PathBuf> =
+        list().with_context(|| format!("cannot list {}", folder.display()))?;
+    paths.retain(|path| !name_of(path).starts_with('.'));
+    paths.sort();
+    Ok(paths.into_iter().partition(|path| path.is_dir()))
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+/// The stem, and the extension in lower case.
+fn parts_of(file: &Path) -> (String, String) {
+    let [stem, extension] =
+        [file.file_stem(), file.extension()].map(|it| it.unwrap_or_default().display().to_string());
+    (stem, extension.to_ascii_lowercase())
+}

@@ -1,0 +1,77 @@
+//! Programs against an interactor, which asks for the sum of the numbers in its input.
+
+use crate::support::{Outcome, Scratch};
+
+/// Like many real ones, it fails when the program stops talking.
+const SOUND: &str =
+    r#"cat "$1"; read sum || exit 3; [ "$sum" = 3 ] || { echo "not $sum" >&2; exit 1; }"#;
+const RIGHT: &str = "read a b; echo $((a + b))";
+
+fn interact(interactor: &str, program: &str, seconds: &str) -> Outcome {
+    let scratch = Scratch::new();
+    std::fs::remove_file(scratch.path("samples/sum/one.out")).unwrap();
+    scratch.write("interactor", interactor);
+    scratch.run(&[
+        "check",
+        "sum",
+        "--interactor=sh interactor",
+        "--time-limit",
+        seconds,
+        "--command",
+        program,
+    ])
+}
+
+#[test]
+fn the_interactors_status_decides_and_a_failure_shows_the_dialogue() {
+    interact(SOUND, RIGHT, "60").expect(0, &["one  AC"]);
+    let dialogue = "end of the dialogue:\n    interactor: 1 2\n    program:    4\n";
+    interact(SOUND, "read line; echo 4", "60").expect(1, &["one  WA", "not 4", dialogue]);
+}
+
+#[test]
+fn the_programs_limits_come_first() {
+    interact(SOUND, "read first; read second", "0.2").expect(1, &["one  TLE", "interactor: 1 2"]);
+    interact("cat > /dev/null", "yes", "60").expect(1, &["one  OLE"]);
+}
+
+#[test]
+fn a_crash_is_re_unless_it_follows_a_rejection() {
+    interact(SOUND, "exit 7", "60").expect(1, &["one  RE"]);
+    interact(SOUND, &format!("{RIGHT}; cat; exit 7"), "60").expect(1, &["one  RE"]);
+    interact(SOUND, "echo 4; cat; exit 7", "60").expect(1, &["one  WA", "not 4"]);
+}
+
+#[test]
+fn an_interactor_that_fails_by_itself_is_broken() {
+    let fails_late = r#"cat "$1"; read sum; sleep 0.1; echo bad test >&2; exit 3"#;
+    interact(fails_late, RIGHT, "60").expect(2, &["the interactor is broken", "bad test"]);
+    interact("exit 3", "read line || exit 7", "60").expect(2, &["the interactor is broken"]);
+}
+
+#[test]
+#[ignore = "slow: waits to see that the interactor is waiting"]
+fn a_program_that_ends_early_is_never_a_broken_interactor() {
+    for interactor in [SOUND, "echo 1 2; until read sum; do :; done"] {
+        interact(interactor, "read line", "60")
+            .expect(1, &["one  WA", "ended while the interactor was waiting"]);
+    }
+}
+
+#[test]
+fn the_answer_is_a_third_file_and_the_interactors_memory_is_not_the_programs() {
+    let scratch = Scratch::new();
+    let large = "x=$(head -c 20000000 /dev/zero | tr '\\0' x)";
+    scratch.write(
+        "interactor",
+        format!(r#"{large}; sleep 0.05; cat "$1"; read sum; [ "$sum" = "$(cat "$3")" ]"#),
+    );
+    let flags = [
+        "--interactor=sh interactor",
+        "--memory-limit=16",
+        "--time-limit=60",
+    ];
+    scratch
+        .run(&[&["check", "sum", "--command", RIGHT], &flags[..]].concat())
+        .expect(0, &["one  AC"]);
+}

@@ -1,0 +1,14 @@
+//! The tool, run as users run it. One executable, because each takes seconds to link.
+
+mod interaction;
+mod methods;
+mod misbehaving_programs;
+mod mistakes;
+mod newcomer;
+mod other_workspaces;
+mod problems;
+mod samples;
+mod settings;
+mod stress;
+mod submissions;
+mod support;

@@ -1,0 +1,125 @@
+//! Tokens, a tolerance and a checker, from both sides.
+
+use crate::support::Scratch;
+
+/// Each case is an output, the answer, and the verdict.
+fn assert_verdicts(flag: &str, cases: &[(&str, &str, &str)]) {
+    let scratch = Scratch::new();
+    for (number, (output, answer, _)) in cases.iter().enumerate() {
+        scratch.write(&format!("cases/{number}.in"), output);
+        scratch.write(&format!("cases/{number}.out"), answer);
+    }
+    let outcome = scratch.run(&[
+        "check",
+        "--samples=cases",
+        "--time-limit=60",
+        "--command=cat",
+        flag,
+    ]);
+    let verdicts: Vec<&str> = outcome
+        .cases()
+        .into_iter()
+        .map(|(_, verdict)| verdict)
+        .collect();
+    assert_eq!(
+        verdicts,
+        cases.iter().map(|case| case.2).collect::<Vec<_>>(),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn between_tokens_any_white_space_will_do() {
+    assert_verdicts(
+        "--compare=tokens",
+        &[
+            ("\n 1\t2\x0b\x0c3", "1 2\n3\n", "AC"),
+            ("12 3", "1 2 3", "WA"),
+            ("1 2", "1 2 3", "WA"),
+            ("1 2 3", "1 2", "WA"),
+            ("1.0", "1", "WA"),
+        ],
+    );
+}
+
+#[test]
+fn a_wa_that_tokens_would_accept_says_so() {
+    let scratch = Scratch::new();
+    scratch
+        .check_command("echo ' 3'")
+        .expect(1, &["one  WA", "--compare tokens"]);
+    assert!(!scratch
+        .check_command("echo 4")
+        .expect(1, &["one  WA"])
+        .stdout
+        .contains("tokens"));
+}
+
+#[test]
+fn numbers_may_be_near_and_words_must_be_equal() {
+    assert_verdicts(
+        "--tolerance=1e-6",
+        &[
+            ("0.000001 Yes", "0\nYes", "AC"),
+            ("0.0000011", "0", "WA"),
+            ("-1000000999", "-1e9", "AC"),
+            ("1000001001", "1e9", "WA"),
+            ("yes", "Yes", "WA"),
+            ("INF", "INF", "AC"),
+            ("NaN", "1", "WA"),
+            ("1e308", "inf", "WA"),
+            ("inf", "1e999", "WA"),
+            ("1 1", "1", "WA"),
+        ],
+    );
+}
+
+#[test]
+fn a_checker_gets_three_files_and_its_status_decides() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "checker",
+        r#"read status < "$2"; echo $(cat "$@") >&2; exit "$status""#,
+    );
+    // The folder of the three files has a name that a shell would act on.
+    scratch.write("$(touch injected) '/keep", "");
+    let check = |command: &str| {
+        let mut tool =
+            scratch.tool(&["check", "sum", "--checker=sh checker", "--command", command]);
+        crate::support::Outcome::of(tool.env("TMPDIR", scratch.path("$(touch injected) '")))
+    };
+    check("echo 0").expect(0, &["one  AC"]);
+    check("echo 1").expect(
+        1,
+        &[
+            "one  WA",
+            "the checker rejected it, and printed:\n    1 2 1 3\n",
+        ],
+    );
+    check("echo 2").expect(1, &["one  WA"]);
+    assert_eq!(
+        check("echo 3")
+            .expect(2, &["the checker is broken", "1 2 3 3"])
+            .cases(),
+        []
+    );
+    check("echo 3; exit 1").expect(1, &["one  RE"]);
+    assert!(!scratch.path("injected").exists());
+}
+
+#[test]
+fn a_checker_that_cannot_start_or_crashes_gives_no_verdict() {
+    let scratch = Scratch::new();
+    for checker in ["./missing", "if", "sh -c 'kill -SEGV $$'", " "] {
+        let outcome = scratch.run(&["check", "sum", "--command=echo 3", "--checker", checker]);
+        assert_eq!(outcome.expect(2, &["checker"]).cases(), []);
+    }
+}
+
+#[test]
+#[ignore = "slow: waits for the checker's time limit"]
+fn a_checker_that_hangs_is_broken() {
+    let outcome =
+        Scratch::new().run(&["check", "sum", "--command=echo 3", "--checker=sleep 600; :"]);
+    outcome.expect(2, &["the checker is broken: it ran out of time"]);
+}

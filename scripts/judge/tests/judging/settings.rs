@@ -1,0 +1,95 @@
+//! Settings in the workspace, the package, the binary and on the command line.
+
+use crate::support::{Scratch, SUM};
+
+fn with_tables(workspace: &str, package: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write(
+        "Cargo.toml",
+        format!(
+            "{}[workspace.metadata.judge]\n{workspace}",
+            scratch.read("Cargo.toml")
+        ),
+    );
+    scratch.solution("sum", SUM, &format!("[package.metadata.judge]\n{package}"));
+    scratch
+}
+
+#[test]
+fn the_most_specific_setting_wins() {
+    let package =
+        "time-limit = 9.5\nmemory-limit = 64\nbin.sum.memory-limit = 32\nbin.other.time-limit = 1";
+    let scratch = with_tables(
+        "time-limit = 7\nmemory-limit = 128\nedition = 2024",
+        package,
+    );
+    scratch.write("crates/sum/src/bin/other.rs", "fn main() {}");
+    scratch
+        .run(&["check", "sum", "--command=echo 3"])
+        .expect(0, &["9.5 s, 32 MB"]);
+    scratch.check_command("echo 3").expect(0, &["60 s, 32 MB"]);
+    scratch
+        .run(&["check", "--samples=samples/sum", "--command=echo 3"])
+        .expect(0, &["7 s, 128 MB"]);
+    scratch
+        .run(&["bundle", "sum", "--no-check"])
+        .expect(0, &["bytes  edition 2024\n"]);
+    scratch
+        .run(&["bundle", "sum", "--no-check", "--edition=2021"])
+        .expect(0, &["bytes\n"]);
+}
+
+#[test]
+fn a_flag_replaces_a_list() {
+    let scratch = with_tables("provided = ['core', 'absent']", "");
+    let is_inlined = |flags: &[&str]| {
+        let outcome = scratch.run(&[&["bundle", "--stdout", "--no-check"], flags].concat());
+        outcome.expect(0, &[]).stdout.contains("mod maths")
+    };
+    assert!(
+        !is_inlined(&[])
+            && !is_inlined(&["--provided=absent,maths"])
+            && is_inlined(&["--provided="])
+    );
+}
+
+#[test]
+fn a_more_specific_way_of_judging_replaces_the_other() {
+    let scratch = with_tables("checker = 'false'", "tolerance = 0.5");
+    let check =
+        |flags: &[&str]| scratch.run(&[&["check", "sum", "--command=echo 3.1"], flags].concat());
+    check(&[]).expect(0, &["one  AC"]);
+    check(&["--compare=exact"]).expect(1, &["first difference"]);
+    check(&["--checker=false"]).expect(1, &["the checker rejected"]);
+}
+
+#[test]
+fn a_command_runs_in_the_folder_of_its_manifest_or_else_in_the_callers() {
+    let scratch = with_tables("", "checker = 'sh checker'");
+    scratch.write("crates/sum/checker", "echo of the package; exit 1");
+    scratch.write("checker", "echo of the caller; exit 1");
+    scratch.check_command("true").expect(1, &["of the package"]);
+    scratch
+        .run(&["check", "sum", "--command=true", "--checker=sh checker"])
+        .expect(1, &["of the caller"]);
+}
+
+#[test]
+fn a_wrong_setting_is_named_with_its_manifest() {
+    for (table, complaint) in [
+        ("time_limit = 1", "unknown key \"time_limit\""),
+        (
+            "time-limit = '2 s'",
+            "time-limit = \"2 s\": expected a number",
+        ),
+        ("tolerance = -1", "tolerance = -1: expected a number"),
+        ("compare = true", "compare = true: expected a string"),
+        ("cfg = ['a b']", "expected one NAME"),
+        ("checker = 'a'\ninteractor = 'b'", "cannot be used with"),
+        ("bin.smu.time-limit = 1", "no binary named \"smu\""),
+    ] {
+        with_tables("", table)
+            .check_command("echo 3")
+            .expect(2, &["sum/Cargo.toml", complaint]);
+    }
+}
