@@ -11,7 +11,7 @@
 //! ```
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::input::{Error, Reader};
@@ -22,18 +22,40 @@ pub type Input = Reader<io::StdinLock<'static>>;
 /// Calls `solve` once and prints its answer with a line break. Adds time linear in the answer.
 ///
 /// Bad input, or an answer that cannot be written, gives one line on standard error and status 1.
-/// A token left over in a file or pipe gives a warning and status 0.
+/// It never waits for the input to end. On Unix, a further token that has already arrived gives a
+/// warning and status 0.
 pub fn run<T: Display>(solve: impl FnOnce(&mut Input) -> Result<T, Error>) -> ExitCode {
     let mut reader = Reader::new(io::stdin().lock());
     if let Err(error) = solve(&mut reader).and_then(print_answer) {
         report("error", &error);
         return ExitCode::FAILURE;
     }
-    // On a terminal, looking for more would wait for Ctrl-D.
-    if !io::stdin().is_terminal() && reader.next_token() != Ok("") {
+    #[cfg(unix)]
+    if has_extra_input(reader) {
         report("warning", &"ignored extra input after the last value");
     }
     ExitCode::SUCCESS
+}
+
+/// Looks at the next MiB without waiting. Only sockets have `set_nonblocking`, but it works on any
+/// kind of file.
+#[cfg(unix)]
+fn has_extra_input(reader: Input) -> bool {
+    use std::io::Read;
+    use std::os::{fd::AsFd, unix::net::UnixStream};
+
+    if reader.has_peeked {
+        return true;
+    }
+    drop(reader);
+    let mut rest = Vec::new();
+    if let Ok(stdin) = io::stdin().as_fd().try_clone_to_owned() {
+        let stdin = UnixStream::from(stdin);
+        let _ = stdin.set_nonblocking(true);
+        let _ = io::stdin().take(1 << 20).read_to_end(&mut rest);
+        let _ = stdin.set_nonblocking(false);
+    }
+    String::from_utf8_lossy(&rest).contains(|c| !crate::input::is_space(c))
 }
 
 fn print_answer(answer: impl Display) -> Result<(), Error> {
@@ -44,7 +66,7 @@ fn print_answer(answer: impl Display) -> Result<(), Error> {
         .map_err(|error| Error::new("cannot write the answer", error))
 }
 
+/// `eprintln!` would panic if standard error is closed.
 fn report(level: &str, message: &dyn Display) {
-    // `eprintln!` would panic if standard error is closed.
     let _ = writeln!(io::stderr(), "{level}: {message}");
 }

@@ -20,8 +20,8 @@ mod board;
 
 pub use board::{Board, OffBoard};
 
-/// A lattice point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A lattice point. Points are ordered by x, and then by y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     /// Grows to the right.
     pub x: i64,
@@ -47,6 +47,8 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::Right, Self::Up, Self::Left, Self::Down];
 }
 
+const STEPS: [(i64, i64); 4] = [(1, 0), (0, -1), (-1, 0), (0, 1)];
+
 /// A dragon curve of 2^`generation` unit segments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Curve {
@@ -59,7 +61,7 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// The direction of each segment, in order. O(1) time a segment, O(1) memory.
+    /// The direction of each segment, in order. Each takes O(1) time and memory.
     pub fn directions(self) -> impl Iterator<Item = Direction> {
         (0..2u64.saturating_pow(self.generation)).map(move |segment| {
             // A generation appends the segments so far, reversed and turned left. The Gray code
@@ -70,15 +72,39 @@ impl Curve {
     }
 
     /// The start, then the end of each segment. The coordinates must stay within `i64`.
-    /// O(1) time a point, O(1) memory.
+    /// Each point takes O(1) time and memory.
     pub fn points(self) -> impl Iterator<Item = Point> {
         let mut point = self.start;
         let ends = self.directions().map(move |direction| {
-            let (dx, dy) = [(1, 0), (0, -1), (-1, 0), (0, 1)][direction as usize];
+            let (dx, dy) = STEPS[direction as usize];
             point.x += dx;
             point.y += dy;
             point
         });
         std::iter::once(self.start).chain(ends)
+    }
+
+    /// The point after `step` segments, or `None` past the end. The coordinates must stay within
+    /// `i64`. It takes O(log step) time.
+    pub fn point_at(self, step: u64) -> Option<Point> {
+        if step > 2u64.saturating_pow(self.generation) {
+            return None;
+        }
+        // A curve of `length` segments spans (dx, dy). Each generation turns that by 45° and
+        // stretches it by √2.
+        let (mut length, (mut dx, mut dy)) = (1, STEPS[self.direction as usize]);
+        let (mut rest, mut point) = (u128::from(step), self.start);
+        while length < rest {
+            (length, dx, dy) = (2 * length, dx + dy, dy - dx);
+        }
+        while rest > 0 {
+            // Walked back from the end, the second half is the first half turned clockwise.
+            if 2 * rest > length {
+                (point.x, point.y) = (point.x + dx, point.y + dy);
+                (rest, dx, dy) = (length - rest, -dy, dx);
+            }
+            (length, dx, dy) = (length / 2, (dx - dy) / 2, (dx + dy) / 2);
+        }
+        Some(point)
     }
 }

@@ -1,6 +1,6 @@
-//! A streaming reader of tokens that are parted by white space, in any line layout.
+//! A streaming reader of tokens that are separated by white space, in any line layout.
 //!
-//! Any Unicode white space parts tokens, and so does a byte order mark.
+//! Any Unicode white space separates tokens, and so does a byte order mark.
 //!
 //! ```
 //! use grid::input::Reader;
@@ -29,6 +29,8 @@ const MAX_QUOTE_BYTES: usize = 66;
 pub struct Reader<R> {
     bytes: io::Bytes<R>,
     token: String,
+    /// The token has been looked at, but not yet read.
+    pub(super) has_peeked: bool,
 }
 
 impl<R: io::BufRead> Reader<R> {
@@ -37,6 +39,7 @@ impl<R: io::BufRead> Reader<R> {
         Self {
             bytes: source.bytes(),
             token: String::new(),
+            has_peeked: false,
         }
     }
 
@@ -54,6 +57,24 @@ impl<R: io::BufRead> Reader<R> {
             (min <= number && number <= max).then_some(number)
         };
         self.value(name, format_args!("an integer from {min} to {max}"), parse)
+    }
+
+    /// Reads the token called `name` as any type that can be parsed.
+    ///
+    /// # Errors
+    /// If it cannot be parsed, and as [`Reader::value`].
+    pub fn read<T: std::str::FromStr>(&mut self, name: &str) -> Result<T, Error> {
+        self.value(name, "a valid value", |token| token.parse().ok())
+    }
+
+    /// Whether no token is left. It waits for the next token, which stays to be read.
+    ///
+    /// # Errors
+    /// If that token is too long, not UTF-8 or unreadable.
+    pub fn is_at_end(&mut self) -> Result<bool, Error> {
+        let unreadable = |found| Error(format!("expected a value or the end, found {found}"));
+        self.has_peeked = !self.next_token().map_err(unreadable)?.is_empty();
+        Ok(!self.has_peeked)
     }
 
     /// Reads the token called `name` and converts it with `parse`.
@@ -79,10 +100,13 @@ impl<R: io::BufRead> Reader<R> {
     }
 
     /// Empty at the end of the input. An error describes what stood in the token's place.
-    pub(super) fn next_token(&mut self) -> Result<&str, String> {
+    fn next_token(&mut self) -> Result<&str, String> {
+        if std::mem::take(&mut self.has_peeked) {
+            return Ok(&self.token);
+        }
         self.token.clear();
         while let Some(character) = self.next_char()? {
-            if !character.is_whitespace() && character != '\u{feff}' {
+            if !is_space(character) {
                 self.token.push(character);
             } else if !self.token.is_empty() {
                 break;
@@ -112,6 +136,10 @@ impl<R: io::BufRead> Reader<R> {
         }
         Err("text that is not UTF-8".to_owned())
     }
+}
+
+pub(super) fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
 }
 
 #[inline(never)] // A copy for each integer type is slow to compile.

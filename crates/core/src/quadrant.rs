@@ -32,8 +32,8 @@ const QUADRANTS: [char; 4] = ['2', '1', '3', '4'];
 
 /// A cell of the 2^d × 2^d grid, named by d digits, largest piece first; 1 ≤ d ≤ [`MAX_DEPTH`].
 ///
-/// Parsing and printing take O(d).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Parsing and printing take O(d). Paths are ordered by length, and then in Z order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path {
     depth: u32,
     index: u128,

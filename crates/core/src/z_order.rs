@@ -11,8 +11,8 @@
 //! assert_eq!(Cell::at_index(11), cell);
 //! ```
 
-/// A cell of a grid of up to 2^64 × 2^64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A cell of a grid of up to 2^64 × 2^64. Cells are ordered by row, and then by column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
     /// Counted from 0 at the top.
     pub row: u64,

@@ -150,3 +150,46 @@ proptest! {
         check_board(&lines);
     }
 }
+
+#[test]
+fn point_at_agrees_with_points_and_ends_with_them() {
+    for line in iproduct!([7], [-3], 0..4, 0..=11) {
+        let expected = curve(line).points().map(Some).chain([None]);
+        for (step, point) in (0..).zip(expected) {
+            assert_eq!(curve(line).point_at(step), point, "{line:?}, step {step}");
+        }
+    }
+}
+
+#[test]
+fn point_at_reaches_far() {
+    // Project Euler 220 starts towards +y. Its statement gives the first of these.
+    let euler = |generation, step| {
+        curve((0, 0, 3, generation))
+            .point_at(step)
+            .map(|it| (it.x, it.y))
+    };
+    assert_eq!(euler(10, 500), Some((18, 16)));
+    assert_eq!(euler(50, 1_000_000_000_000), Some((139_776, 963_904)));
+    // Eight generations turn the end once around and take it 16 times as far.
+    assert_eq!(euler(56, 1 << 56), Some((0, 1 << 28)));
+    let (x, y) = euler(u32::MAX, u64::MAX).unwrap();
+    assert_eq!(x.abs() + (y - (1 << 32)).abs(), 1);
+}
+
+#[test]
+fn points_cells_and_paths_are_keys() {
+    use grid::{quadrant::Path, z_order::Cell};
+    fn is_ascending<T: Ord + std::hash::Hash>(keys: &[T]) -> bool {
+        keys.iter().all_unique() && keys.windows(2).all(|pair| pair[0] < pair[1])
+    }
+    assert!(is_ascending(
+        &[(0, 9), (1, 0), (1, 1)].map(|(x, y)| Point { x, y })
+    ));
+    assert!(is_ascending(
+        &[(0, 9), (1, 0)].map(|(row, column)| Cell { row, column })
+    ));
+    assert!(is_ascending(
+        &["2", "1", "4", "22"].map(|text| text.parse::<Path>().unwrap())
+    ));
+}

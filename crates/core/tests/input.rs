@@ -19,7 +19,7 @@ fn found(what: &str) -> String {
 }
 
 #[test]
-fn any_white_space_parts_tokens() {
+fn any_white_space_separates_tokens() {
     for space in [
         " ", "\t", "\n", "\r\n", "\r", "\n\n \n", "\u{a0}", "\u{3000}", "\x0c",
     ] {
@@ -132,4 +132,18 @@ fn a_read_error_is_not_the_end_of_the_input() {
         refusal(b"1".chain(Unplugged)),
         found("unreadable input: unplugged")
     );
+}
+
+#[test]
+fn any_type_can_be_read_until_the_end() {
+    let mut reader = Reader::new("0.5 word\n7 x \u{3000}\n".as_bytes());
+    assert_eq!(reader.read::<f64>("p").unwrap(), 0.5);
+    assert!(!reader.is_at_end().unwrap() && !reader.is_at_end().unwrap());
+    assert_eq!(reader.read::<String>("s").unwrap(), "word");
+    assert_eq!(reader.integer("n", 0..=9).unwrap(), 7);
+    let error = reader.read::<u8>("m").unwrap_err();
+    assert_eq!(error.to_string(), r#"m: expected a valid value, found "x""#);
+    assert!(reader.is_at_end().unwrap());
+    assert!(reader.read::<String>("s").is_err());
+    assert!(Reader::new(&b" \xff"[..]).is_at_end().is_err());
 }

@@ -14,8 +14,10 @@ const MAX_LISTED: usize = 20;
 
 fn main() -> ExitCode {
     grid::console::run(|input| {
-        let mut curves = Vec::new();
-        let board = solution::read_case(input, |curve| curves.push(curve))?;
+        let (mut board, mut curves) = (Board::default(), Vec::new());
+        for number in 1..=input.integer("N", 0..=i64::MAX)? {
+            curves.push(solution::add_curve(input, number, &mut board)?);
+        }
         Ok(draw(&board, &curves))
     })
 }

@@ -7,19 +7,21 @@ use grid::dragon::{Board, Curve, Direction, Point};
 use grid::input::Error;
 
 fn main() -> ExitCode {
-    console::run(|input| Ok(read_case(input, |_| ())?.full_squares()))
+    console::run(|input| {
+        let mut board = Board::default();
+        for number in 1..=input.integer("N", 0..=i64::MAX)? {
+            add_curve(input, number, &mut board)?;
+        }
+        Ok(board.full_squares())
+    })
 }
 
-/// Reads `N` and N curves onto a board, and shows each curve to `inspect`.
-pub(crate) fn read_case(input: &mut Input, mut inspect: impl FnMut(Curve)) -> Result<Board, Error> {
-    let mut board = Board::default();
-    for number in 1..=input.integer("N", 0..=i64::MAX)? {
-        let name = format!("curve {number}");
-        let curve = read_curve(input).map_err(|why| Error::new(&name, why))?;
-        board.mark(curve).map_err(|why| Error::new(&name, why))?;
-        inspect(curve);
-    }
-    Ok(board)
+/// Reads the curve with this number, and marks it.
+pub(crate) fn add_curve(input: &mut Input, number: i64, board: &mut Board) -> Result<Curve, Error> {
+    let name = format!("curve {number}");
+    let curve = read_curve(input).map_err(|why| Error::new(&name, why))?;
+    board.mark(curve).map_err(|why| Error::new(&name, why))?;
+    Ok(curve)
 }
 
 /// Reads `x y d g`.

@@ -1,7 +1,7 @@
 //! `grid::console` needs a real process around it. This solution stands for all of them.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
@@ -30,6 +30,12 @@ fn shell(script: &str) -> Command {
     command
 }
 
+fn ending_on(stdin: OwnedFd) -> (Option<i32>, String, String) {
+    let (sender, ended) = mpsc::channel();
+    thread::spawn(move || sender.send(Command::new(Z1074.0).stdin(stdin).output()));
+    ending(ended.recv_timeout(PATIENCE).unwrap().unwrap())
+}
+
 #[test]
 fn extra_input_is_a_warning() {
     for input in [&b"2 3 1 7"[..], b"2 3 1\n\xff"] {
@@ -42,20 +48,18 @@ fn extra_input_is_a_warning() {
 }
 
 #[test]
-fn the_answer_comes_while_the_input_is_still_open() {
-    let (mut ours, theirs) = UnixStream::pair().unwrap();
-    let mut child = Command::new(Z1074.0)
-        .stdin(OwnedFd::from(theirs.try_clone().unwrap()))
-        .stdout(OwnedFd::from(theirs))
-        .spawn()
-        .unwrap();
-    ours.set_read_timeout(Some(PATIENCE)).unwrap();
-    ours.write_all(b"2 3 1\n").unwrap();
-    let mut answer = [0; 3];
-    ours.read_exact(&mut answer).unwrap();
-    assert_eq!(&answer, b"11\n");
-    drop(ours);
-    assert!(child.wait().unwrap().success());
+fn it_exits_while_the_input_is_still_open_and_warns_of_what_has_arrived() {
+    for (input, has_extra) in [("2 3 1\n \n", false), ("2 3 1\n7", true)] {
+        let (mut ours, theirs) = UnixStream::pair().unwrap();
+        ours.write_all(input.as_bytes()).unwrap();
+        let (status, stdout, stderr) = ending_on(OwnedFd::from(theirs));
+        assert_eq!(
+            (status, &*stdout, stderr.contains("extra input")),
+            (Some(0), "11\n", has_extra)
+        );
+    }
+    let endless = shell(r#"(echo 2 3 1; yes ' ') | "$0""#).output().unwrap();
+    assert_eq!(ending(endless).1, "11\n");
 }
 
 #[test]
@@ -74,10 +78,10 @@ fn a_terminal_needs_no_ctrl_d() {
         (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
     };
     keyboard.write_all(b"2 3\n1\n").unwrap();
-    let (sender, ended) = mpsc::channel();
-    thread::spawn(move || sender.send(Command::new(Z1074.0).stdin(terminal).output()));
-    let output = ended.recv_timeout(PATIENCE).unwrap().unwrap();
-    assert_eq!(ending(output), (Some(0), "11\n".into(), String::new()));
+    assert_eq!(
+        ending_on(terminal.into()),
+        (Some(0), "11\n".into(), String::new())
+    );
 }
 
 #[test]
