@@ -55,7 +55,8 @@ fn has_extra_input(reader: Input) -> bool {
         let _ = io::stdin().take(1 << 20).read_to_end(&mut rest);
         let _ = stdin.set_nonblocking(false);
     }
-    String::from_utf8_lossy(&rest).contains(|c| !crate::input::is_space(c))
+    let rest = String::from_utf8_lossy(&rest);
+    !rest.chars().all(crate::input::is_space)
 }
 
 fn print_answer(answer: impl Display) -> Result<(), Error> {
