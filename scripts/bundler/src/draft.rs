@@ -133,6 +133,7 @@ impl<'w> Draft<'w> {
 
     /// The pruned crates if only those in `read` are known, and the crates that these reach.
     fn parts(&self, read: &[usize], pruning: Pruning) -> Result<(Vec<Part>, Vec<usize>)> {
+        let in_our_code = |error| Rejection::error_in(true, error);
         let crates = &self.crates;
         let mut texts = vec![None; crates.len()];
         let mut is_whole = vec![false; crates.len()];
@@ -146,7 +147,7 @@ impl<'w> Draft<'w> {
                     Pruning::Off => true,
                 };
         }
-        let relocated: Vec<Relocated> = relocate(crates, &texts).map_err(Rejection::error)?;
+        let relocated: Vec<Relocated> = relocate(crates, &texts).map_err(in_our_code)?;
 
         let mut order: Vec<usize> = (1..crates.len())
             .filter(|&it| !crates[it].is_provided)
@@ -159,7 +160,7 @@ impl<'w> Draft<'w> {
             is_kept_whole: is_whole[index],
         };
         let modules: Vec<LibraryModule> = order.iter().map(module).collect();
-        let pruned = prune(&relocated[0].text, &modules).map_err(Rejection::error)?;
+        let pruned = prune(&relocated[0].text, &modules).map_err(in_our_code)?;
 
         let libraries = order
             .into_iter()

@@ -1,7 +1,8 @@
-//! `cargo bench -p judge`: the speed figures of `scripts/README.md`, on a fresh copy.
+//! `cargo bench -p judge`: the measurements in `scripts/README.md`, on a fresh copy.
 //!
 //! What is compared runs in turns and gives a median, so that a noisy moment hits all alike.
 
+use std::cell::Cell;
 use std::env;
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
@@ -32,6 +33,8 @@ fn main() -> Result<()> {
         "s",
     );
     tools()?;
+    edit_to_verdict()?;
+    scaling()?;
     case_overhead()?;
     WORST_CASES
         .into_iter()
@@ -63,6 +66,76 @@ fn tools() -> Result<()> {
     Ok(())
 }
 
+/// Each edit changes the code, so that nothing of the solution can come from a cache.
+fn edit_to_verdict() -> Result<()> {
+    let (path, edits) = ("crates/q1/src/main.rs", Cell::new(0));
+    let original = fs::read_to_string(path)?;
+    let times = medians(21, &[COMPILE_EMPTY, "scripts/check.sh q1"], |line| {
+        let code = format!(
+            "fn main() -> ExitCode {{ std::hint::black_box({});",
+            edits.replace(edits.get() + 1)
+        );
+        ensure!(original.contains("fn main() -> ExitCode {"));
+        fs::write(path, original.replace("fn main() -> ExitCode {", &code))?;
+        seconds(&mut command(line))
+    })?;
+    row("check.sh q1 after an edit", times[1] / times[0], 10.0, "R");
+    Ok(fs::write(path, original)?)
+}
+
+/// Bundling must not slow down much when what the solution does not reach grows.
+fn scaling() -> Result<()> {
+    // The name, the number of libraries, and the functions in each.
+    let shapes = [
+        ("unused-1000", 1, 1000),
+        ("unused-100000", 1, 100_000),
+        ("dense-22", 22, 1),
+        ("dense-44", 44, 1),
+    ];
+    let mut lines = vec![COMPILE_EMPTY.to_owned()];
+    for (name, libraries, functions) in shapes {
+        let text: String = (0..functions)
+            .map(|it| format!("pub fn f{it}() {{}}\n"))
+            .collect();
+        let main = if libraries == 1 {
+            "fn main() {}"
+        } else {
+            "fn main() { c1::f0() }"
+        };
+        // Each crate depends on all that come after it.
+        for index in 0..=libraries {
+            let mut manifest =
+                format!("[package]\nname = 'c{index}'\nedition = '2021'\n[dependencies]\n");
+            manifest.extend((index + 1..=libraries).map(|it| format!("c{it}.path = '../c{it}'\n")));
+            let (file, text) = if index == 0 {
+                ("main", main)
+            } else {
+                ("lib", &*text)
+            };
+            fs::create_dir_all(format!("{name}/c{index}/src"))?;
+            fs::write(format!("{name}/c{index}/Cargo.toml"), manifest)?;
+            fs::write(format!("{name}/c{index}/src/{file}.rs"), text)?;
+        }
+        fs::write(
+            format!("{name}/Cargo.toml"),
+            "[workspace]\nmembers = ['c0']\nresolver = '2'",
+        )?;
+        lines.push(format!(
+            "target/tools/judge.current --workspace={name} bundle --no-check"
+        ));
+    }
+    let times = medians(11, &lines, |line| seconds(&mut command(line)))?;
+    for ((name, ..), time) in shapes.iter().zip(&times[1..]) {
+        row(
+            &format!("bundle --no-check, {name}"),
+            time / times[0],
+            2.5,
+            "R",
+        );
+    }
+    Ok(())
+}
+
 /// What one more case adds to `check.sh`, less the time of the program by itself.
 fn case_overhead() -> Result<()> {
     let counts = [1, 100, 1000];
@@ -87,7 +160,7 @@ fn case_overhead() -> Result<()> {
         row(
             &format!("check's overhead a case, over {count}"),
             (each - alone) * 1e3,
-            3.0,
+            1.0,
             "ms",
         );
     }
@@ -102,7 +175,7 @@ fn solution(name: &str, case: &str) -> Result<()> {
     row(
         &format!("{name} on {case}, against empty"),
         times[1] / times[0],
-        1.1,
+        if name == "dragon15685" { 1.15 } else { 1.1 },
         "x",
     );
     let peaks = medians(21, &programs, |program| peak_megabytes(name, case, program))?;

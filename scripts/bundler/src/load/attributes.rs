@@ -70,6 +70,8 @@ impl<'t> Attribute<'t> {
             // A bundle has less documentation, and more of other people's code, than these expect.
             "warn" | "deny" | "forbid" => return None,
             "doc" if is_library || self.content.word(2) == "include_str" => return None,
+            // Under a tool's attribute, rustc would not let a path name an exported macro.
+            "rustfmt" | "clippy" if is_library => return None,
             // A library is no longer a crate.
             "no_std" | "crate_name" | "crate_type" | "feature" | "recursion_limit"
             | "type_length_limit"
