@@ -1,12 +1,13 @@
-//! The message for a bundle that does not compile, although Cargo accepts its sources.
+//! The messages for a program that Cargo accepts, and that still cannot be bundled.
 
 use std::fs;
+use std::iter::successors;
 
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 
+use crate::cargo::Crate;
 use crate::draft::Draft;
-use crate::options::Options;
 use crate::rejection::Rejection;
 use crate::write::Text;
 
@@ -14,7 +15,7 @@ use crate::write::Text;
 const MAX_ERRORS: usize = 3;
 
 /// Keeps `text` where rustc's `message` can point to it, and says what to try.
-pub fn blame_bundle(draft: &Draft, text: &Text, message: &str, options: &Options) -> Result<Error> {
+pub fn blame_bundle(draft: &Draft, text: &Text, message: &str) -> Result<Error> {
     let solution = draft.solution;
     let folder = solution
         .workspace
@@ -35,7 +36,7 @@ pub fn blame_bundle(draft: &Draft, text: &Text, message: &str, options: &Options
     if let Some(index) = line.and_then(|line| text.crate_at(line)) {
         let krate = &draft.crates[index];
         let (name, version) = (&krate.package.name, &krate.package.version);
-        let (own, used) = (krate.target.edition, options.edition_for(solution));
+        let (own, used) = (krate.target.edition, draft.edition);
         advice += &format!("\nThe first error is in `{name}` {version}.");
         if own != used {
             let nearer = if own < Edition::E2021 && used > Edition::E2021 {
@@ -48,7 +49,7 @@ pub fn blame_bundle(draft: &Draft, text: &Text, message: &str, options: &Options
             );
         }
         if !krate.is_ours {
-            advice += &format!("\n{}", draft.ways_out(index, &text.read));
+            advice += &format!("\n{}", ways_out(&draft.crates, index, &text.read));
         }
     }
     // The judge's crate has its own copy of what it depends on, and the two copies' types differ.
@@ -63,4 +64,28 @@ pub fn blame_bundle(draft: &Draft, text: &Text, message: &str, options: &Options
     Ok(Rejection::error(format!(
         "the bundle does not compile:\n{errors}\n\nThe text that failed is in {path}{advice}"
     )))
+}
+
+/// `read` lists each crate after one that uses it.
+pub fn refusal(crates: &[Crate], index: usize, problem: &str, read: &[usize]) -> String {
+    let (name, version) = (&crates[index].package.name, &crates[index].package.version);
+    let ways_out = ways_out(crates, index, read);
+    format!("cannot inline `{name}` {version}: {problem}\n{ways_out}")
+}
+
+/// How the solution comes to use a crate, and what the user can do about that crate.
+fn ways_out(crates: &[Crate], index: usize, read: &[usize]) -> String {
+    let user_of = |&index: &usize| {
+        let mut earlier = read.iter().copied().take_while(|&user| user != index);
+        earlier.find(|&user| crates[user].dependencies.values().any(|&to| to == index))
+    };
+    let chain: Vec<usize> = successors(Some(index), user_of).collect();
+    let outermost = chain.iter().rfind(|&&it| !crates[it].is_ours);
+    let name = |&index: &usize| crates[index].package.name.as_str();
+    format!(
+        "The solution reaches it through {}.\nIf the judge has the crate, set `provided = [{:?}]`. \
+         Otherwise do without it, or with fewer features (`default-features = false`).",
+        Vec::from_iter(chain.iter().rev().map(name)).join(" -> "),
+        name(outermost.unwrap_or(&index)),
+    )
 }

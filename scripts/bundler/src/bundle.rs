@@ -1,11 +1,13 @@
 //! The policy that makes a bundle safe: prune, compact, verify, and fall back if that fails.
 
+use std::collections::HashSet;
+use std::iter;
 use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 
-use crate::blame::blame_bundle;
+use crate::blame::{blame_bundle, refusal};
 use crate::cargo::Solution;
 use crate::draft::{on_a_large_stack, Draft, Pruning};
 use crate::load::NOT_INLINED;
@@ -13,16 +15,6 @@ use crate::options::Options;
 use crate::rejection::Rejection;
 use crate::verify::{Comparison, Reference, Verifier};
 use crate::write::{Part, Text};
-
-/// What to try, and how the warning describes having come to it.
-const ATTEMPTS: [(Pruning, &str); 3] = [
-    (Pruning::AllLibraries, "that is not compacted"),
-    (
-        Pruning::OutsideLibraries,
-        "with the workspace's libraries whole",
-    ),
-    (Pruning::Off, "with all libraries whole"),
-];
 
 /// Of somebody else's crate, unless the source limit is higher.
 const MAX_CRATE_BYTES: usize = 1 << 20;
@@ -63,13 +55,10 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
     let mut texts = forms(&draft, Pruning::AllLibraries, options).map_err(in_cargos_words)?;
 
     // Only rustc can tell whether the program uses an `include!` that was not inlined.
-    let (text, executable, mut warnings) =
-        if options.check || texts[0].source().contains(NOT_INLINED) {
-            let (text, executable, warnings) = first_that_holds(&draft, texts, options)?;
-            (text, Some(executable), warnings)
-        } else {
-            (texts.remove(0), None, Vec::new())
-        };
+    let (text, executable, mut warnings) = match texts[0].source().contains(NOT_INLINED) {
+        false if !options.check => (texts.remove(0), None, Vec::new()),
+        _ => first_that_holds(&draft, texts, options)?,
+    };
     let source = text.source();
     if source.len() > options.source_limit {
         warnings.push(format!(
@@ -82,7 +71,7 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
     }
     Ok(Bundle {
         source,
-        edition: options.edition_for(solution),
+        edition: draft.edition,
         executable: executable.filter(|_| options.check),
         warnings,
     })
@@ -90,7 +79,7 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
 
 /// The text at one level of pruning. If it is too large, a compacted one comes before it.
 fn forms(draft: &Draft, pruning: Pruning, options: &Options) -> Result<Vec<Text>> {
-    let text = draft.text(pruning)?;
+    let text = draft.text(pruning, vec![0])?;
     if text.source().len() <= options.source_limit {
         return Ok(vec![text]);
     }
@@ -100,75 +89,68 @@ fn forms(draft: &Draft, pruning: Pruning, options: &Options) -> Result<Vec<Text>
             && part.text.len() > MAX_CRATE_BYTES.max(options.source_limit)
     };
     if let Some(Part { krate, text: left }) = compacted.parts.iter().find(is_hopeless) {
-        let problem = format!(
-            "{} bytes of it are left after pruning, more than any judge takes",
-            left.len()
-        );
-        return Err(Rejection::error(
-            draft.refusal(*krate, &problem, &text.read),
-        ));
+        let bytes = left.len();
+        let problem = format!("{bytes} bytes of it are left, which is more than any judge takes");
+        let message = refusal(&draft.crates, *krate, &problem, &text.read);
+        return Err(Rejection::error(message));
     }
     Ok(vec![compacted, text])
 }
 
-fn first_that_holds(
-    draft: &Draft,
-    mut pruned: Vec<Text>,
-    options: &Options,
-) -> Result<(Text, PathBuf, Vec<String>)> {
-    let verifier = Verifier::new(draft, options)?;
-    let candidates = ATTEMPTS.into_iter().flat_map(|(pruning, description)| {
-        let texts = match pruning {
-            Pruning::AllLibraries => std::mem::take(&mut pruned),
-            // Less pruning can reach a crate that cannot be inlined.
-            _ => forms(draft, pruning, options).unwrap_or_default(),
-        };
-        texts
-            .into_iter()
-            .map(move |text| (text, pruning, description))
-    });
+/// A text, its executable, and the warnings about it.
+type Choice = (Text, Option<PathBuf>, Vec<String>);
 
-    let (mut tried, mut first_fault) = (Vec::new(), None::<&str>);
+fn first_that_holds(draft: &Draft, pruned: Vec<Text>, options: &Options) -> Result<Choice> {
+    let verifier = Verifier::new(draft, options)?;
+    // Less pruning can reach a crate that cannot be inlined, and is then no way out.
+    let less_pruned = [Pruning::OutsideLibraries, Pruning::Off].into_iter();
+    let less_pruned = less_pruned.map(|it| (it, forms(draft, it, options).unwrap_or_default()));
+    let levels = iter::once((Pruning::AllLibraries, pruned)).chain(less_pruned);
+
+    let (mut tried, mut first_fault) = (HashSet::new(), None);
     let (mut differing, mut failed) = (None, None);
-    for (text, pruning, description) in candidates {
-        if tried.contains(&text.source()) {
+    for (pruning, text) in levels.flat_map(|(pruning, texts)| iter::repeat(pruning).zip(texts)) {
+        if !tried.insert(text.source()) {
             continue;
         }
-        tried.push(text.source());
-        let fallback =
-            |fault| format!("the smallest file {fault}; falling back to one {description}");
-        let mut warnings: Vec<String> = first_fault.map(fallback).into_iter().collect();
+        let mut warnings = Vec::from_iter(first_fault.map(|fault| fallback(fault, pruning)));
         match verifier.verify(&text)? {
-            Ok((executable, Comparison::Same)) => return Ok((text, executable, warnings)),
-            Ok((executable, Comparison::Impossible(why))) if differing.is_none() => {
-                warnings.push(format!(
-                    "the bundle could not be compared with Cargo's build: {why:#}"
-                ));
-                return Ok((text, executable, warnings));
-            }
-            Ok((_, Comparison::Impossible(_))) => {}
+            Ok((executable, Comparison::Same)) => return Ok((text, Some(executable), warnings)),
             Ok((executable, Comparison::Differs(how))) => {
                 warnings.push(format!("the bundle differs from Cargo's build {how}"));
-                differing.get_or_insert((text, executable, warnings));
+                differing.get_or_insert((text, Some(executable), warnings));
                 first_fault.get_or_insert("does not do the same as the sources");
             }
-            Err(_) if differing.is_some() => {}
+            _ if differing.is_some() => {}
+            Ok((executable, Comparison::Impossible(why))) => {
+                let problem = "the bundle could not be compared with Cargo's build";
+                warnings.push(format!("{problem}: {why:#}"));
+                return Ok((text, Some(executable), warnings));
+            }
             Err(message) => {
                 if let Some(errors) = verifier.compile_errors() {
                     return Err(does_not_compile(errors));
-                }
-                first_fault.get_or_insert("does not compile");
-                if pruning == Pruning::AllLibraries {
+                } else if pruning == Pruning::AllLibraries {
                     failed = Some((text, message));
                 }
+                first_fault.get_or_insert("does not compile");
             }
         }
     }
     match (differing, failed) {
         (Some(differing), _) => Ok(differing),
-        (None, Some((text, message))) => Err(blame_bundle(draft, &text, &message, options)?),
-        (None, None) => unreachable!("there is at least one candidate"),
+        (None, Some((text, message))) => Err(blame_bundle(draft, &text, &message)?),
+        (None, None) => unreachable!("there is at least one text"),
     }
+}
+
+fn fallback(fault: &str, pruning: Pruning) -> String {
+    let kind = match pruning {
+        Pruning::AllLibraries => "that is not compacted",
+        Pruning::OutsideLibraries => "with the workspace's libraries whole",
+        Pruning::Off => "with all libraries whole",
+    };
+    format!("the smallest file {fault}; falling back to one {kind}")
 }
 
 fn does_not_compile(errors: String) -> Error {

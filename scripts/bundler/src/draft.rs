@@ -1,25 +1,24 @@
 //! Stages 1 to 5, in order.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::iter::successors;
-use std::sync::OnceLock;
 use std::{panic, thread};
 
-use anyhow::{anyhow, Context, Error, Result};
+use anyhow::{Context, Result};
+use cargo_metadata::Edition;
 
-use crate::cargo::{crates_of, once, Build, Crate, Goal, Solution};
-use crate::load::{load, stand_ins_for_macros};
+use crate::blame::refusal;
+use crate::cargo::{crates_of, Crate, Solution};
+use crate::load::Loader;
 use crate::options::Options;
 use crate::prune::{prune, LibraryModule};
 use crate::rejection::Rejection;
-use crate::relocate::{relocate, Relocated};
+use crate::relocate::relocate;
 use crate::write::{Part, Text};
 
 /// Enough for the deepest nesting that the lexer lets through, even in a debug build.
 const STACK_BYTES: usize = 128 << 20;
 
-/// The libraries to prune. The solution's own code always stays whole, and a library that it does
-/// not reach is always left out.
+/// The libraries to prune. The solution's own code always stays whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pruning {
     /// Every library.
@@ -30,21 +29,19 @@ pub enum Pruning {
     Off,
 }
 
+impl Pruning {
+    fn spares(self, library: &Crate) -> bool {
+        self == Self::Off || self == Self::OutsideLibraries && library.is_ours
+    }
+}
+
 /// A solution with its libraries, before pruning. No compiler has seen the text that it gives;
 /// [`bundle`](crate::bundle()) gives a checked one.
 pub struct Draft<'w> {
     pub(crate) solution: Solution<'w>,
     pub(crate) crates: Vec<Crate<'w>>,
-    cfg_flags: Vec<String>,
-    /// Each crate is read when it is first reached.
-    loaded: Vec<OnceLock<Loaded>>,
-    build_scripts: OnceLock<Result<Build>>,
-}
-
-struct Loaded {
-    text: String,
-    /// Why it cannot be inlined. That is an error only if the solution reaches it.
-    obstacle: Option<Error>,
+    pub(crate) edition: Edition,
+    loader: Loader<'w>,
 }
 
 impl<'w> Draft<'w> {
@@ -61,97 +58,65 @@ impl<'w> Draft<'w> {
     /// # Errors
     /// If the solution reaches a library that cannot be inlined.
     pub fn source(&self, pruning: Pruning) -> Result<String> {
-        Ok(self.text(pruning)?.source())
+        let is_wanted = |&index: &usize| index == 0 || pruning.spares(&self.crates[index]);
+        let wanted = (0..self.crates.len()).filter(is_wanted).collect();
+        Ok(self.text(pruning, wanted)?.source())
     }
 
     pub(crate) fn with(solution: Solution<'w>, options: &Options) -> Result<Self> {
         let crates = crates_of(solution, &options.provided)?;
         let draft = Self {
             solution,
-            loaded: crates.iter().map(|_| OnceLock::new()).collect(),
+            edition: options.edition_for(solution),
+            loader: Loader::new(solution, &crates, options.cfg_flags()),
             crates,
-            cfg_flags: options.cfg_flags(),
-            build_scripts: OnceLock::new(),
         };
-        match &on_a_large_stack(|| draft.load(0))?.obstacle {
+        match &on_a_large_stack(|| draft.loader.load(&draft.crates, 0))?.obstacle {
             Some(obstacle) => Err(Rejection::error_in(true, obstacle)),
             None => Ok(draft),
         }
     }
 
-    pub(crate) fn text(&self, pruning: Pruning) -> Result<Text> {
-        on_a_large_stack(|| {
-            let mut read = vec![0];
-            loop {
-                let (parts, reached) = self.parts(&read, pruning)?;
-                let count = read.len();
-                for index in reached {
-                    if !read.contains(&index) && !self.crates[index].is_provided {
-                        read.push(index);
-                    }
-                }
-                if read.len() == count {
-                    return self.write(parts, read);
+    /// Starts with the crates in `read`, the solution first, and adds those that they reach.
+    pub(crate) fn text(&self, pruning: Pruning, mut read: Vec<usize>) -> Result<Text> {
+        on_a_large_stack(|| loop {
+            let (parts, mut reached) = self.parts(&read, pruning)?;
+            reached.retain(|index| !read.contains(index) && !self.crates[*index].is_provided);
+            if reached.is_empty() {
+                return self.write(parts, read);
+            }
+            for index in reached.into_iter().flat_map(|it| self.with_small_ones(it)) {
+                if !read.contains(&index) {
+                    read.push(index);
                 }
             }
         })
     }
 
-    pub(crate) fn refusal(&self, index: usize, problem: &str, read: &[usize]) -> String {
-        let (package, ways_out) = (self.crates[index].package, self.ways_out(index, read));
-        format!(
-            "cannot inline `{}` {}: {problem}\n{ways_out}",
-            package.name, package.version
-        )
-    }
-
-    /// How the solution comes to use a crate, and what the user can do about that crate.
-    pub(crate) fn ways_out(&self, index: usize, read: &[usize]) -> String {
-        let user_of = |&index: &usize| {
-            let mut earlier = read.iter().copied().take_while(|&user| user != index);
-            earlier.find(|&user| {
-                self.crates[user]
-                    .dependencies
-                    .values()
-                    .any(|&to| to == index)
-            })
-        };
-        let name = |index: usize| self.crates[index].package.name.as_str();
-        let mut chain: Vec<&str> = successors(Some(index), user_of).map(name).collect();
-        chain.reverse();
-        let mut outside = chain.iter().filter(|&&it| {
-            let is_ours = |krate: &Crate| krate.is_ours && krate.package.name == it;
-            !self.crates.iter().any(is_ours)
-        });
-        format!(
-            "The solution reaches it through {}.\nIf the judge has the crate, set `provided = \
-             [\"{}\"]`. Otherwise do without it, or with fewer features (`default-features = false`).",
-            chain.join(" -> "),
-            outside.next().copied().unwrap_or(name(index)),
-        )
+    /// A published crate uses its dependencies, and reading the small ones at once saves a round.
+    fn with_small_ones(&self, index: usize) -> Vec<usize> {
+        let krate = &self.crates[index];
+        let mut indices = vec![index];
+        if krate.package.source.is_some() {
+            let dependencies = krate.dependencies.values();
+            indices.extend(dependencies.filter(|&&it| self.crates[it].is_small()));
+        }
+        indices
     }
 
     /// The pruned crates if only those in `read` are known, and the crates that these reach.
     fn parts(&self, read: &[usize], pruning: Pruning) -> Result<(Vec<Part>, Vec<usize>)> {
-        let in_our_code = |error| Rejection::error_in(true, error);
-        let crates = &self.crates;
+        let (crates, in_our_code) = (&self.crates, |error| Rejection::error_in(true, error));
         let mut texts = vec![None; crates.len()];
         let mut is_whole = vec![false; crates.len()];
         for &index in read {
-            let loaded = self.load(index)?;
+            let loaded = self.loader.load(crates, index)?;
             texts[index] = Some(&*loaded.text);
-            is_whole[index] = loaded.obstacle.is_none()
-                && match pruning {
-                    Pruning::AllLibraries => false,
-                    Pruning::OutsideLibraries => crates[index].is_ours,
-                    Pruning::Off => true,
-                };
+            is_whole[index] = loaded.obstacle.is_none() && pruning.spares(&crates[index]);
         }
-        let relocated: Vec<Relocated> = relocate(crates, &texts).map_err(in_our_code)?;
+        let relocated = relocate(crates, &texts).map_err(in_our_code)?;
 
-        let mut order: Vec<usize> = (1..crates.len())
-            .filter(|&it| !crates[it].is_provided)
-            .collect();
+        let mut order = Vec::from_iter((1..crates.len()).filter(|&it| !crates[it].is_provided));
         order.sort_by_key(|&index| !crates[index].is_ours);
         let module = |&index: &usize| LibraryModule {
             name: &relocated[index].module,
@@ -162,84 +127,27 @@ impl<'w> Draft<'w> {
         let modules: Vec<LibraryModule> = order.iter().map(module).collect();
         let pruned = prune(&relocated[0].text, &modules).map_err(in_our_code)?;
 
-        let libraries = order
-            .into_iter()
-            .zip(pruned)
-            .filter(|(_, text)| !text.is_empty());
-        let parts = [(0, relocated[0].text.clone())]
-            .into_iter()
-            .chain(libraries);
-        let parts: Vec<Part> = parts.map(|(krate, text)| Part { krate, text }).collect();
+        let mut parts = vec![(0, relocated[0].text.clone())];
+        parts.extend(order.into_iter().zip(pruned).filter(|it| !it.1.is_empty()));
         let links = relocated.into_iter().flat_map(|it| it.links);
-        let reached = parts.iter().map(|part| part.krate).chain(links).collect();
-        Ok((parts, reached))
+        let reached = parts.iter().map(|&(krate, _)| krate).chain(links).collect();
+        let parts = parts.into_iter().map(|(krate, text)| Part { krate, text });
+        Ok((parts.collect(), reached))
     }
 
     fn write(&self, parts: Vec<Part>, read: Vec<usize>) -> Result<Text> {
-        for &Part { krate: index, .. } in &parts {
-            let Some(obstacle) = &self.load(index)?.obstacle else {
-                continue;
-            };
-            let krate = &self.crates[index];
-            let message = self.refusal(index, &format!("{obstacle:#}"), &read);
-            return Err(Rejection::error_in(
-                krate.is_ours && !krate.target.is_proc_macro(),
-                message,
-            ));
-        }
         let mut origin = DefaultHasher::new();
         for &index in &read {
-            let Crate {
-                package, target, ..
-            } = &self.crates[index];
-            (
-                &package.id,
-                &target.name,
-                target.edition,
-                &self.load(index)?.text,
-            )
-                .hash(&mut origin);
+            let (krate, loaded) = (&self.crates[index], self.loader.load(&self.crates, index)?);
+            let is_left = parts.iter().any(|part| part.krate == index);
+            if let Some(obstacle) = loaded.obstacle.as_ref().filter(|_| is_left) {
+                let message = refusal(&self.crates, index, &format!("{obstacle:#}"), &read);
+                let is_in_our_code = krate.is_ours && !krate.target.is_proc_macro();
+                return Err(Rejection::error_in(is_in_our_code, message));
+            }
+            (&krate.package.id, krate.target, &loaded.text).hash(&mut origin);
         }
         Text::new(parts, &self.crates, read, origin.finish())
-    }
-
-    fn load(&self, index: usize) -> Result<&Loaded> {
-        if let Some(loaded) = self.loaded[index].get() {
-            return Ok(loaded);
-        }
-        let krate = &self.crates[index];
-        let loaded = if krate.target.is_proc_macro() {
-            Loaded {
-                text: stand_ins_for_macros(krate).unwrap_or_default(),
-                obstacle: Some(anyhow!(
-                    "it is a procedural macro, which runs inside the compiler"
-                )),
-            }
-        } else {
-            let text = self
-                .run_build_script(krate)?
-                .and_then(|()| load(krate, &self.crates[0]));
-            let (text, obstacle) =
-                text.map_or_else(|why| (String::new(), Some(why)), |it| (it, None));
-            Loaded { text, obstacle }
-        };
-        Ok(self.loaded[index].get_or_init(|| loaded))
-    }
-
-    /// The inner error is the crate's fault, and the outer one is the machine's.
-    fn run_build_script(&self, krate: &Crate) -> Result<Result<()>> {
-        if !krate.has_build_script() {
-            return Ok(Ok(()));
-        }
-        let build = once(&self.build_scripts, || {
-            Build::of(self.solution, Goal::BuildScripts, &self.cfg_flags, None)
-        })?;
-        Ok(match build.script_of(krate) {
-            Some(output) => Ok(drop(krate.build_output.set(output.clone()))),
-            None => build
-                .ensure_success()
-                .context("its build script did not succeed"),
-        })
     }
 }
 

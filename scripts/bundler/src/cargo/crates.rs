@@ -4,6 +4,7 @@
 //! names here, and `cargo tree` decides what is in.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -40,6 +41,27 @@ impl<'w> Crate<'w> {
 
     pub fn has_build_script(&self) -> bool {
         self.package.targets.iter().any(Target::is_custom_build)
+    }
+
+    /// Whether inlining it takes no other crate, no build script, and only a few ms of reading.
+    pub fn is_small(&self) -> bool {
+        let files = fs::read_dir(self.target.src_path.with_file_name(""))
+            .into_iter()
+            .flatten();
+        let size = |file: fs::DirEntry| {
+            file.metadata()
+                .ok()
+                .filter(|it| it.is_file())
+                .map(|it| it.len())
+        };
+        let is_alone =
+            self.dependencies.is_empty() && !self.has_build_script() && !self.is_provided;
+        is_alone
+            && files
+                .flatten()
+                .map(size)
+                .sum::<Option<u64>>()
+                .is_some_and(|bytes| bytes < 200_000)
     }
 
     pub fn folder(&self) -> &'w Path {

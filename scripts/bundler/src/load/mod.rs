@@ -4,6 +4,7 @@ mod attributes;
 mod cfg;
 mod file;
 mod includes;
+mod loader;
 mod modules;
 mod walk;
 
@@ -14,9 +15,10 @@ use crate::cargo::Crate;
 use crate::syntax::{items, lex, Edits, Item, Kind, Tokens};
 use file::File;
 pub use includes::NOT_INLINED;
+pub use loader::Loader;
 
 /// The text of `krate`, or the reason why it cannot be inlined into `solution`.
-pub fn load(krate: &Crate, solution: &Crate) -> Result<String> {
+fn text_of(krate: &Crate, solution: &Crate) -> Result<String> {
     let mut build_output = krate.build_output.get().into_iter();
     ensure!(
         build_output.all(|output| output.linked_libs.is_empty()),
@@ -29,7 +31,7 @@ pub fn load(krate: &Crate, solution: &Crate) -> Result<String> {
 }
 
 /// An empty macro for each of a crate's procedural macros, so that a use of one can be traced.
-pub fn stand_ins_for_macros(krate: &Crate) -> Result<String> {
+fn stand_ins_for_macros(krate: &Crate) -> Result<String> {
     let file = File::read(krate.target.src_path.as_std_path(), krate, None)?;
     let tokens = file.tokens()?;
     let stand_in = |item: &Item| {

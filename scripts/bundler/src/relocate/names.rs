@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::scopes::Scopes;
 use crate::cargo::Crate;
-use crate::syntax::{imports, items, Item, ItemKind, Kind, Token, Tokens};
+use crate::syntax::{imports, items, Import, Item, ItemKind, Kind, Token, Tokens};
 
 /// Where a crate is found in the bundle.
 pub struct Address<'t> {
@@ -37,50 +37,43 @@ pub fn addresses<'t>(
     scopes: &Scopes,
 ) -> Vec<Address<'t>> {
     let mut taken = HashSet::from(["std", "core", "alloc"].map(String::from));
-    for item in items(&tokens[0])
-        .iter()
-        .filter(|it| it.kind == ItemKind::Use)
-    {
-        taken.extend(
-            imports(item)
-                .iter()
-                .filter_map(|it| it.name().map(String::from)),
-        );
+    for item in items(&tokens[0]) {
+        if item.kind == ItemKind::Use {
+            taken.extend(imports(&item).iter().flat_map(Import::name).map(From::from));
+        }
     }
     let written: HashSet<&str> = tokens[0].flattened().into_iter().map(Token::word).collect();
 
-    let mut address_of = |index: usize, krate: &Crate| {
-        if index == 0 {
-            return (String::new(), "crate".to_owned());
-        } else if krate.is_provided {
-            return (String::new(), format!("::{}", krate.name()));
-        }
+    let mut addresses = Vec::new();
+    for (index, krate) in crates.iter().enumerate() {
         let alias = crates[0].dependencies.iter().find(|&(_, &to)| to == index);
         let alias = alias.map(|(alias, _)| alias);
-        let mut name = alias.cloned().unwrap_or_else(|| krate.name());
         // Any other word of the solution might come through a glob, which a module would shadow.
-        while written.contains(&*name)
-            && (alias != Some(&name) || scopes.solution_hides(&name, index))
-            || !taken.insert(name.clone())
-        {
-            name += "_crate";
-        }
-        (name.clone(), format!("crate::{name}"))
-    };
-    let address = |(index, (krate, tokens)): (usize, (&Crate, &'t Vec<Token<'t>>))| {
-        let (module, path) = address_of(index, krate);
-        let macros = macro_definitions(if index == 0 { &[] } else { tokens });
-        let exported = macros
-            .iter()
-            .filter(|it| it.attribute("macro_export").is_some());
-        let names = exported.filter_map(|it| it.name.filter(|name| name.kind == Kind::Name));
-        Address {
+        let is_in_use = |name: &String| {
+            written.contains(&**name) && (alias != Some(name) || scopes.solution_hides(name, index))
+        };
+        let (module, path) = if index == 0 {
+            (String::new(), "crate".to_owned())
+        } else if krate.is_provided {
+            (String::new(), format!("::{}", krate.name()))
+        } else {
+            let mut name = alias.cloned().unwrap_or_else(|| krate.name());
+            while is_in_use(&name) || !taken.insert(name.clone()) {
+                name += "_crate";
+            }
+            (name.clone(), format!("crate::{name}"))
+        };
+        let mut macros = macro_definitions(&tokens[index]);
+        macros.retain(|it| index != 0 && it.attribute("macro_export").is_some());
+        let names = macros.iter().filter_map(|it| it.name);
+        let names = names.filter(|name| name.kind == Kind::Name);
+        addresses.push(Address {
             module,
             path,
             exported_macros: names.map(|name| name.text).collect(),
-        }
-    };
-    crates.iter().zip(tokens).enumerate().map(address).collect()
+        });
+    }
+    addresses
 }
 
 /// Each `macro_rules!` at any depth, once for each attribute that it has, and once more.

@@ -95,17 +95,9 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
             || matches!(*word, "true" | "false" | "null" | "zeroinitializer")
     };
     let mut constants: Vec<&str> = words.iter().copied().filter(is_constant).collect();
-    let mut symbols: Vec<&str> = words
-        .iter()
-        .copied()
-        .filter(|it| it.starts_with('@'))
-        .collect();
+    let mut symbols = Vec::from_iter(words.iter().copied().filter(|it| it.starts_with('@')));
     let operation = match words[0] {
-        "call"
-            if symbols
-                .first()
-                .is_some_and(|it| it.starts_with("@llvm.memcpy")) =>
-        {
+        "call" if symbols.iter().any(|it| it.starts_with("@llvm.memcpy")) => {
             symbols.remove(0);
             constants.clear();
             String::new()
@@ -150,7 +142,8 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
     let is_panic = |path: String| path.contains("::panicking::") || path.contains("::panic_cold_");
     let prepares_message = |line: &Line| {
         let is_formatting = |path: String| {
-            path.starts_with("<core::fmt::Arguments>") || path.starts_with("<core::fmt::rt::")
+            let path = path.trim_start_matches('<');
+            path.starts_with("core::fmt::Arguments") || path.starts_with("core::fmt::rt::")
         };
         let is_indirect_call =
             || line.contains(&"call") && !line.iter().any(|it| it.starts_with('@'));
@@ -167,9 +160,9 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
         } else if line.iter().any(|word| word.contains("2io5stdio7")) {
             // The mangled `io::stdio::_eprint`. The call before it takes the format string.
             let previous = kept.iter().rposition(|line| callee(line).is_some());
-            previous
-                .filter(|&at| prepares_message(&kept[at]))
-                .map(|at| kept.remove(at));
+            if let Some(at) = previous.filter(|&at| prepares_message(&kept[at])) {
+                kept.remove(at);
+            }
         }
         kept.push(line);
     }

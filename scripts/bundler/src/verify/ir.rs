@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use rustc_demangle::demangle;
+use rustc_demangle::{demangle, try_demangle};
 
 /// The files of one program, the binary's own first.
 pub struct Program<'a> {
@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
         for (file, definitions) in self.files.iter().enumerate() {
             for (&name, &text) in definitions {
                 let head = text.lines().next().unwrap_or_default();
-                let is_unmangled = head.starts_with("define") && !name.starts_with("@_R");
+                let is_unmangled = head.starts_with("define") && try_demangle(plain(name)).is_err();
                 let is_in_section =
                     head.rsplit_once(", section \"").is_some() && !name.starts_with("@llvm.");
                 if is_unmangled || is_in_section || name.contains("___rustc") {
@@ -91,6 +91,13 @@ impl<'a> Symbol<'a> {
         name.strip_prefix('_').unwrap_or(name).get(..length)
     }
 
+    pub fn is_from_std(&self) -> bool {
+        matches!(
+            self.home(),
+            None | Some("core" | "alloc" | "std" | "hashbrown")
+        )
+    }
+
     pub fn is_function(&self) -> bool {
         self.text.is_some_and(|text| text.starts_with("define"))
     }
@@ -117,7 +124,11 @@ impl<'a> Symbol<'a> {
 
 /// The Rust path of a symbol, or its plain name.
 pub fn path_of(name: &str) -> String {
-    format!("{:#}", demangle(name[1..].trim_matches('"')))
+    format!("{:#}", demangle(plain(name)))
+}
+
+fn plain(name: &str) -> &str {
+    name[1..].trim_matches('"')
 }
 
 fn definitions(file: &str) -> HashMap<&str, &str> {

@@ -23,7 +23,8 @@ pub fn run(n: u32) {
     dbg!(crate::field(&(a, b)));
     drops();
     unsafe { LEFT += 1; RIGHT += 1; LEFT += 2; }
-    let shape: &dyn Shape = &a;
+    const FIXED: &dyn Shape = &5;
+    let shape: &dyn Shape = if n > 1 { FIXED } else { &a };
     println!("area {} {}", shape.area() - b, (&a as &dyn std::any::Any).is::<Noisy>());
     if a > b { println!("last words"); panic!("too large") }
 }"#;
@@ -52,14 +53,14 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
     }
     let (workspace, options) = (Workspace::open(folder.path()).unwrap(), Options::default());
     let draft = Draft::of(workspace.binaries()[0]).unwrap();
-    let (verifier, text) = (
-        Verifier::new(&draft, &options).unwrap(),
-        draft.text(Pruning::AllLibraries).unwrap(),
-    );
+    let verifier = Verifier::new(&draft, &options).unwrap();
     let difference = |&(right, wrong): &(&str, &str)| {
-        assert!(text.source().contains(right), "{right}");
-        let difference = verifier.compare(&text, &text.source().replacen(right, wrong, 1), &[]);
-        difference.unwrap().map(|it| it.function)
+        let mut text = draft.text(Pruning::AllLibraries, vec![0]).unwrap();
+        let part = text.parts.iter_mut().find(|it| it.text.contains(right));
+        let part = part.expect(right);
+        part.text = part.text.replacen(right, wrong, 1);
+        let difference = verifier.comparer.compare(&text, &verifier.cache).unwrap();
+        difference.map(|it| it.split('`').nth(1).unwrap().to_owned())
     };
     edits.iter().map(difference).collect()
 }

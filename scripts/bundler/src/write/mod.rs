@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::cargo::Crate;
-use crate::syntax::{items, lex, Tokens};
+use crate::syntax::{items, lex, Token, Tokens};
 
 /// A piece of the bundle, and the index of the crate that it is from.
 #[derive(Clone)]
@@ -70,6 +70,18 @@ impl Text {
         Ok(compacted)
     }
 
+    /// The provided crates that it may name. Of two versions, the nearer one is taken.
+    pub fn provided<'c>(&self, crates: &'c [Crate<'c>]) -> Vec<&'c Crate<'c>> {
+        let is_named = |name: String| self.parts.iter().any(|part| part.text.contains(&name));
+        let read = self.read.iter().map(|&index| &crates[index]);
+        let used = read.flat_map(|krate| krate.dependencies.values());
+        let mut provided: Vec<&Crate> = used.map(|&index| &crates[index]).collect();
+        provided.retain(|krate| krate.is_provided && is_named(krate.name()));
+        provided.sort_by_key(|krate| krate.name());
+        provided.dedup_by_key(|krate| krate.name());
+        provided
+    }
+
     /// The crate that a line of the source is from. The first line is 1.
     pub fn crate_at(&self, line: usize) -> Option<usize> {
         let mut lines = 0;
@@ -84,10 +96,8 @@ impl Text {
     pub fn sizes(&self, crates: &[Crate]) -> String {
         let bytes_of = |&index: &usize| {
             let parts = self.parts.iter().filter(|part| part.krate == index);
-            (
-                parts.map(|part| part.text.len()).sum(),
-                crates[index].package.name.as_str(),
-            )
+            let bytes = parts.map(|part| part.text.len()).sum();
+            (bytes, crates[index].package.name.as_str())
         };
         let mut sizes: Vec<(usize, &str)> = self.read.iter().map(bytes_of).collect();
         sizes.push((self.credits.len(), "licence notices"));
@@ -108,7 +118,7 @@ fn libraries_call_a_macro_of_the_solution(parts: &[Part]) -> Result<bool> {
     let names: HashSet<&str> = definitions.map(|it| it[2].word()).collect();
     for part in &parts[1..] {
         let tokens = lex(&part.text)?;
-        let is_bare_use = |it: &[&crate::syntax::Token]| {
+        let is_bare_use = |it: &[&Token]| {
             names.contains(it[1].word())
                 && it[0].text != "::"
                 && (it[2].text == "!" || it[0].text == "use")

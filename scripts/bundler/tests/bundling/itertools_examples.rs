@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::support::{check_all, checked, Scratch};
-use cargo_metadata::MetadataCommand;
+use bundler::Workspace;
 
 struct Example {
     program: String,
@@ -74,10 +74,8 @@ fn as_program<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 #[test]
 #[ignore = "slow: compiles some 200 bundles"]
 fn every_example_passes_fully_pruned_and_small_and_agrees_with_cargo() {
-    let metadata = MetadataCommand::new()
-        .other_options(["--filter-platform=host-tuple".to_owned()])
-        .exec()
-        .unwrap();
+    let project = Workspace::open(".".as_ref()).unwrap();
+    let metadata = project.metadata();
     let itertools = metadata
         .packages
         .iter()

@@ -36,6 +36,7 @@ pub struct Interactor {
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub usage: Usage,
+    pub(super) stdout_bytes: usize,
     #[serde(skip)]
     pub stdout: Vec<u8>,
     /// The output limit in bytes, if the program went past it.

@@ -1,10 +1,12 @@
 //! The judge's side: hand a job to the supervisor, and collect what comes back.
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::{env, fs, path};
+use std::{env, path};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -17,6 +19,9 @@ pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,
     desk: TempDir,
+    /// These two are overwritten for each run, which is much quicker than making new files.
+    stdin: File,
+    stdout: File,
 }
 
 impl Runner {
@@ -39,12 +44,17 @@ impl Runner {
         Ok(Self {
             replies: BufReader::new(supervisor.stdout.take().expect("it is piped")),
             supervisor,
+            stdin: File::create_new(desk.path().join(STDIN_FILE))?,
+            stdout: File::create_new(desk.path().join(STDOUT_FILE))?,
             desk,
         })
     }
 
     pub fn run(&mut self, job: &Job, input: &str) -> Result<Run> {
-        self.put(STDIN_FILE, input.as_bytes())?;
+        self.stdin
+            .write_all_at(input.as_bytes(), 0)
+            .context("cannot store the input")?;
+        self.stdin.set_len(input.len() as u64)?;
         let (line, mut reply) = (serde_json::to_string(job)? + "\n", String::new());
         let jobs = self.supervisor.stdin.as_mut().expect("it is piped");
         let exchanged = jobs
@@ -54,9 +64,8 @@ impl Runner {
             .ok()
             .and_then(|_| serde_json::from_str(&reply).ok());
         let mut run: Run = run.context("the supervisor has ended")?;
-        let stdout = self.desk.path().join(STDOUT_FILE);
-        run.stdout = fs::read(&stdout)?;
-        fs::remove_file(stdout)?;
+        run.stdout = vec![0; run.stdout_bytes];
+        self.stdout.read_exact_at(&mut run.stdout, 0)?;
         Ok(run)
     }
 

@@ -1,7 +1,7 @@
 //! The process that starts each program, watches it, and leaves nothing of it behind.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, Write};
+use std::io::{self, PipeReader, Seek, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,7 +41,7 @@ pub fn supervise(desk: &Path) -> Result<()> {
 }
 
 fn run(job: &Job, desk: &Path) -> Result<Run> {
-    let mut stdout_file = File::create(desk.join(STDOUT_FILE))?;
+    let mut stdout_file = &File::options().write(true).open(desk.join(STDOUT_FILE))?;
     let (transcript, limit) = (&Transcript::default(), job.output_limit);
     thread::scope(|scope| {
         // Without an interactor stdin is a file, as on most judges: the program need not read it.
@@ -100,6 +100,7 @@ fn run(job: &Job, desk: &Path) -> Result<Run> {
         };
         Ok(Run {
             usage,
+            stdout_bytes: stdout_file.stream_position()? as usize,
             stdout: Vec::new(),
             exceeded_output_limit: (!is_within_limit).then_some(limit),
             stderr: joined(stderr)?,

@@ -4,6 +4,8 @@
 //! body refers to them. The steps of each pair must be the same. So must the way in which data is
 //! laid out and passed, unless something explains a difference: a closure captures more before
 //! edition 2021, and a vtable loses the methods that were pruned.
+//!
+//! Cargo's side is always on the left, and the bundle on the right.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -76,13 +78,8 @@ pub fn first_difference(
         }
     }
     while let Some(pair) = walk.pending.pop_front() {
-        if walk
-            .seen
-            .insert([pair.cargo, pair.bundle].map(|it| (it.file, it.name)))
-        {
-            if let Err(difference) = walk.compare(pair) {
-                return Ok(Some(difference));
-            }
+        if let Err(difference) = walk.compare(pair) {
+            return Ok(Some(difference));
         }
     }
     Ok(walk.layout_difference.filter(|_| !walk.is_layout_explained))
@@ -91,33 +88,35 @@ pub fn first_difference(
 impl<'a> Walk<'a> {
     fn compare(&mut self, mut pair: Pair<'a>) -> Result<(), Difference> {
         let Pair { cargo, bundle, .. } = pair;
-        if cargo.text.is_none()
-            || bundle.text.is_none()
-            || cargo.is_function() != bundle.is_function()
+        if !self
+            .seen
+            .insert([cargo, bundle].map(|it| (it.file, it.name)))
         {
-            // One side may have its own copy of a generic function that the other takes from `std`.
-            let is_same = cargo.path() == bundle.path();
-            return is_same
-                .then_some(())
-                .ok_or_else(|| pair.differs(&cargo.path(), &bundle.path()));
+            return Ok(());
+        } else if cargo.text.and(bundle.text).is_none() {
+            let is_same = cargo.name == bundle.name;
+            return match is_same || is_copy(cargo, bundle) || is_copy(bundle, cargo) {
+                true => Ok(()),
+                false => Err(pair.differs(&cargo.path(), &bundle.path())),
+            };
         }
-        if cargo.is_function() && !matches!(cargo.home(), None | Some("core" | "alloc" | "std")) {
+        if cargo.is_function() && !cargo.is_from_std() {
             pair.owner = cargo;
         }
-        let (ours, theirs) = (Body::of(cargo), Body::of(bundle));
-        if !cargo.is_function() {
-            if self.is_position(bundle, &theirs) || is_type_id(&ours) && is_type_id(&theirs) {
+        let (left, right) = (Body::of(cargo), Body::of(bundle));
+        if !cargo.is_function() && !bundle.is_function() {
+            if self.is_position(bundle, &right) || is_type_id(&left) && is_type_id(&right) {
                 return Ok(());
-            } else if cargo.name.starts_with("@vtable.") && bundle.name.starts_with("@vtable.") {
-                return self.compare_vtables(pair, &ours.steps[0], &theirs.steps[0]);
-            } else if ours.steps[0].operation == "global" {
+            } else if is_vtable(cargo, &left, &right) {
+                return self.compare_vtables(pair, &left.steps[0], &right.steps[0]);
+            } else if left.steps[0].operation == "global" {
                 self.pair_statics(pair)?;
             }
         }
-        self.compare_steps(pair, &ours.steps, &theirs.steps)?;
-        if ours.shape == theirs.shape && ours.flow != theirs.flow {
+        self.compare_steps(pair, &left.steps, &right.steps)?;
+        if left.shape == right.shape && left.flow != right.flow {
             return Err(pair.differs("these steps on some values", "them on others"));
-        } else if ours.shape != theirs.shape || ours.offsets != theirs.offsets {
+        } else if left.shape != right.shape || left.offsets != right.offsets {
             self.note_layout_difference(pair);
         }
         Ok(())
@@ -126,17 +125,17 @@ impl<'a> Walk<'a> {
     fn compare_steps(
         &mut self,
         pair: Pair<'a>,
-        ours: &[Step<'a>],
-        theirs: &[Step<'a>],
+        left: &[Step<'a>],
+        right: &[Step<'a>],
     ) -> Result<(), Difference> {
-        for at in 0..ours.len().max(theirs.len()) {
+        for at in 0..left.len().max(right.len()) {
             let describe = |steps: &[Step]| {
                 steps
                     .get(at)
                     .map_or("nothing more".to_owned(), Step::describe)
             };
-            let difference = || pair.differs(&describe(ours), &describe(theirs));
-            let (one, other) = ours.get(at).zip(theirs.get(at)).ok_or_else(difference)?;
+            let difference = || pair.differs(&describe(left), &describe(right));
+            let (one, other) = left.get(at).zip(right.get(at)).ok_or_else(difference)?;
             if one.operation != other.operation || one.symbols.len() != other.symbols.len() {
                 return Err(difference());
             }
@@ -157,26 +156,26 @@ impl<'a> Walk<'a> {
     fn compare_vtables(
         &mut self,
         pair: Pair<'a>,
-        ours: &Step<'a>,
-        theirs: &Step<'a>,
+        left: &Step<'a>,
+        right: &Step<'a>,
     ) -> Result<(), Difference> {
         let method = |program: &Program<'a>, name| program.symbol(name, 0).last_segment();
-        let mut partners = theirs.symbols.iter().peekable();
-        for &name in &ours.symbols {
-            let is_provided = name.starts_with("@_RNvY");
+        let mut partners = right.symbols.iter().peekable();
+        for &name in &left.symbols {
+            let is_provided = is_provided_method(name);
             let is_partner =
                 |it: &&&'a str| !is_provided || method(self.cargo, name) == method(self.bundle, it);
             match partners.next_if(is_partner) {
                 Some(partner) => self.follow(pair, name, partner),
                 None if is_provided => self.is_layout_explained = true,
-                None => return Err(pair.differs(&ours.describe(), &theirs.describe())),
+                None => return Err(pair.differs(&left.describe(), &right.describe())),
             }
         }
-        if ours.constants != theirs.constants {
+        if left.constants != right.constants {
             self.note_layout_difference(pair);
         }
         partners.next().map_or(Ok(()), |_| {
-            Err(pair.differs(&ours.describe(), &theirs.describe()))
+            Err(pair.differs(&left.describe(), &right.describe()))
         })
     }
 
@@ -220,11 +219,8 @@ impl<'a> Walk<'a> {
     /// A `Location`: a file's name, then its length, a line and a column.
     fn is_position(&self, symbol: Symbol<'a>, body: &Body<'a>) -> bool {
         let names_a_file = |name| {
-            let text = self
-                .bundle
-                .symbol(name, symbol.file)
-                .text
-                .unwrap_or_default();
+            let text = self.bundle.symbol(name, symbol.file).text;
+            let text = text.unwrap_or_default();
             text.contains(".rs\"") || text.contains(".rs\\00\"")
         };
         body.shape
@@ -233,14 +229,31 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// A `no_std` crate makes its own copy of a generic function that other crates take from `std`.
+/// An older `std` names it without the generic arguments.
+fn is_copy(own: Symbol, of_std: Symbol) -> bool {
+    let is_named_alike = match of_std.name.starts_with("@_R") {
+        true => own.path() == of_std.path(),
+        false => own.path().contains(&format!("::{}", of_std.last_segment())),
+    };
+    own.is_function() && own.is_from_std() && of_std.text.is_none() && is_named_alike
+}
+
+/// One in a `const` or a `static` has no name that says so, but only a vtable can lose entries.
+fn is_vtable(symbol: Symbol, left: &Body, right: &Body) -> bool {
+    let (left, right) = (&left.steps[0].symbols, &right.steps[0].symbols);
+    symbol.name.starts_with("@vtable.")
+        || left.len() > right.len() && left.iter().any(|it| is_provided_method(it))
+}
+
+fn is_provided_method(mangled: &str) -> bool {
+    mangled.starts_with("@_RNvY")
+}
+
 /// Newer compilers keep a `TypeId` as two numbers in the guise of pointers.
 fn is_type_id(body: &Body) -> bool {
-    body.shape
-        .iter()
-        .filter(|&&word| word == "inttoptr")
-        .count()
-        == 2
-        && body.steps[0].symbols.is_empty()
+    let pointers = body.shape.iter().filter(|&&word| word == "inttoptr");
+    pointers.count() == 2 && body.steps[0].symbols.is_empty()
 }
 
 impl Pair<'_> {
