@@ -91,8 +91,8 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 
 /// A process that has ended and that nobody has reaped is not running.
 pub fn is_running(process: &str) -> bool {
-    let state = Outcome::of(Command::new("ps").args(["-o", "stat=", "-p", process.trim()])).stdout;
-    !state.trim().is_empty() && !state.trim().starts_with('Z')
+    let test = r#"kill -0 "$0" && ! grep -qs '^State:.Z' "/proc/$0/status""#;
+    Outcome::of(Command::new("sh").args(["-c", test, process.trim()])).status == Some(0)
 }
 
 /// A workspace with a library `core`, a solution `sum`, and its sample `one`: 1 + 2 = 3.
