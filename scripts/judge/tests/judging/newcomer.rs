@@ -36,7 +36,10 @@ fn a_fresh_copy_works_offline_from_anywhere_and_takes_a_fourth_problem() {
         .split("```sh\n")
         .find(|block| block.starts_with("cargo new"))
         .unwrap();
-    bash(&copy, recipe.split("```").next().unwrap()).expect(0, &["p1753: 1 of 1 passed"]);
+    let recipe = recipe.split("```").next().unwrap();
+    let outcome = bash(&copy, &format!("unset CARGO_NET_OFFLINE\n{recipe}"));
+    let outcome = outcome.expect(0, &["paths: 1 of 1 passed"]);
+    assert!(!outcome.stderr.contains("warning: paths"), "{outcome:?}");
 
     // With a broken manifest the tool cannot be rebuilt, and no bundle can be renewed.
     bash(&copy, "echo '[oops' >> Cargo.toml; scripts/bundle.sh q1").expect(2, &["Cargo.toml"]);
