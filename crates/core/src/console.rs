@@ -48,13 +48,13 @@ fn has_extra_input(reader: Input) -> bool {
         return true;
     }
     drop(reader);
-    let mut rest = Vec::new();
-    if let Ok(stdin) = io::stdin().as_fd().try_clone_to_owned() {
-        let stdin = UnixStream::from(stdin);
-        let _ = stdin.set_nonblocking(true);
-        let _ = io::stdin().take(1 << 20).read_to_end(&mut rest);
-        let _ = stdin.set_nonblocking(false);
-    }
+    let Ok(stdin) = io::stdin().as_fd().try_clone_to_owned() else {
+        return false;
+    };
+    let (stdin, mut rest) = (UnixStream::from(stdin), Vec::new());
+    let _ = stdin.set_nonblocking(true);
+    let _ = io::stdin().take(1 << 20).read_to_end(&mut rest);
+    let _ = stdin.set_nonblocking(false);
     let rest = String::from_utf8_lossy(&rest);
     !rest.chars().all(crate::input::is_space)
 }
