@@ -128,11 +128,12 @@ impl Workspace {
         Ok(versions[rustc].clone())
     }
 
-    /// A folder under `target/bundler/`, made if need be.
+    /// A folder under `target/bundler/` that can be written.
     pub(crate) fn output_folder(&self, name: &str) -> Result<PathBuf> {
         let folder = self.root().join("target/bundler").join(name);
-        fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
+        // Cargo's own failure to write could not be told from a mistake in the program.
+        let probe = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+        probe.with_context(|| format!("cannot write in {}", folder.display()))?;
         Ok(folder)
     }
 }

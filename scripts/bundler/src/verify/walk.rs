@@ -207,12 +207,13 @@ impl<'a> Walk<'a> {
         self.layout_difference.get_or_insert_with(difference);
     }
 
+    /// Only for allocating it. A program that asks `size_of` may well print the answer.
     fn may_hold_size_of_closure(&self, function: Symbol) -> bool {
         let path = function.path();
+        let starts_with = |module| path.trim_start_matches('<').starts_with(module);
         let is_about_memory = function.home() == Some("alloc")
-            || ["core::mem::", "core::alloc::", "core::ptr::"]
-                .iter()
-                .any(|it| path.trim_start_matches('<').starts_with(it));
+            || starts_with("core::alloc::")
+            || starts_with("core::ptr::");
         !self.of_other_editions.is_empty() && is_about_memory && path.contains("{closure")
     }
 

@@ -231,6 +231,13 @@ fn a_difference_that_stays_is_reported_on_every_call_with_its_cause() {
             ],
         );
     }
+    let a = "pub fn f() -> usize { let pair = (1u8, 2u64); size_of_val(&move || pair.0) }";
+    scratch.write("crates/a/src/lib.rs", a);
+    assert_has(
+        &scratch.bundle(|_| {}).unwrap().warnings.concat(),
+        &["differs from Cargo's build"],
+    );
+
     let warnings = Scratch::new("fn main() { println!(file!()) }", &[])
         .bundle(|_| {})
         .unwrap()
