@@ -4,12 +4,12 @@ use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::{slice, thread};
 
 use anyhow::{Context, Result};
 use bundler::{Bundle, Options};
 
-use crate::cli::{Check, Command};
+use crate::cli::Command;
 use crate::project::{Problem, Project};
 use crate::report::{self, Progress};
 
@@ -17,35 +17,20 @@ use crate::report::{self, Progress};
 /// be interrupted, so whatever goes wrong, no old file is left to be submitted.
 pub fn withdraw(root: &Path, command: &Command) {
     let (names, skips_those_without_samples) = match command {
-        Command::Bundle(options) => (&options.names[..], false),
-        Command::Check(Check {
-            names,
-            samples,
-            run,
-            ..
-        }) if run.command.is_none() => (&names[..], samples.is_none()),
-        Command::Stress(options) if options.run.command.is_none() => {
-            (std::slice::from_ref(&options.name), false)
-        }
+        Command::Bundle(it) => (&it.names[..], false),
+        Command::Check(it) if it.run.command.is_none() => (&it.names[..], it.samples.is_none()),
+        Command::Stress(it) if it.run.command.is_none() => (slice::from_ref(&it.name), false),
         _ => return,
     };
     let folder = root.join("target/bundle");
-    let list = |folder: &Path| {
-        fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|it| it.path())
-    };
-    for file in list(&folder).flat_map(|entry| list(&entry).chain([entry.clone()])) {
-        let name = file
-            .strip_prefix(&folder)
-            .unwrap_or(&file)
-            .with_extension("");
+    let list = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in list(&folder).flat_map(|entry| list(&entry.path()).chain([entry])) {
+        let (file, name) = (entry.path(), entry.path().with_extension(""));
+        let name = name.strip_prefix(&folder).unwrap_or(&name);
         // `a/b` and `b` can be one solution, at least until another package gets a `b`.
-        let is_named = |it: &String| name.ends_with(it) || Path::new(it).ends_with(&name);
+        let is_named = |it: &String| name.ends_with(it) || Path::new(it).ends_with(name);
         let is_due = match names {
-            [] => !skips_those_without_samples || root.join("samples").join(&name).exists(),
+            [] => !skips_those_without_samples || root.join("samples").join(name).exists(),
             _ => names.iter().any(is_named),
         };
         if is_due && file.extension() == Some("rs".as_ref()) {
@@ -54,7 +39,7 @@ pub fn withdraw(root: &Path, command: &Command) {
     }
 }
 
-/// Bundles several problems at the same time, prints their warnings, and gives the results in order.
+/// Bundles several problems at once, prints their warnings, and gives the results in order.
 pub fn bundle_all(problems: &[(&Problem, &Options)]) -> Vec<Result<Bundle>> {
     let bundle = |&(problem, options): &(&Problem, &Options)| {
         bundler::bundle(problem.solution.context("there is no solution")?, options)

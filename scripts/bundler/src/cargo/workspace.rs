@@ -98,7 +98,7 @@ impl Workspace {
         solutions
     }
 
-    /// The one of [`Workspace::solutions`] called `name`. The error for an unknown name lists the known ones.
+    /// The one of [`Workspace::solutions`] called `name`. An error lists the known names.
     pub fn solution(&self, name: &str) -> Result<Solution<'_>> {
         let all = self.solutions();
         let mut named = all.iter().filter(|solution| solution.name() == name);

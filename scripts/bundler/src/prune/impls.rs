@@ -135,31 +135,24 @@ fn definitions(
     let is_parameter = (0..parameters.len())
         .any(|at| parameters.word(at) == first && matches!(parameters.word_before(at), "<" | ","));
     let found = index.resolve(module, &path);
-    if is_parameter
-        || found.may_be_foreign
-        || found.module_level_length < path.len()
-        || depth > MAX_ALIAS_DEPTH
-    {
+    if is_parameter || found.may_be_foreign || found.may_be_member || depth > MAX_ALIAS_DEPTH {
         return None;
     }
+    // A macro call is bound to all of its arguments, of which some may be types from `std`.
+    let is_open_glob = |&id: &Id| index.is_glob(id) && index.may_define_any_name(id);
+    let may_be_from_std =
+        PRELUDE.split(' ').any(|name| name == first) || found.needs.iter().any(is_open_glob);
     let mut types = Vec::new();
     for id in found.targets {
-        let Node { item, module, .. } = &index.nodes[id];
+        let (item, role) = (&index.nodes[id].item, &index.nodes[id].role);
         match item.kind {
             ItemKind::Type | ItemKind::Trait => types.push(id),
             ItemKind::Alias => {
                 let (parameters, aliased) = item.alias_parts()?;
-                types.extend(definitions(index, *module, aliased, parameters, depth + 1)?);
+                let module = index.nodes[id].module;
+                types.extend(definitions(index, module, aliased, parameters, depth + 1)?);
             }
-            // Any argument of the call may be bound to it, so rule out what could be from `std`.
-            ItemKind::MacroCall
-                if !matches!(index.nodes[id].role, Role::Opaque)
-                    && !PRELUDE.split(' ').any(|name| name == first)
-                    && !found
-                        .needs
-                        .iter()
-                        .any(|&it| index.is_glob(it) && index.may_define_any_name(it)) =>
-            {
+            ItemKind::MacroCall if !may_be_from_std && !matches!(role, Role::Opaque) => {
                 types.push(id)
             }
             ItemKind::MacroCall | ItemKind::Other => return None,

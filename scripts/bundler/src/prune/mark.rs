@@ -130,7 +130,7 @@ impl<'t> Marker<'t, '_> {
     fn follow_path(&mut self, module: Id, path: &[&'t str], opens: bool) {
         let mut found = self.index.resolve(module, path);
         if path.len() == 1 && !opens {
-            found.needs.retain(|&id| !self.index.is_module(id)); // Just a variable of that name.
+            found.needs.retain(|&id| !self.index.is_module(id)); // It is a variable.
         }
         self.words.extend(path);
         // What looks like a module may be a type of the same name, such as `f64` or a parameter.
@@ -168,7 +168,7 @@ impl<'t> Marker<'t, '_> {
         let node = &self.index.nodes[target];
         let macro_text = match node.role {
             Role::Module => return self.open_modules.extend(opens.then_some((module, target))),
-            // A call that defines this macro. Every name leads to an opaque node, and some are huge.
+            // Every name leads to an opaque node, so it is read only if it defines this macro.
             Role::Opaque
                 if self
                     .index
@@ -213,7 +213,7 @@ impl<'t> Marker<'t, '_> {
                     }
                 }
             }
-            // No module has this name, so it finds just the globs that might have any.
+            // Nothing has an empty name, so this finds only the globs that might define any name.
             for id in self.index.resolve(open, &["self", ""]).needs {
                 self.keep(id, Liveness::Live);
             }

@@ -20,7 +20,7 @@
 //! }
 //! ```
 //!
-//! Paths lead from `main` to `report` and `Small`, so those are `Live`. No path leads to lines 1 to 4.
+//! Paths lead from `main` to `report` and `Small`, so those are `Live`. None leads to lines 1 to 4.
 //!
 //! An **`Offer`** is the methods that a name makes callable just by being in scope. Line 2 offers
 //! `name`, which `report` calls, so it is `Live`, and with it the trait.
@@ -28,8 +28,8 @@
 //! Line 1 comes from `std`, so its offer is unknown. It might be a trait with a method `name`, and
 //! it stays as **`InDoubt`**: in the user's own code it gets an `#[allow(unused_imports)]`.
 //!
-//! A **`Gate`** says when an impl matters. It is a list of conditions, each of which holds if any of
-//! its nodes is live. Line 3 has the gate `[[Named], [Small]]`, which holds by now, so it stays.
+//! A **`Gate`** says when an impl matters. It is a list of conditions, each of which holds if one
+//! of its nodes is live. Line 3 has the gate `[[Named], [Small]]`, which holds by now, so it stays.
 //! The gate of line 4 needs `Large`, which nothing names. So both line 4 and `Large` go.
 
 mod build;

@@ -14,14 +14,14 @@ pub struct Resolution {
     pub needs: Vec<Id>,
     /// The definitions that the last segment can mean.
     pub targets: Vec<Id>,
-    /// How many of the first segments are certainly not a type's or trait's members.
-    pub module_level_length: usize,
+    /// Whether a segment can be a member of a type or a trait, and not an item of a module.
+    pub may_be_member: bool,
     /// Whether the last segment can be an import from `std`.
     pub may_be_foreign: bool,
 }
 
 impl<'t> Index<'t> {
-    /// Fills `targets` and `sources`. Imports depend on each other, so this repeats until they settle.
+    /// Fills `targets` and `sources`. Imports depend on each other, so it repeats until done.
     pub fn link_imports(&mut self) {
         self.targets.resize(self.nodes.len(), Vec::new());
         let mut has_changed = true;
@@ -55,13 +55,7 @@ impl<'t> Index<'t> {
             let is_last = at + 1 == path.len();
             let (modules, others): (Vec<Id>, Vec<Id>) =
                 found.targets.iter().partition(|&&id| self.is_module(id));
-            if found.module_level_length == at
-                && !modules.is_empty()
-                && others.is_empty()
-                && !found.may_be_foreign
-            {
-                found.module_level_length += 1;
-            }
+            found.may_be_member |= modules.is_empty() || !others.is_empty() || found.may_be_foreign;
             let mut bindings: Vec<Id> = match segment {
                 "crate" | "$crate" => vec![ROOT],
                 "self" => modules,

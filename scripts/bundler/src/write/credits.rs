@@ -7,7 +7,7 @@ use crate::cargo::Crate;
 
 /// Names those of `libraries` that are other people's, and gives each distinct notice once.
 pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {
-    // Cargo makes a member of any crate in the workspace's folder, even of a copy of someone else's.
+    // Cargo makes a member of any crate in the workspace's folder, even of someone else's.
     let is_credited = |krate: &&&Crate| {
         let is_apart = ![solution.folder(), krate.workspace_root].contains(&krate.folder());
         !krate.is_ours || is_apart && !own_files(krate).is_empty()

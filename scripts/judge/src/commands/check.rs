@@ -78,40 +78,33 @@ fn samples_of(project: &Project, problem: &Problem, options: &Check) -> Result<V
     let found = samples::find(&folder, options.case.as_deref())?;
     let (shown, others) = (folder.display(), report::names(&found.others));
     let is_asked_for = !options.names.is_empty() || options.samples.is_some();
-    let seen = if others.is_empty() {
-        String::new()
-    } else {
-        format!(", only {others}")
-    };
-    match &options.case {
-        _ if !found.samples.is_empty() && others.is_empty() => {}
-        _ if !found.samples.is_empty() => report::print(&format!(
-            "{shown} has cases of its own, so these folders were passed over: {others}\n"
-        ))?,
-        Some(case) if is_asked_for => bail!("{folder:?} has no case named {case:?}"),
-        None if is_asked_for => {
-            bail!("no samples in {folder:?}{seen}: add CASE.in and CASE.out there")
+    if !found.samples.is_empty() {
+        if !others.is_empty() {
+            let note =
+                format!("{shown} has cases of its own, so these were passed over: {others}\n");
+            report::print(&note)?;
         }
-        Some(_) => {}
-        None => report::print(&format!(
-            "{}: skipped, no samples in {shown}{seen}\n\n",
-            problem.name
-        ))?,
+        return Ok(found.samples);
     }
-    Ok(found.samples)
+    let mut lack = format!("no samples in {folder:?}");
+    if !others.is_empty() {
+        lack += &format!(", only {others}");
+    }
+    match &options.case {
+        Some(case) if is_asked_for => bail!("{folder:?} has no case named {case:?}"),
+        None if is_asked_for => bail!("{lack}: add CASE.in and CASE.out there"),
+        Some(_) => {}
+        None => report::print(&format!("{}: skipped, {lack}\n\n", problem.name))?,
+    }
+    Ok(Vec::new())
 }
 
 fn judge_all(trial: &Trial, samples: &[Sample], mut judge: Judge) -> Result<Status> {
     let (title, limits) = (trial.title(), trial.settings.limits());
-    report::print(&format!(
-        "{title}: {} (limits: {limits})\n",
-        judge.subject.name
-    ))?;
-    let width = samples
-        .iter()
-        .map(|sample| sample.name.chars().count())
-        .max()
-        .unwrap_or(0);
+    let subject = &judge.subject.name;
+    report::print(&format!("{title}: {subject} (limits: {limits})\n"))?;
+    let widths = samples.iter().map(|sample| sample.name.chars().count());
+    let (width, total) = (widths.max().unwrap_or(0), samples.len());
     let (mut status, mut passed, mut slowest) = (Status::Passed, 0, (Duration::ZERO, ""));
     for sample in samples {
         let case = sample.read()?;
@@ -133,13 +126,9 @@ fn judge_all(trial: &Trial, samples: &[Sample], mut judge: Judge) -> Result<Stat
         }
         slowest = slowest.max((judgement.run.usage.wall_time, &sample.name));
     }
-    let (time, case) = (
-        report::milliseconds(slowest.0),
-        report::visible(slowest.1.as_bytes()),
-    );
-    report::print(&format!(
-        "{title}: {passed} of {} passed; slowest: {case}, {time}\n\n",
-        samples.len()
-    ))?;
+    let time = report::milliseconds(slowest.0);
+    let case = report::visible(slowest.1.as_bytes());
+    let summary = format!("{title}: {passed} of {total} passed; slowest: {case}, {time}\n\n");
+    report::print(&summary)?;
     Ok(status)
 }

@@ -56,7 +56,7 @@ pub fn fault(judgement: &Judgement) -> String {
     };
     if *verdict == Verdict::RuntimeError && hard_stack_limit() < limits.bytes() {
         text += &format!(
-            "  the stack was held to {} MB by the shell's hard limit (ulimit -Hs); a judge allows more\n",
+            "  the stack was held to {} MB by the shell's hard limit (ulimit -Hs)\n",
             megabytes(hard_stack_limit())
         );
     }

@@ -54,7 +54,7 @@ impl Program {
 }
 
 impl ShellCommand {
-    /// Arguments that are added to the program follow the command, and the shell does not read them.
+    /// Arguments that are added later follow the command, and the shell takes them as plain text.
     pub fn program(&self, role: &str) -> Result<Program> {
         self.ensure_it_exists(role)?;
         let script = match role {

@@ -26,10 +26,9 @@ static JUDGE_IS_GONE: AtomicBool = AtomicBool::new(false);
 pub fn supervise(desk: &Path) -> Result<()> {
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
-        io::stdin()
-            .lines()
-            .map_while(Result::ok)
-            .for_each(|line| drop(sender.send(line)));
+        for line in io::stdin().lines().map_while(Result::ok) {
+            let _ = sender.send(line);
+        }
         JUDGE_IS_GONE.store(true, Ordering::Relaxed);
     });
     let served = jobs.iter().try_for_each(|line| {
@@ -152,17 +151,15 @@ impl<'scope> Started<'scope> {
             })
         });
         let stderr = scope.spawn(|| read_stderr(stderr));
-        Ok((
-            Self {
-                tree,
-                start,
-                stop,
-                stops,
-                waiter,
-                stderr,
-            },
-            stdout,
-        ))
+        let started = Self {
+            tree,
+            start,
+            stop,
+            stops,
+            waiter,
+            stderr,
+        };
+        Ok((started, stdout))
     }
 
     /// Waits while `may_go_on`, which is given the time so far, and then ends the program.
@@ -174,13 +171,9 @@ impl<'scope> Started<'scope> {
             was_stopped = !may_go_on(self.start.elapsed()) || JUDGE_IS_GONE.load(Ordering::Relaxed);
         }
         self.tree.kill_group();
-        (
-            joined(self.waiter).map(|usage| Usage {
-                was_stopped,
-                ..usage
-            }),
-            self.stderr,
-        )
+        let mut usage = joined(self.waiter);
+        usage.iter_mut().for_each(|it| it.was_stopped = was_stopped);
+        (usage, self.stderr)
     }
 }
 

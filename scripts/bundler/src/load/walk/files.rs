@@ -48,7 +48,7 @@ impl Walk<'_> {
                 let problem = format!("module `{name}` has no file");
                 return Err(self.file.error_at(item.from_keyword[0].start, problem));
             } else {
-                versions.push(format!("{guard}{header};")); // Like rustc: no error unless it is on.
+                versions.push(format!("{guard}{header};")); // rustc complains if it is needed.
             }
         }
         let mut text = versions.join(&format!("\n{}", rewritten(attributes, "#")));

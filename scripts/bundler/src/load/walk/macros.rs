@@ -16,7 +16,7 @@ impl Walk<'_> {
             .count();
         let (predicate, others) = arguments.split_at(length);
         match Condition::of(predicate, &self.file.text, context.cfg_of) {
-            // Its features are not plain to see, so look at each.
+            // A metavariable hides its structure, so each `feature = ".."` is settled alone.
             Condition::Open(text) if text.contains('$') => self.tokens(predicate, context)?,
             condition if length > 0 => self.edits.replace(predicate.range(), condition.to_string()),
             _ => {}

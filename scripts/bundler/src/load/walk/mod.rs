@@ -33,7 +33,7 @@ pub fn inline(file: &File, folders: &Folders, solution: &Crate) -> Result<String
     Ok(walk.edits.apply(&file.text))
 }
 
-/// Deeper in a macro, less may be removed.
+/// The further down this list a token stands, the less may be removed around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Place {
     Code,
