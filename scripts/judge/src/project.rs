@@ -90,28 +90,25 @@ impl Project {
 }
 
 impl Problem<'_> {
-    pub fn has_example(&self, role: &str) -> bool {
-        self.solution.is_some_and(|solution| {
-            let (name, targets) = (
-                format!("{}_{role}", solution.name()),
-                &solution.package.targets,
-            );
-            targets
-                .iter()
-                .any(|target| target.is_example() && target.name == name)
-        })
+    /// The name of `examples/NAME_ROLE.rs`, if there is one, and the solution that it is for.
+    pub fn example(&self, role: &str) -> Result<(String, Solution<'_>)> {
+        let missing = || format!("no solution is named {:?}", self.name);
+        let solution = self.solution.with_context(missing)?;
+        let (name, package) = (format!("{}_{role}", solution.name()), solution.package);
+        let mut examples = package.targets.iter().filter(|target| target.is_example());
+        ensure!(
+            examples.any(|example| example.name == name),
+            "cannot build {name}: package `{}` has no examples/{name}.rs",
+            package.name
+        );
+        Ok((name, solution))
     }
 
-    /// The executable of `examples/NAME_ROLE.rs`.
     pub fn build_example(&self, role: &str) -> Result<PathBuf> {
-        let solution = self
-            .solution
-            .with_context(|| format!("no solution is named {:?}", self.name))?;
-        let name = format!("{}_{role}", solution.name());
+        let (name, solution) = self.example(role)?;
         let _progress = Progress::start(&format!("building {name}"));
-        solution
-            .build_example(&name)
-            .with_context(|| format!("cannot build {name}"))
+        let executable = solution.build_example(&name);
+        executable.with_context(|| format!("cannot build {name}"))
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use anyhow::{anyhow, bail, ensure, Context, Result};
+use anyhow::{anyhow, bail, Context, Result};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message};
 
@@ -36,15 +36,19 @@ pub struct Build {
 
 impl Build {
     /// Every crate that is not a part of the compiler gets `flags`, and no others from the user.
-    pub fn of(
-        solution: Solution,
-        goal: Goal,
-        flags: &[String],
-        rustc: Option<&Path>,
-    ) -> Result<Self> {
-        let mut cargo = command(solution, goal)?;
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-        let output = run_tethered(cargo.envs(rustc.map(|path| ("RUSTC", path))))?;
+    pub fn of(solution: Solution, goal: Goal, flags: &[String]) -> Result<Self> {
+        Self::run(command(solution, goal, flags)?)
+    }
+
+    /// With the compiler and the flags of the bundle's own executable.
+    pub fn like_the_judge(solution: Solution, goal: Goal, options: &Options) -> Result<Self> {
+        let mut cargo = command(solution, goal, &options.run_flags())?;
+        cargo.envs(options.rustc()?.map(|path| ("RUSTC", path)));
+        Self::run(cargo)
+    }
+
+    fn run(mut cargo: Command) -> Result<Self> {
+        let output = run_tethered(&mut cargo)?;
         let mut build = Self {
             failure: (!output.status.success()).then(|| stderr_of(&output)),
             ..Self::default()
@@ -104,19 +108,12 @@ impl Solution<'_> {
     /// Has Cargo build the solution from its own files, and returns the executable. Unlike a
     /// bundle's, its panics name the real file and line.
     pub fn build(self, options: &Options) -> Result<PathBuf> {
-        let (flags, rustc) = (options.run_flags(), options.rustc()?);
-        Build::of(self, Goal::Binary(&[]), &flags, rustc.as_deref())?.executable()
+        Build::like_the_judge(self, Goal::Binary(&[]), options)?.executable()
     }
 
     /// Has Cargo build an example of the solution's package, and returns the executable.
     pub fn build_example(self, name: &str) -> Result<PathBuf> {
-        let mut targets = self.package.targets.iter();
-        ensure!(
-            targets.any(|target| target.is_example() && target.name == name),
-            "package `{}` has no examples/{name}.rs",
-            self.package.name
-        );
-        Build::of(self, Goal::Example(name), &[], None)?.executable()
+        Build::of(self, Goal::Example(name), &[])?.executable()
     }
 }
 
@@ -127,7 +124,7 @@ pub fn once<T>(cell: &OnceLock<Result<T>>, build: impl FnOnce() -> Result<T>) ->
         .map_err(|error| anyhow!("{error:#}"))
 }
 
-fn command(solution: Solution, goal: Goal) -> Result<Command> {
+fn command(solution: Solution, goal: Goal, flags: &[String]) -> Result<Command> {
     let mut cargo = solution.cargo(match goal {
         Goal::BuildScripts => "check",
         _ => "rustc",
@@ -141,6 +138,7 @@ fn command(solution: Solution, goal: Goal) -> Result<Command> {
         ])
         .args(["--config=profile.release.lto=false", "--target-dir"])
         .arg(solution.workspace.output_folder("cargo")?)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env("CARGO_INCREMENTAL", "0");
     match goal {
         Goal::Example(name) => cargo.args(["--example", name]),

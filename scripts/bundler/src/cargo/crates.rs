@@ -45,23 +45,16 @@ impl<'w> Crate<'w> {
 
     /// Whether inlining it takes no other crate, no build script, and only a few ms of reading.
     pub fn is_small(&self) -> bool {
-        let files = fs::read_dir(self.target.src_path.with_file_name(""))
-            .into_iter()
-            .flatten();
-        let size = |file: fs::DirEntry| {
-            file.metadata()
-                .ok()
-                .filter(|it| it.is_file())
-                .map(|it| it.len())
+        if !self.dependencies.is_empty() || self.has_build_script() || self.is_provided {
+            return false;
+        }
+        let size = |entry: fs::DirEntry| {
+            let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
+            Some(file.len())
         };
-        let is_alone =
-            self.dependencies.is_empty() && !self.has_build_script() && !self.is_provided;
-        is_alone
-            && files
-                .flatten()
-                .map(size)
-                .sum::<Option<u64>>()
-                .is_some_and(|bytes| bytes < 200_000)
+        let entries = fs::read_dir(self.target.src_path.with_file_name(""));
+        let bytes: Option<u64> = entries.into_iter().flatten().flatten().map(size).sum();
+        bytes.is_some_and(|bytes| bytes < 200_000)
     }
 
     pub fn folder(&self) -> &'w Path {

@@ -44,7 +44,7 @@ impl<'w> Loader<'w> {
             return loaded(stand_ins_for_macros(krate).unwrap_or_default(), Some(why));
         }
         if krate.has_build_script() {
-            let run = || Build::of(self.solution, Goal::BuildScripts, &self.cfg_flags, None);
+            let run = || Build::of(self.solution, Goal::BuildScripts, &self.cfg_flags);
             let build = once(&self.build_scripts, run)?;
             let Some(output) = build.script_of(krate) else {
                 let failure = build.ensure_success().context("its build script failed");

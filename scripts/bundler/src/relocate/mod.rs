@@ -9,8 +9,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::cargo::Crate;
-use crate::syntax::{lex, Item, Token};
-use names::{addresses, macro_definitions, Address};
+use crate::syntax::{lex, macro_definitions, Item, Token};
+use names::{addresses, Address};
 use scopes::Scopes;
 
 /// To the pruner, this might define anything.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::scopes::Scopes;
 use crate::cargo::Crate;
-use crate::syntax::{imports, items, Import, Item, ItemKind, Kind, Token, Tokens};
+use crate::syntax::{imports, items, macro_definitions, Import, ItemKind, Kind, Token, Tokens};
 
 /// Where a crate is found in the bundle.
 pub struct Address<'t> {
@@ -74,18 +74,4 @@ pub fn addresses<'t>(
         });
     }
     addresses
-}
-
-/// Each `macro_rules!` at any depth, once for each attribute that it has, and once more.
-pub fn macro_definitions<'t>(tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
-    let mut found = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        if matches!(token.text, "#" | "macro_rules") {
-            found
-                .extend(Item::starting(&tokens[at..]).filter(|it| it.kind == ItemKind::MacroRules));
-        } else if token.kind == Kind::Group {
-            found.extend(macro_definitions(&token.inner));
-        }
-    }
-    found
 }

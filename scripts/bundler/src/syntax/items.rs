@@ -151,6 +151,20 @@ pub fn items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     items
 }
 
+/// Each `macro_rules!` at any depth, once for each attribute that it has, and once more.
+pub fn macro_definitions<'t>(tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
+    let mut found = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if matches!(token.text, "#" | "macro_rules") {
+            found
+                .extend(Item::starting(&tokens[at..]).filter(|it| it.kind == ItemKind::MacroRules));
+        } else if token.kind == Kind::Group {
+            found.extend(macro_definitions(&token.inner));
+        }
+    }
+    found
+}
+
 /// The tokens of the `#[..]` or `#![..]` at an index.
 pub fn attribute_at<'t>(tokens: &'t [Token<'t>], at: usize) -> Option<&'t [Token<'t>]> {
     let group_at = at + 1 + usize::from(tokens.word(at + 1) == "!");

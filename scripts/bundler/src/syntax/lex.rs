@@ -11,21 +11,24 @@ use super::tokens::{Kind, Token};
 
 /// Every later stage recurses into brackets, so their depth is bounded here.
 const MAX_NESTING: usize = 768;
-const TOO_DEEP: &str = "brackets and modules nest more than 768 deep, which is the bundler's limit";
 
 #[derive(Debug)]
 pub struct LexError {
     /// A byte offset.
     pub at: usize,
-    problem: &'static str,
+    message: String,
+}
+
+impl LexError {
+    fn syntax(at: usize, problem: &str) -> Self {
+        let message = format!("syntax error: {problem}");
+        Self { at, message }
+    }
 }
 
 impl fmt::Display for LexError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.problem {
-            TOO_DEEP => f.write_str(TOO_DEEP),
-            problem => write!(f, "syntax error: {problem}"),
-        }
+        f.write_str(&self.message)
     }
 }
 
@@ -46,8 +49,11 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
         let (text, mut inner) = (&source[start..end], Vec::new());
         let kind = match text {
             "(" | "[" | "{" if open.len() == MAX_NESTING => {
-                let problem = TOO_DEEP;
-                return Err(LexError { at: start, problem });
+                let message = format!(
+                    "brackets and modules nest more than {MAX_NESTING} deep, \
+                     which is the bundler's limit"
+                );
+                return Err(LexError { at: start, message });
             }
             "(" | "[" | "{" => {
                 open.push((start, tokens.len()));
@@ -64,12 +70,12 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
                 let (at, before) = open
                     .pop()
                     .filter(is_match)
-                    .ok_or(LexError { at: start, problem })?;
+                    .ok_or_else(|| LexError::syntax(start, problem))?;
                 (start, inner) = (at, tokens.split_off(before));
                 Kind::Group
             }
             _ => match kind_of(&lexeme.kind, text)
-                .map_err(|problem| LexError { at: start, problem })?
+                .map_err(|problem| LexError::syntax(start, problem))?
             {
                 Some(kind) => kind,
                 None => continue,
@@ -88,10 +94,7 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
         }
     }
     match open.pop() {
-        Some((at, _)) => Err(LexError {
-            at,
-            problem: "this bracket is never closed",
-        }),
+        Some((at, _)) => Err(LexError::syntax(at, "this bracket is never closed")),
         None => Ok(tokens),
     }
 }

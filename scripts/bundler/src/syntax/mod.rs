@@ -15,6 +15,6 @@ mod tokens;
 pub use edits::Edits;
 pub use headers::ImplHeader;
 pub use imports::{imports, retain_imports, Import};
-pub use items::{attribute_at, items, Item, ItemKind};
+pub use items::{attribute_at, items, macro_definitions, Item, ItemKind};
 pub use lex::lex;
 pub use tokens::{Kind, Token, Tokens};

@@ -38,6 +38,11 @@ impl Cache {
 
     /// An entry is made in here and then moved, so that another run sees all of it or nothing.
     pub fn workplace(&self) -> Result<TempDir> {
+        tempfile::tempdir_in(&self.0)
+            .with_context(|| format!("cannot write in {}", self.0.display()))
+    }
+
+    pub fn remove_unused(&self) -> Result<()> {
         let age = |path: &Path| fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
         for entry in fs::read_dir(&self.0)? {
             let path = entry?.path();
@@ -46,7 +51,6 @@ impl Cache {
                 let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
             }
         }
-        tempfile::tempdir_in(&self.0)
-            .with_context(|| format!("cannot write in {}", self.0.display()))
+        Ok(())
     }
 }

@@ -49,8 +49,7 @@ impl<'a> Program<'a> {
             for (&name, &text) in definitions {
                 let head = text.lines().next().unwrap_or_default();
                 let is_unmangled = head.starts_with("define") && try_demangle(plain(name)).is_err();
-                let is_in_section =
-                    head.rsplit_once(", section \"").is_some() && !name.starts_with("@llvm.");
+                let is_in_section = head.contains(", section \"") && !name.starts_with("@llvm.");
                 if is_unmangled || is_in_section || name.contains("___rustc") {
                     let symbol = Symbol {
                         name,

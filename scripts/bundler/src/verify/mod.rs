@@ -64,7 +64,9 @@ impl<'a> Verifier<'a> {
         flags.extend(self.options.run_flags());
         let (provided, mut built_at) = (text.provided(&self.draft.crates), Vec::new());
         if !provided.is_empty() {
-            let build = once(&self.provided, || self.build_libraries())?;
+            let build =
+                || Build::like_the_judge(self.draft.solution, Goal::Libraries, self.options);
+            let build = once(&self.provided, build)?;
             flags.extend(rustc::extern_flags(build, &provided)?);
             for krate in provided {
                 built_at.push(fs::metadata(build.library_of(krate)?)?.modified()?);
@@ -103,11 +105,5 @@ impl<'a> Verifier<'a> {
             difference if difference.is_empty() => Comparison::Same,
             difference => Comparison::Differs(difference),
         })
-    }
-
-    fn build_libraries(&self) -> Result<Build> {
-        let (solution, flags) = (self.draft.solution, self.options.run_flags());
-        let rustc = self.options.rustc()?;
-        Build::of(solution, Goal::Libraries, &flags, rustc.as_deref())
     }
 }

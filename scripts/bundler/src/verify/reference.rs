@@ -57,7 +57,7 @@ impl Reference {
         let link_command = folder.join("reference.link");
         let print = format!("--print=link-args={}", link_command.display());
         let arguments = [print, "-Clinker=true".to_owned()];
-        let build = Build::of(solution, Goal::Binary(&arguments), &flags(options), None)?;
+        let build = Build::of(solution, Goal::Binary(&arguments), &flags(options))?;
         let units = match build.ensure_success() {
             Ok(()) => units_in(&link_command).context("Cargo's build left no LLVM IR")?,
             Err(_) => Vec::new(),

@@ -14,7 +14,7 @@ use crate::cargo::{Build, Crate, Workspace};
 use crate::process::{run_tethered, stderr_of};
 use crate::rejection::Rejection;
 
-#[derive(Clone, Hash)]
+#[derive(Hash)]
 pub struct Rustc {
     program: PathBuf,
     version: String,
@@ -39,6 +39,7 @@ impl Rustc {
         cache: &Cache,
         entry: &Path,
     ) -> Result<Result<(), String>> {
+        cache.remove_unused()?;
         let flags = [flags, &["--emit=link,dep-info".to_owned()]].concat();
         let folder = match self.compile(source, &flags, cache)? {
             Ok(folder) => folder,

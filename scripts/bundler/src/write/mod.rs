@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::cargo::Crate;
-use crate::syntax::{items, lex, Token, Tokens};
+use crate::syntax::{items, lex, macro_definitions, Item, Token, Tokens};
 
 /// A piece of the bundle, and the index of the crate that it is from.
 #[derive(Clone)]
@@ -113,9 +113,7 @@ fn libraries_call_a_macro_of_the_solution(parts: &[Part]) -> Result<bool> {
         return Ok(false);
     }
     let tokens = lex(&parts[0].text)?;
-    let tokens = tokens.flattened();
-    let definitions = tokens.windows(3).filter(|it| it[0].text == "macro_rules");
-    let names: HashSet<&str> = definitions.map(|it| it[2].word()).collect();
+    let names: HashSet<&str> = macro_definitions(&tokens).iter().map(Item::word).collect();
     for part in &parts[1..] {
         let tokens = lex(&part.text)?;
         let is_bare_use = |it: &[&Token]| {

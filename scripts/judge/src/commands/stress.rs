@@ -103,9 +103,9 @@ impl Source {
             None => example("generate", "generator")?,
         };
         let reference = match (&trial.settings.reference, &trial.method) {
-            (Some(command), _) => Some(command.program("reference")?),
+            (Some(command), _) => Some(command.without_arguments("reference")?),
             (None, Method::Interactor(_)) => None,
-            (None, Method::Checker(_)) if !trial.problem.has_example("reference") => None,
+            (None, Method::Checker(_)) if trial.problem.example("reference").is_err() => None,
             (None, _) => Some(example("reference", "reference")?),
         };
         Ok(Self {

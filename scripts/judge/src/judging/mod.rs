@@ -14,7 +14,7 @@ pub use verdict::{Judgement, Mistake, Verdict};
 
 use crate::limits::Limits;
 use crate::report;
-use crate::run::{Interactor, Job, Program, Run, Runner, Speaker, Usage};
+use crate::run::{Dialogue, Interactor, Job, Program, Run, Runner, Speaker, Usage};
 use crate::samples::Case;
 
 /// What a checker or an interactor gets beyond the program's time limit.
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
                 Ok(rejection)
             }
             (Some(verdict), _) | (None, Some(verdict)) => Ok(verdict),
-            (None, None) if self.was_left_waiting(run, job, case)? => {
+            (None, None) if self.was_left_waiting(dialogue, job, case)? => {
                 Ok(Verdict::WrongAnswer(Mistake::EndedEarly))
             }
             (None, None) => Err(broken("interactor", usage, said)),
@@ -142,8 +142,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether an interactor that failed after the program's end was waiting for more from it.
-    fn was_left_waiting(&mut self, run: &Run, job: &Job, case: &Case) -> Result<bool> {
-        let dialogue = run.dialogue.as_ref().expect("the job has an interactor");
+    fn was_left_waiting(&mut self, dialogue: &Dialogue, job: &Job, case: &Case) -> Result<bool> {
         if dialogue.usage.was_stopped {
             return Ok(dialogue
                 .end

@@ -56,16 +56,21 @@ impl Program {
 impl ShellCommand {
     /// Arguments that are added later follow the command, and the shell takes them as plain text.
     pub fn program(&self, role: &str) -> Result<Program> {
+        self.checked(role, &format!("{} \"$@\"", self.text.trim_end()))
+    }
+
+    /// Nothing follows the command, so it may end in any way, such as with `done`.
+    pub fn without_arguments(&self, role: &str) -> Result<Program> {
+        self.checked(role, &self.text)
+    }
+
+    fn checked(&self, role: &str, script: &str) -> Result<Program> {
         self.ensure_it_exists(role)?;
-        let script = match role {
-            "reference" => self.text.clone(),
-            _ => format!("{} \"$@\"", self.text.trim_end()),
-        };
         // The shell's status for a syntax error is 2, which would be taken for WA.
-        let parsed = self.sh(&["-nc", &script]).command().output()?;
+        let parsed = self.sh(&["-nc", script]).command().output()?;
         let complaint = String::from_utf8_lossy(&parsed.stderr);
         ensure!(parsed.status.success(), "{role}: {}", complaint.trim_end());
-        Ok(self.sh(&["-c", &script, "sh"]))
+        Ok(self.sh(&["-c", script, "sh"]))
     }
 
     /// A mistyped program is an error here, and not a verdict on every case.
