@@ -3,67 +3,63 @@
 use std::fs;
 use std::iter::successors;
 
-use anyhow::{Error, Result};
+use anyhow::{Context, Result};
 use cargo_metadata::Edition;
 
 use crate::cargo::Crate;
-use crate::draft::Draft;
-use crate::rejection::Rejection;
-use crate::write::Text;
+use crate::write::{Text, FILE_NAME};
 
 /// Later errors mostly follow from the first ones, and a large crate can have thousands.
 const MAX_ERRORS: usize = 3;
 
 /// Keeps `text` where rustc's `message` can point to it, and says what to try.
-pub fn blame_bundle(draft: &Draft, text: &Text, message: &str) -> Result<Error> {
-    let solution = draft.solution;
-    let folder = solution
-        .workspace
-        .output_folder(&format!("failed/{}", solution.package.name))?;
-    let path = folder.join(format!("{}.txt", solution.name()));
-    fs::write(&path, text.source())?;
-    let path = path.display();
+pub fn failure(crates: &[Crate], text: &Text, edition: Edition, message: &str) -> Result<String> {
+    let Crate {
+        workspace,
+        package,
+        target,
+        ..
+    } = &crates[0];
+    let folder = workspace.root().join("target/bundler/failed");
+    let path = folder.join(format!("{}/{}.txt", package.name, target.name));
+    let written = fs::create_dir_all(path.with_file_name(""));
+    let written = written.and_then(|()| fs::write(&path, text.source()));
+    let (path, position) = (path.display(), format!("{FILE_NAME}:"));
+    written.with_context(|| format!("cannot write {path}"))?;
 
     let errors = message
         .split("\n\n")
         .filter(|it| !it.starts_with("warning"));
     let errors = errors.take(MAX_ERRORS).collect::<Vec<_>>().join("\n\n");
     let line = errors
-        .split("Main.rs:")
+        .split(&position)
         .nth(1)
         .and_then(|it| it.split(':').next()?.parse().ok());
     let mut advice = String::new();
     if let Some(index) = line.and_then(|line| text.crate_at(line)) {
-        let krate = &draft.crates[index];
+        let krate = &crates[index];
         let (name, version) = (&krate.package.name, &krate.package.version);
-        let (own, used) = (krate.target.edition, draft.edition);
+        let own = krate.target.edition;
         advice += &format!("\nThe first error is in `{name}` {version}.");
-        if own != used {
-            let nearer = if own < Edition::E2021 && used > Edition::E2021 {
-                "`--edition 2021` or "
-            } else {
-                ""
-            };
-            advice += &format!(
-                " It is written for edition {own}, not {used}: try {nearer}`--edition {own}`."
-            );
+        if own != edition {
+            advice += &format!(" It is written for edition {own}, not {edition}.");
         }
         if !krate.is_ours {
-            advice += &format!("\n{}", ways_out(&draft.crates, index, &text.read));
+            advice += &format!("\n{}", ways_out(crates, index, &text.origin.read));
         }
     }
     // The judge's crate has its own copy of what it depends on, and the two copies' types differ.
-    let provided = draft.crates.iter().filter(|krate| krate.is_provided);
+    let provided = crates.iter().filter(|krate| krate.is_provided);
     let mut shared = provided.flat_map(|krate| krate.dependencies.values());
     if let Some(&index) = shared.find(|&&index| text.parts.iter().any(|part| part.krate == index)) {
-        let name = &draft.crates[index].package.name;
+        let name = &crates[index].package.name;
         advice +=
             &format!("\nA provided crate uses `{name}` too, so try adding that to `provided`.");
     }
-    let errors = errors.replace("Main.rs:", &format!("{path}:"));
-    Ok(Rejection::error(format!(
+    let errors = errors.replace(&position, &format!("{path}:"));
+    Ok(format!(
         "the bundle does not compile:\n{errors}\n\nThe text that failed is in {path}{advice}"
-    )))
+    ))
 }
 
 /// `read` lists each crate after one that uses it.

@@ -1,5 +1,6 @@
 //! Stages 1 to 5, in order.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{panic, thread};
 
@@ -8,18 +9,18 @@ use cargo_metadata::Edition;
 
 use crate::blame::refusal;
 use crate::cargo::{crates_of, Crate, Solution};
-use crate::load::Loader;
+use crate::load::{Loaded, Loader, Migration};
 use crate::options::Options;
 use crate::prune::{prune, LibraryModule};
 use crate::rejection::Rejection;
 use crate::relocate::relocate;
-use crate::write::{Part, Text};
+use crate::write::{Origin, Part, Text};
 
 /// Enough for the deepest nesting that the lexer lets through, even in a debug build.
 const STACK_BYTES: usize = 128 << 20;
 
 /// The libraries to prune. The solution's own code always stays whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pruning {
     /// Every library.
     AllLibraries,
@@ -40,9 +41,12 @@ impl Pruning {
 pub struct Draft<'w> {
     pub(crate) solution: Solution<'w>,
     pub(crate) crates: Vec<Crate<'w>>,
-    pub(crate) edition: Edition,
+    pub(crate) options: Options,
     loader: Loader<'w>,
 }
+
+/// Libraries that stand in for those of their index.
+type Migrated = BTreeMap<usize, Loaded>;
 
 impl<'w> Draft<'w> {
     /// Finds the solution's libraries, and reads the solution.
@@ -60,61 +64,84 @@ impl<'w> Draft<'w> {
     pub fn source(&self, pruning: Pruning) -> Result<String> {
         let is_wanted = |&index: &usize| index == 0 || pruning.spares(&self.crates[index]);
         let wanted = (0..self.crates.len()).filter(is_wanted).collect();
-        Ok(self.text(pruning, wanted)?.source())
+        Ok(self.text_from(wanted, pruning, &Migrated::new())?.source())
     }
 
     pub(crate) fn with(solution: Solution<'w>, options: &Options) -> Result<Self> {
-        let crates = crates_of(solution, &options.provided)?;
+        let crates = crates_of(solution, options)?;
         let draft = Self {
             solution,
-            edition: options.edition_for(solution),
-            loader: Loader::new(solution, &crates, options.cfg_flags()),
+            options: options.clone(),
+            loader: Loader::new(solution, &crates, options),
             crates,
         };
         match &on_a_large_stack(|| draft.loader.load(&draft.crates, 0))?.obstacle {
-            Some(obstacle) => Err(Rejection::error_in(true, obstacle)),
+            Some(obstacle) => Err(Rejection::in_our_code(obstacle)),
             None => Ok(draft),
         }
     }
 
+    pub(crate) fn text(&self, pruning: Pruning) -> Result<Text> {
+        self.text_from(vec![0], pruning, &Migrated::new())
+    }
+
+    /// `plain` again, with its older libraries migrated to `edition`.
+    pub(crate) fn migrated(
+        &self,
+        plain: &Text,
+        pruning: Pruning,
+        edition: Edition,
+    ) -> Result<Text> {
+        let (crates, read) = (&self.crates, &plain.origin.read);
+        let migrations =
+            Migration::of_libraries(self.solution, &self.options, crates, read, edition)?;
+        if migrations.is_empty() {
+            return Ok(plain.clone());
+        }
+        let load =
+            |(&index, migration)| Ok((index, self.loader.read(crates, index, Some(migration))?));
+        let migrated = on_a_large_stack(|| migrations.iter().map(load).collect())?;
+        self.text_from(read.clone(), pruning, &migrated)
+    }
+
     /// Starts with the crates in `read`, the solution first, and adds those that they reach.
-    pub(crate) fn text(&self, pruning: Pruning, mut read: Vec<usize>) -> Result<Text> {
+    fn text_from(
+        &self,
+        mut read: Vec<usize>,
+        pruning: Pruning,
+        migrated: &Migrated,
+    ) -> Result<Text> {
         on_a_large_stack(|| loop {
-            let (parts, mut reached) = self.parts(&read, pruning)?;
-            reached.retain(|index| !read.contains(index) && !self.crates[*index].is_provided);
-            if reached.is_empty() {
-                return self.write(parts, read);
-            }
-            for index in reached.into_iter().flat_map(|it| self.with_small_ones(it)) {
-                if !read.contains(&index) {
+            let (parts, reached) = self.parts(&read, pruning, migrated)?;
+            let known = read.len();
+            for index in reached {
+                if !read.contains(&index) && !self.crates[index].is_provided {
                     read.push(index);
                 }
+            }
+            if read.len() == known {
+                return self.write(parts, read);
             }
         })
     }
 
-    /// A published crate uses its dependencies, and reading the small ones at once saves a round.
-    fn with_small_ones(&self, index: usize) -> Vec<usize> {
-        let krate = &self.crates[index];
-        let mut indices = vec![index];
-        if krate.package.source.is_some() {
-            let dependencies = krate.dependencies.values();
-            indices.extend(dependencies.filter(|&&it| self.crates[it].is_small()));
-        }
-        indices
-    }
-
     /// The pruned crates if only those in `read` are known, and the crates that these reach.
-    fn parts(&self, read: &[usize], pruning: Pruning) -> Result<(Vec<Part>, Vec<usize>)> {
-        let (crates, in_our_code) = (&self.crates, |error| Rejection::error_in(true, error));
+    fn parts(
+        &self,
+        read: &[usize],
+        pruning: Pruning,
+        migrated: &Migrated,
+    ) -> Result<(Vec<Part>, Vec<usize>)> {
+        let crates = &self.crates;
         let mut texts = vec![None; crates.len()];
         let mut is_whole = vec![false; crates.len()];
         for &index in read {
-            let loaded = self.loader.load(crates, index)?;
+            let as_written = self.loader.load(crates, index)?;
+            let loaded = migrated.get(&index).unwrap_or(as_written);
             texts[index] = Some(&*loaded.text);
             is_whole[index] = loaded.obstacle.is_none() && pruning.spares(&crates[index]);
         }
-        let relocated = relocate(crates, &texts).map_err(in_our_code)?;
+        let relocated = relocate(crates, &texts).map_err(Rejection::in_our_code)?;
 
         let mut order = Vec::from_iter((1..crates.len()).filter(|&it| !crates[it].is_provided));
         order.sort_by_key(|&index| !crates[index].is_ours);
@@ -123,9 +150,10 @@ impl<'w> Draft<'w> {
             text: &relocated[index].text,
             is_ours: crates[index].is_ours,
             is_kept_whole: is_whole[index],
+            is_unread: texts[index].is_none(),
         };
         let modules: Vec<LibraryModule> = order.iter().map(module).collect();
-        let pruned = prune(&relocated[0].text, &modules).map_err(in_our_code)?;
+        let pruned = prune(&relocated[0].text, &modules).map_err(Rejection::in_our_code)?;
 
         let mut parts = vec![(0, relocated[0].text.clone())];
         parts.extend(order.into_iter().zip(pruned).filter(|it| !it.1.is_empty()));
@@ -136,18 +164,30 @@ impl<'w> Draft<'w> {
     }
 
     fn write(&self, parts: Vec<Part>, read: Vec<usize>) -> Result<Text> {
-        let mut origin = DefaultHasher::new();
+        let (mut origin, mut hash) = (Origin::default(), DefaultHasher::new());
         for &index in &read {
             let (krate, loaded) = (&self.crates[index], self.loader.load(&self.crates, index)?);
-            let is_left = parts.iter().any(|part| part.krate == index);
-            if let Some(obstacle) = loaded.obstacle.as_ref().filter(|_| is_left) {
+            let left = parts.iter().find(|part| part.krate == index);
+            if let Some((obstacle, _)) = loaded.obstacle.as_ref().zip(left) {
                 let message = refusal(&self.crates, index, &format!("{obstacle:#}"), &read);
-                let is_in_our_code = krate.is_ours && !krate.target.is_proc_macro();
-                return Err(Rejection::error_in(is_in_our_code, message));
+                return Err(match krate.is_ours && !krate.target.is_proc_macro() {
+                    true => Rejection::in_our_code(message),
+                    false => Rejection::error(message),
+                });
             }
-            (&krate.package.id, krate.target, &loaded.text).hash(&mut origin);
+            let is_left = |refusal: &String| left.is_some_and(|part| part.text.contains(refusal));
+            origin.has_refusal |= loaded.notes.refusals.iter().any(is_left);
+            origin.files.extend_from_slice(&loaded.notes.files);
+            (
+                &krate.package.id,
+                krate.target,
+                &krate.features,
+                &loaded.text,
+            )
+                .hash(&mut hash);
         }
-        Text::new(parts, &self.crates, read, origin.finish())
+        (origin.read, origin.hash) = (read, hash.finish());
+        Text::new(parts, &self.crates, origin)
     }
 }
 

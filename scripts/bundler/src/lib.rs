@@ -6,16 +6,18 @@
 //! let workspace = Workspace::open(".".as_ref())?;
 //! let mut options = Options::default();
 //! options.provided = vec!["proconio".to_owned()];
-//! let bundle = bundle(workspace.solution("p1000")?, &options)?;
-//! bundle.warnings.iter().for_each(|warning| eprintln!("{warning}"));
-//! print!("{}", bundle.source);
+//! for solution in workspace.binaries() {
+//!     let bundle = bundle(solution, &options)?;
+//!     bundle.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+//!     print!("{}", bundle.source);
+//! }
 //! # anyhow::Ok(())
 //! ```
 //!
 //! The bundler is a pipeline, with a folder for each stage:
 //!
 //! 1. `cargo` finds the crates.
-//! 2. `load` reads a crate into one text.
+//! 2. `load` reads a crate into one text, migrated to a newer edition if that is asked for.
 //! 3. `relocate` turns each library into a module.
 //! 4. `prune` drops what the solution does not seem to reach.
 //! 5. `write` joins, compacts and credits what is left.
@@ -25,20 +27,27 @@
 //! library that is reached has been read, so the others cost nothing. They go by names and can be
 //! wrong, which is why the compiler has the last word. [`bundle`] runs all six stages, and a
 //! [`Draft`] stops before the last.
+//!
+//! Stages 3 and 4 each resolve names, because they ask different questions: `relocate` needs the
+//! one meaning that a name had in its own crate, and `prune` every meaning it may have in the bundle.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod attempts;
 mod blame;
 mod bundle;
+mod cache;
 mod cargo;
 mod draft;
 mod load;
+mod memo;
 mod options;
 mod process;
 mod prune;
 mod rejection;
 mod relocate;
+mod search;
 mod syntax;
 mod verify;
 mod write;

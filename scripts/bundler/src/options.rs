@@ -15,7 +15,11 @@ pub struct Options {
     pub provided: Vec<String>,
     /// Values for the compiler's `--cfg`.
     pub cfg: Vec<String>,
-    /// By default the solution's own if that is newer than 2021, and otherwise 2021.
+    /// Features of the solution's package to switch on, as with Cargo's `--features`.
+    pub features: Vec<String>,
+    /// As Cargo's `--no-default-features`.
+    pub no_default_features: bool,
+    /// By default 2021, or a newer one if the solution has it or a library needs it.
     pub edition: Option<Edition>,
     /// The bytes above which the libraries are compacted. By default 64 KiB.
     pub source_limit: usize,
@@ -32,6 +36,8 @@ impl Default for Options {
         Self {
             provided: Vec::new(),
             cfg: Vec::new(),
+            features: Vec::new(),
+            no_default_features: false,
             edition: None,
             source_limit: 64 << 10,
             check: true,

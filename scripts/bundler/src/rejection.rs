@@ -14,13 +14,21 @@ pub struct Rejection {
 
 impl Rejection {
     pub(crate) fn error(message: impl fmt::Display) -> anyhow::Error {
-        Self::error_in(false, message)
-    }
-
-    pub(crate) fn error_in(is_in_our_code: bool, message: impl fmt::Display) -> anyhow::Error {
         anyhow::Error::new(Self {
             message: format!("{message:#}"),
-            is_in_our_code,
+            is_in_our_code: false,
+        })
+    }
+
+    /// With the `errors` that Cargo shows for the user's own files.
+    pub(crate) fn does_not_compile(errors: &str) -> anyhow::Error {
+        Self::error(format!("the code does not compile:\n{errors}"))
+    }
+
+    pub(crate) fn in_our_code(message: impl fmt::Display) -> anyhow::Error {
+        anyhow::Error::new(Self {
+            message: format!("{message:#}"),
+            is_in_our_code: true,
         })
     }
 }

@@ -4,14 +4,13 @@
 //! names here, and `cargo tree` decides what is in.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{BuildScript, Metadata, Package, Target};
+use cargo_metadata::{Metadata, Package, Target};
 
-use super::workspace::Solution;
+use super::{Solution, Workspace};
+use crate::options::Options;
 use crate::process::stdout_of;
 
 pub struct Crate<'w> {
@@ -24,9 +23,7 @@ pub struct Crate<'w> {
     pub features: Vec<String>,
     /// The index of each dependency, under the name that this crate knows it by.
     pub dependencies: BTreeMap<String, usize>,
-    /// What the build script printed. It runs only if a crate that has one is read.
-    pub build_output: OnceLock<BuildScript>,
-    pub workspace_root: &'w Path,
+    pub workspace: &'w Workspace,
 }
 
 impl<'w> Crate<'w> {
@@ -36,25 +33,11 @@ impl<'w> Crate<'w> {
     }
 
     pub fn is_library(&self) -> bool {
-        !self.target.is_bin()
+        !is_program(self.target)
     }
 
     pub fn has_build_script(&self) -> bool {
         self.package.targets.iter().any(Target::is_custom_build)
-    }
-
-    /// Whether inlining it takes no other crate, no build script, and only a few ms of reading.
-    pub fn is_small(&self) -> bool {
-        if !self.dependencies.is_empty() || self.has_build_script() || self.is_provided {
-            return false;
-        }
-        let size = |entry: fs::DirEntry| {
-            let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some(file.len())
-        };
-        let entries = fs::read_dir(self.target.src_path.with_file_name(""));
-        let bytes: Option<u64> = entries.into_iter().flatten().flatten().map(size).sum();
-        bytes.is_some_and(|bytes| bytes < 200_000)
     }
 
     pub fn folder(&self) -> &'w Path {
@@ -63,31 +46,31 @@ impl<'w> Crate<'w> {
     }
 }
 
-/// The solution's own crate, and then its libraries. `provided` names packages or libraries.
-pub fn crates_of<'w>(solution: Solution<'w>, provided: &[String]) -> Result<Vec<Crate<'w>>> {
+/// The solution's own crate, and then its libraries.
+pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Crate<'w>>> {
     let Solution {
         package,
         target,
         workspace,
     } = solution;
-    let metadata = workspace.metadata();
+    let metadata = solution.metadata(options)?;
     let is_listed = |name: &str| {
         let plain = |name: &str| name.replace('-', "_");
-        provided.iter().any(|listed| plain(listed) == plain(name))
+        options
+            .provided
+            .iter()
+            .any(|listed| plain(listed) == plain(name))
     };
     let new_crate = |package: &'w Package, target: &'w Target, features: &str| Crate {
         package,
         target,
         is_ours: metadata.workspace_members.contains(&package.id),
-        is_provided: !target.is_bin() && (is_listed(&package.name) || is_listed(&target.name)),
+        is_provided: !is_program(target) && (is_listed(&package.name) || is_listed(&target.name)),
         features: features.split_terminator(',').map(str::to_owned).collect(),
         dependencies: BTreeMap::new(),
-        build_output: OnceLock::new(),
-        workspace_root: workspace.root(),
+        workspace,
     };
-    // The tree lists the dependencies of a crate only where that crate first appears.
-    let arguments = ["--edges=normal", "--prefix=depth", "--format= {p}|{f}"];
-    let tree = stdout_of(solution.cargo("tree").args(arguments))?;
+    let tree = tree_of(solution, options, metadata)?;
 
     let mut crates: Vec<Crate> = Vec::new();
     let mut indices = HashMap::new();
@@ -122,11 +105,40 @@ pub fn crates_of<'w>(solution: Solution<'w>, provided: &[String]) -> Result<Vec<
     if let Some(library) = library_of(package) {
         let mut own = new_crate(package, library, &crates[0].features.join(","));
         own.dependencies = crates[0].dependencies.clone();
-        let index = crates.len();
-        crates[0].dependencies.insert(own.name(), index);
-        crates.push(own);
+        let name = own.name();
+        // A dev-dependency may have led back to it.
+        let index = indices.get(&package.id).copied().unwrap_or_else(|| {
+            crates.push(own);
+            crates.len() - 1
+        });
+        crates[0].dependencies.insert(name, index);
     }
     Ok(crates)
+}
+
+/// It lists the dependencies of a crate only where that crate first appears.
+///
+/// Each call reads the whole workspace. So packages that declare the same dependencies and
+/// features, as those from one template do, share a tree: only the name at its top would differ.
+fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result<String> {
+    let package = solution.package;
+    let edges = match solution.is_example() {
+        true => "--edges=normal,dev",
+        false => "--edges=normal",
+    };
+    let locked = (metadata.resolve.as_ref()).map(|it| &it[&package.id].dependencies);
+    let declared = (&package.dependencies, &package.features, locked);
+    let chosen = (solution.features(options), options.no_default_features);
+    let example_of = solution.is_example().then_some(&package.id);
+    let question = format!("{:?}", (declared, chosen, example_of));
+    solution.workspace.answers.get(question, || {
+        let arguments = [edges, "--prefix=depth", "--format= {p}|{f}"];
+        stdout_of(solution.cargo("tree", options).args(arguments))
+    })
+}
+
+fn is_program(target: &Target) -> bool {
+    target.is_bin() || target.is_example()
 }
 
 fn library_of(package: &Package) -> Option<&Target> {

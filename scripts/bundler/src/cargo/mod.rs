@@ -1,12 +1,19 @@
 //! Stage 1: ask Cargo which solutions there are, and which crates each is made of.
+//!
+//! The later stages come back here for builds: `builder` asks for one, and `build` is the answer.
 
 mod build;
+mod builder;
 mod crates;
+mod reach;
+mod solution;
 mod workspace;
 
-pub use build::{once, Build, Goal};
+pub use build::Build;
+pub use builder::{Builder, Goal};
 pub use crates::{crates_of, Crate};
-pub use workspace::{Solution, Workspace};
+pub use solution::Solution;
+pub use workspace::Workspace;
 
 /// The platform that the bundler runs on, and so the one that it compiles for.
 const PLATFORM: &str = env!("PLATFORM");

@@ -1,47 +1,25 @@
 //! A Cargo workspace and its solutions.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{bail, Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
+use serde_json::Value;
 
-use super::PLATFORM;
+use super::{Solution, PLATFORM};
+use crate::memo::{once, Answers};
 use crate::process::stdout_of;
 
 /// What Cargo knows about a workspace.
 pub struct Workspace {
     metadata: Metadata,
-    /// What each compiler said to `-vV`. Asking takes a quarter of the time of a small compilation.
-    rustc_versions: Mutex<HashMap<PathBuf, String>>,
-}
-
-/// A binary target of the workspace.
-#[derive(Clone, Copy)]
-pub struct Solution<'w> {
-    /// The package that holds the binary.
-    pub package: &'w Package,
-    pub(crate) target: &'w Target,
-    pub(crate) workspace: &'w Workspace,
-}
-
-impl<'w> Solution<'w> {
-    /// The name of the binary.
-    pub fn name(&self) -> &'w str {
-        &self.target.name
-    }
-
-    /// A Cargo command for this solution, with the features that it requires.
-    pub(super) fn cargo(&self, subcommand: &str) -> Command {
-        let mut cargo = self.workspace.cargo();
-        cargo.args([subcommand, "--package", &self.package.id.repr]);
-        cargo.args(["--features", &self.target.required_features.join(",")]);
-        cargo.args(["--target", PLATFORM, "--color=never"]);
-        cargo
-    }
+    with_all_features: OnceLock<Result<Metadata>>,
+    /// Questions to Cargo and rustc that many solutions share.
+    pub(super) answers: Answers,
+    pub(super) building: Mutex<Vec<String>>,
 }
 
 impl Workspace {
@@ -50,13 +28,11 @@ impl Workspace {
         let root = root
             .canonicalize()
             .with_context(|| format!("cannot open {}", root.display()))?;
-        let mut cargo = cargo_in(&root);
-        // Without the filter, Cargo would download the crates of every other platform.
-        cargo.args(["metadata", "--format-version=1", "--filter-platform"]);
-        let metadata = MetadataCommand::parse(stdout_of(cargo.arg(PLATFORM))?)?;
         Ok(Self {
-            metadata,
-            rustc_versions: Mutex::default(),
+            metadata: MetadataCommand::parse(metadata_text(&root, &[])?)?,
+            with_all_features: OnceLock::new(),
+            answers: Answers::default(),
+            building: Mutex::default(),
         })
     }
 
@@ -75,22 +51,19 @@ impl Workspace {
         cargo_in(self.root())
     }
 
-    /// Every binary target of every member, by name.
+    /// Every binary target of every member, by name. These are the solutions that `cargo judge`
+    /// takes when none is named.
     pub fn binaries(&self) -> Vec<Solution<'_>> {
-        let mut solutions = Vec::new();
-        for package in self.metadata.workspace_packages() {
-            let binaries = package.targets.iter().filter(|target| target.is_bin());
-            solutions.extend(binaries.map(|target| Solution {
-                package,
-                target,
-                workspace: self,
-            }));
-        }
-        solutions.sort_by_key(Solution::name);
-        solutions
+        self.programs(Target::is_bin)
     }
 
-    /// Those of [`Workspace::binaries`] whose package is under `crates/`.
+    /// Every example of every member that can be run, by name.
+    pub fn examples(&self) -> Vec<Solution<'_>> {
+        self.programs(|it| it.is_example() && it.crate_types == [CrateType::Bin])
+    }
+
+    /// Only those of [`Workspace::binaries`] whose package is under `crates/`. In a workspace with
+    /// another layout there are none, so most callers want that function instead.
     pub fn solutions(&self) -> Vec<Solution<'_>> {
         let folder = self.metadata.workspace_root.join("crates");
         let mut solutions = self.binaries();
@@ -119,23 +92,65 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn version_of(&self, rustc: &Path) -> Result<String> {
-        let mut versions = self.rustc_versions.lock().expect("no holder panics");
-        if !versions.contains_key(rustc) {
-            let version = stdout_of(Command::new(rustc).arg("-vV").current_dir(self.root()))?;
-            versions.insert(rustc.to_owned(), version);
-        }
-        Ok(versions[rustc].clone())
+    /// The packages that Cargo is building for this value just now, for another thread to show.
+    pub fn building(&self) -> Vec<String> {
+        self.building.lock().expect("no holder panics").clone()
     }
 
-    /// A folder under `target/bundler/` that can be written.
-    pub(crate) fn output_folder(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.root().join("target/bundler").join(name);
+    /// Asking takes a quarter of the time of a small compilation.
+    pub(crate) fn version_of(&self, rustc: &Path) -> Result<String> {
+        let ask = || stdout_of(Command::new(rustc).arg("-vV").current_dir(self.root()));
+        self.answers.get(format!("{rustc:?} -vV"), ask)
+    }
+
+    /// The `rust-version` of a package as it is written. [`Package`] makes 1.70.0 of 1.70.
+    pub(crate) fn rust_version_of(&self, package: &Package) -> Option<String> {
+        let ask = || metadata_text(self.root(), &["--all-features"]);
+        let text = self.answers.get("metadata".to_owned(), ask).ok()?;
+        let metadata: Value = serde_json::from_str(&text).ok()?;
+        let mut packages = metadata["packages"].as_array()?.iter();
+        let own = packages.find(|it| it["id"] == *package.id.repr)?;
+        Some(own["rust_version"].as_str().unwrap_or_default().to_owned())
+    }
+
+    /// A folder that can be written, under `bundler/` in Cargo's target folder.
+    pub(crate) fn build_folder(&self, name: &str) -> Result<PathBuf> {
+        let target = self.metadata.target_directory.as_std_path();
+        let folder = target.join("bundler").join(name);
         // Cargo's own failure to write could not be told from a mistake in the program.
         let probe = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
         probe.with_context(|| format!("cannot write in {}", folder.display()))?;
         Ok(folder)
     }
+
+    /// This may download more crates, so it is read only for a solution that asks for features.
+    pub(super) fn metadata_with_all_features(&self) -> Result<&Metadata> {
+        once(&self.with_all_features, || {
+            let text = metadata_text(self.root(), &["--all-features"])?;
+            Ok(MetadataCommand::parse(text)?)
+        })
+    }
+
+    fn programs(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<Solution<'_>> {
+        let mut solutions = Vec::new();
+        for package in self.metadata.workspace_packages() {
+            let targets = package.targets.iter().filter(|target| is_wanted(target));
+            solutions.extend(targets.map(|target| Solution {
+                package,
+                target,
+                workspace: self,
+            }));
+        }
+        solutions.sort_by_key(Solution::name);
+        solutions
+    }
+}
+
+fn metadata_text(root: &Path, flags: &[&str]) -> Result<String> {
+    let mut cargo = cargo_in(root);
+    // Without the filter, Cargo would download the crates of every other platform.
+    cargo.args(["metadata", "--format-version=1", "--filter-platform"]);
+    stdout_of(cargo.arg(PLATFORM).args(flags))
 }
 
 fn cargo_in(root: &Path) -> Command {

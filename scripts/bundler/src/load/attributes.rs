@@ -2,7 +2,7 @@
 
 use super::cfg::Condition;
 use super::file::File;
-use crate::cargo::Crate;
+use super::reading::Environment;
 use crate::syntax::{Item, Token, Tokens};
 
 pub struct Attribute<'t> {
@@ -11,7 +11,7 @@ pub struct Attribute<'t> {
     pub content: &'t [Token<'t>],
     file: &'t File<'t>,
     /// The crate whose features apply.
-    cfg_of: &'t Crate<'t>,
+    cfg_of: Environment<'t>,
 }
 
 impl<'t> Attribute<'t> {
@@ -19,7 +19,7 @@ impl<'t> Attribute<'t> {
     pub fn unfolded(
         content: &'t [Token<'t>],
         file: &'t File<'t>,
-        cfg_of: &'t Crate<'t>,
+        cfg_of: Environment<'t>,
     ) -> Vec<Self> {
         let parts = content.inner(1).comma_separated();
         let ("cfg_attr", [predicate, wrapped @ ..]) = (content.word(0), &parts[..]) else {
@@ -43,7 +43,7 @@ impl<'t> Attribute<'t> {
             .collect()
     }
 
-    pub fn on(item: &Item<'t>, file: &'t File<'t>, cfg_of: &'t Crate<'t>) -> Vec<Self> {
+    pub fn on(item: &Item<'t>, file: &'t File<'t>, cfg_of: Environment<'t>) -> Vec<Self> {
         item.attributes()
             .flat_map(|content| Self::unfolded(content, file, cfg_of))
             .collect()
@@ -68,7 +68,8 @@ impl<'t> Attribute<'t> {
             // The module is inline now.
             "path" => return None,
             // A bundle has less documentation, and more of other people's code, than these expect.
-            "warn" | "deny" | "forbid" => return None,
+            "deny" | "forbid" => return None,
+            "warn" => format!("allow({})", self.lints_that_may_deny()?),
             "doc" if is_library || self.content.word(2) == "include_str" => return None,
             // Under a tool's attribute, rustc would not let a path name an exported macro.
             "rustfmt" | "clippy" if is_library => return None,
@@ -85,6 +86,15 @@ impl<'t> Attribute<'t> {
             Condition::Open(predicate) => format!("{hash}[cfg_attr({predicate}, {content})]"),
             Condition::Settled(_) => format!("{hash}[{content}]"),
         })
+    }
+
+    /// A `warn` can lower a lint that denies by default, and then it must not just go. Those of
+    /// tools, and those about something missing, never stop a build.
+    fn lints_that_may_deny(&self) -> Option<String> {
+        let lints = self.content.inner(1).comma_separated().into_iter();
+        let names = lints.filter(|it| it.len() == 1).map(|it| it.word(0));
+        let names = Vec::from_iter(names.filter(|&name| !name.starts_with("missing_")));
+        (!names.is_empty()).then(|| names.join(", "))
     }
 
     fn predicate(&self) -> Condition {

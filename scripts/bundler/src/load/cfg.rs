@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::cargo::Crate;
+use super::reading::Environment;
 use crate::syntax::{lex, Token, Tokens};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,11 +16,11 @@ impl Condition {
     pub const ALWAYS: Self = Self::Settled(true);
     pub const NEVER: Self = Self::Settled(false);
 
-    /// Evaluates a predicate of `source` as far as the features and build script of `krate` allow.
-    pub fn of(predicate: &[Token], source: &str, krate: &Crate) -> Self {
+    /// Evaluates a predicate of `source` as far as the features and the build script allow.
+    pub fn of(predicate: &[Token], source: &str, cargo: Environment) -> Self {
         let operands = || {
             let parts = predicate.inner(1).comma_separated().into_iter();
-            parts.map(|part| Self::of(part, source, krate))
+            parts.map(|part| Self::of(part, source, cargo))
         };
         let value = predicate.get(2).and_then(Token::string);
         match (predicate.word(0), predicate.word(1), value) {
@@ -29,9 +29,11 @@ impl Condition {
             ("not", "(", _) => Self::all(operands()).negated(),
             ("test" | "doc" | "doctest" | "false", "", _) => Self::NEVER,
             ("true", "", _) => Self::ALWAYS,
-            (key, "", _) if build_script_sets(krate, key, None) => Self::ALWAYS,
-            (key, "=", Some(value)) if build_script_sets(krate, key, Some(&value)) => Self::ALWAYS,
-            ("feature", "=", Some(feature)) => Self::Settled(krate.features.contains(&feature)),
+            (key, "", _) if build_script_sets(cargo, key, None) => Self::ALWAYS,
+            (key, "=", Some(value)) if build_script_sets(cargo, key, Some(&value)) => Self::ALWAYS,
+            ("feature", "=", Some(feature)) => {
+                Self::Settled(cargo.krate.features.contains(&feature))
+            }
             _ => Self::Open(source[predicate.range()].to_owned()),
         }
     }
@@ -82,8 +84,8 @@ impl fmt::Display for Condition {
 }
 
 /// A build script may put spaces around the `=` of `key="value"`.
-fn build_script_sets(krate: &Crate, key: &str, value: Option<&str>) -> bool {
-    let options = krate.build_output.get().into_iter().flat_map(|it| &it.cfgs);
+fn build_script_sets(cargo: Environment, key: &str, value: Option<&str>) -> bool {
+    let options = cargo.script.into_iter().flat_map(|it| &it.cfgs);
     options.filter_map(|option| lex(option).ok()).any(|option| {
         option.word(0) == key && option.get(2).and_then(Token::string).as_deref() == value
     })

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure, Context, Error, Result};
 
+use super::reading::Reading;
 use crate::cargo::Crate;
 use crate::syntax::{items, lex, Item, Token};
 
@@ -19,14 +20,30 @@ pub struct File<'a> {
     /// As rustc reads it: no byte order mark, no shebang, LF line ends.
     pub text: String,
     pub krate: &'a Crate<'a>,
+    pub reading: &'a Reading<'a>,
     /// The file that names this one.
     parent: Option<&'a File<'a>>,
 }
 
 impl<'a> File<'a> {
-    pub fn read(path: &Path, krate: &'a Crate<'a>, parent: Option<&'a File<'a>>) -> Result<Self> {
+    pub fn root(reading: &'a Reading<'a>) -> Result<Self> {
+        Self::read(reading.own.krate.target.src_path.as_ref(), reading, None)
+    }
+
+    /// A file that this one names.
+    pub fn child(&'a self, path: &Path) -> Result<Self> {
+        Self::read(path, self.reading, Some(self))
+    }
+
+    fn read(path: &Path, reading: &'a Reading<'a>, parent: Option<&'a Self>) -> Result<Self> {
+        let krate = reading.own.krate;
         let unreadable = || format!("cannot read {}", shown(path, krate));
-        let text = fs::read_to_string(path).with_context(unreadable)?;
+        let real_path = path.canonicalize().with_context(unreadable)?;
+        reading.will_read(path);
+        let mut text = fs::read_to_string(path).with_context(unreadable)?;
+        if let Some(migration) = reading.migration {
+            text = migration.apply(&real_path, &text)?;
+        }
         let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         if text
             .strip_prefix("#!")
@@ -37,7 +54,6 @@ impl<'a> File<'a> {
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n'); // Or a closing `//` comment would swallow what is put after it.
         }
-        let real_path = path.canonicalize().with_context(unreadable)?;
         let mut ancestors = iter::successors(parent, |file| file.parent);
         ensure!(
             ancestors.clone().count() < MAX_FILE_DEPTH,
@@ -53,6 +69,7 @@ impl<'a> File<'a> {
             path: path.to_owned(),
             text,
             krate,
+            reading,
             parent,
         })
     }
@@ -107,7 +124,7 @@ fn longest_chain(tokens: &[Token]) -> usize {
 }
 
 fn shown<'p>(path: &'p Path, krate: &Crate) -> impl Display + 'p {
-    path.strip_prefix(krate.workspace_root)
+    path.strip_prefix(krate.workspace.root())
         .unwrap_or(path)
         .display()
 }

@@ -1,62 +1,65 @@
 //! Macros that read the author's machine, which a judge does not have: `include_str!`, `env!`
 //! and their kin. Each `call` here is the three tokens of `name!(..)`.
+//!
+//! A call that cannot be replaced becomes a `compile_error!`, because only rustc can tell whether
+//! the judge's `cfg`s and the program's macros lead to it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use cargo_metadata::camino::Utf8PathBuf;
 
 use super::file::File;
-use crate::cargo::Crate;
+use super::reading::Environment;
 use crate::syntax::{Token, Tokens};
 
-/// In a bundle, these words mark a call that reads a file and that could not be replaced.
-pub const NOT_INLINED: &str = "cannot be inlined, because its path is not written out";
-
 /// The file that an `include!` of any kind names, unless that depends on a macro's arguments.
-pub fn included_path(call: &[Token], file: &File, krate: &Crate) -> Option<PathBuf> {
+pub fn included_path(call: &[Token], file: &File, cargo: Environment) -> Option<PathBuf> {
     let folder = file.path.parent().unwrap_or(&file.path);
-    Some(folder.join(text_of(call.inner(2), krate)?))
+    Some(folder.join(text_of(call.inner(2), cargo)?))
 }
 
 /// The literal that replaces an `include_str!` or `include_bytes!` of `path`.
-pub fn file_literal(call: &[Token], path: &Path, file: &File) -> Result<String> {
+pub fn file_literal(call: &[Token], path: Option<PathBuf>, file: &File) -> String {
+    let Some(path) = path else {
+        return refusal(call, file, "its path is not written out");
+    };
+    file.reading.will_read(&path);
     let literal = match call.word(0) {
         "include_str" => fs::read_to_string(path).map(|text| format!("{text:?}")),
         _ => fs::read(path).map(|bytes| format!("b\"{}\"", bytes.escape_ascii())),
     };
-    literal.map_err(|why| file.error_at(call[0].start, format!("cannot include the file: {why}")))
-}
-
-/// What replaces an `include!` of an unknown file. Only rustc knows if the program uses it.
-pub fn error_if_expanded(call: &[Token], file: &File) -> String {
-    let (name, package) = (call.word(0), &file.krate.package.name);
-    let message = format!("an `{name}!` in `{package}` {NOT_INLINED}: ");
-    // The arguments stay, because a repetition around the call needs their metavariables.
-    let arguments = call[2].text;
-    format!("compile_error!(concat!({message:?}, stringify!{arguments}))")
+    literal.unwrap_or_else(|why| refusal(call, file, &format!("of its file ({why})")))
 }
 
 /// The literal that replaces an `env!` or `option_env!` of a variable that Cargo sets.
-pub fn variable_literal(call: &[Token], file: &File, krate: &Crate) -> Result<Option<String>> {
-    let name = text_of(call.inner(2).get(..1).unwrap_or_default(), krate).unwrap_or_default();
-    if matches!(&*name, "OUT_DIR" | "CARGO_MANIFEST_DIR") {
-        let problem = format!("it uses a folder of this machine ({name})");
-        return Err(file.error_at(call[0].start, problem));
+pub fn variable_literal(call: &[Token], file: &File, cargo: Environment) -> Option<String> {
+    let name = text_of(call.inner(2).get(..1)?, cargo)?;
+    if matches!(
+        &*name,
+        "OUT_DIR" | "CARGO_MANIFEST_DIR" | "CARGO_MANIFEST_PATH"
+    ) {
+        return Some(refusal(call, file, "it names a folder of this machine"));
     }
-    Ok(variable(&name, krate).map(|value| match call.word(0) {
+    variable(&name, cargo).map(|value| match call.word(0) {
         "env" => format!("{value:?}"),
         _ => format!("::std::option::Option::Some({value:?})"),
-    }))
+    })
+}
+
+fn refusal(call: &[Token], file: &File, reason: &str) -> String {
+    let (name, package) = (call.word(0), &file.krate.package.name);
+    let message = format!("an `{name}!` in `{package}` cannot be inlined, because {reason}");
+    file.reading.refusal(&message, call[2].text)
 }
 
 /// The text that a list of strings, `concat!`s and `env!`s adds up to.
-fn text_of(arguments: &[Token], krate: &Crate) -> Option<String> {
+fn text_of(arguments: &[Token], cargo: Environment) -> Option<String> {
     let text = |part: &[Token]| match part {
         [literal] => literal.string(),
-        [.., name, _, arguments] if name.text == "concat" => text_of(&arguments.inner, krate),
+        [.., name, _, arguments] if name.text == "concat" => text_of(&arguments.inner, cargo),
         [.., name, _, arguments] if name.text == "env" => {
-            variable(&arguments.inner.first()?.string()?, krate)
+            variable(&arguments.inner.first()?.string()?, cargo)
         }
         _ => None,
     };
@@ -64,9 +67,10 @@ fn text_of(arguments: &[Token], krate: &Crate) -> Option<String> {
 }
 
 /// The value that Cargo gives a variable. Other variables are left to the judge.
-fn variable(name: &str, krate: &Crate) -> Option<String> {
-    let (package, script) = (krate.package, krate.build_output.get());
+fn variable(name: &str, cargo: Environment) -> Option<String> {
+    let (Environment { krate, script }, package) = (cargo, cargo.krate.package);
     let optional = |value: &Option<String>| value.clone().unwrap_or_default();
+    let path = |value: &Option<Utf8PathBuf>| value.clone().unwrap_or_default().into_string();
     Some(match name {
         "OUT_DIR" => script?.out_dir.to_string(),
         "CARGO_MANIFEST_DIR" => krate.folder().display().to_string(),
@@ -75,11 +79,17 @@ fn variable(name: &str, krate: &Crate) -> Option<String> {
         "CARGO_PKG_NAME" => package.name.to_string(),
         "CARGO_PKG_AUTHORS" => package.authors.join(":"),
         "CARGO_PKG_DESCRIPTION" => optional(&package.description),
+        "CARGO_PKG_HOMEPAGE" => optional(&package.homepage),
+        "CARGO_PKG_LICENSE" => optional(&package.license),
+        "CARGO_PKG_LICENSE_FILE" => path(&package.license_file),
+        "CARGO_PKG_README" => path(&package.readme),
+        "CARGO_PKG_RUST_VERSION" => krate.workspace.rust_version_of(package)?,
         "CARGO_PKG_REPOSITORY" => optional(&package.repository),
         "CARGO_PKG_VERSION" => package.version.to_string(),
         "CARGO_PKG_VERSION_MAJOR" => package.version.major.to_string(),
         "CARGO_PKG_VERSION_MINOR" => package.version.minor.to_string(),
         "CARGO_PKG_VERSION_PATCH" => package.version.patch.to_string(),
+        "CARGO_PKG_VERSION_PRE" => package.version.pre.to_string(),
         _ => script?.env.iter().find(|(key, _)| key == name)?.1.clone(),
     })
 }

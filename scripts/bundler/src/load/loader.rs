@@ -1,60 +1,94 @@
-//! Each crate is read once, and only when it is asked for.
+//! Each crate is read only when it is asked for.
 
 use std::sync::OnceLock;
 
 use anyhow::{anyhow, Context, Error, Result};
 
-use super::{stand_ins_for_macros, text_of};
-use crate::cargo::{once, Build, Crate, Goal, Solution};
+use super::reading::{Environment, Notes, Reading};
+use super::{stand_ins_for_macros, text_of, Migration};
+use crate::cargo::{Build, Builder, Crate, Goal, Solution};
+use crate::memo::once;
+use crate::options::Options;
 
 pub struct Loader<'w> {
     solution: Solution<'w>,
-    cfg_flags: Vec<String>,
+    options: Options,
     loaded: Vec<OnceLock<Result<Loaded>>>,
-    build_scripts: OnceLock<Result<Build>>,
+    build_scripts: Vec<OnceLock<Result<Build>>>,
 }
 
 pub struct Loaded {
     pub text: String,
     /// Why it cannot be inlined. That is an error only if the solution reaches it.
     pub obstacle: Option<Error>,
+    pub notes: Notes,
 }
 
 impl<'w> Loader<'w> {
-    pub fn new(solution: Solution<'w>, crates: &[Crate], cfg_flags: Vec<String>) -> Self {
+    pub fn new(solution: Solution<'w>, crates: &[Crate], options: &Options) -> Self {
         Self {
             solution,
-            cfg_flags,
+            options: options.clone(),
             loaded: crates.iter().map(|_| OnceLock::new()).collect(),
-            build_scripts: OnceLock::new(),
+            build_scripts: crates.iter().map(|_| OnceLock::new()).collect(),
         }
+    }
+
+    /// The crate as it is written, which is read once.
+    pub fn load(&self, crates: &[Crate], index: usize) -> Result<&Loaded> {
+        once(&self.loaded[index], || self.read(crates, index, None))
     }
 
     /// An error here is the machine's fault. The crate's own are its obstacle.
-    pub fn load(&self, crates: &[Crate], index: usize) -> Result<&Loaded> {
-        once(&self.loaded[index], || {
-            self.read(&crates[index], &crates[0])
+    pub fn read(
+        &self,
+        crates: &[Crate],
+        index: usize,
+        migration: Option<&Migration>,
+    ) -> Result<Loaded> {
+        let reading = Reading {
+            own: self.environment(crates, index)?,
+            solution: self.environment(crates, 0)?,
+            migration,
+            notes: Default::default(),
+        };
+        let (text, obstacle) = if crates[index].target.is_proc_macro() {
+            let why = anyhow!("it is a procedural macro, which runs inside the compiler");
+            (
+                stand_ins_for_macros(&reading).unwrap_or_default(),
+                Some(why),
+            )
+        } else if let (Some(build), None) = (self.build_script(crates, index)?, reading.own.script)
+        {
+            let failure = build.ensure_success().context("its build script failed");
+            (String::new(), failure.err())
+        } else {
+            text_of(&reading).map_or_else(|why| (String::new(), Some(why)), |text| (text, None))
+        };
+        Ok(Loaded {
+            text,
+            obstacle,
+            notes: reading.notes.take(),
         })
     }
 
-    fn read(&self, krate: &Crate, solution: &Crate) -> Result<Loaded> {
-        let loaded = |text, obstacle| Ok(Loaded { text, obstacle });
-        if krate.target.is_proc_macro() {
-            let why = anyhow!("it is a procedural macro, which runs inside the compiler");
-            return loaded(stand_ins_for_macros(krate).unwrap_or_default(), Some(why));
-        }
-        if krate.has_build_script() {
-            let run = || Build::of(self.solution, Goal::BuildScripts, &self.cfg_flags);
-            let build = once(&self.build_scripts, run)?;
-            let Some(output) = build.script_of(krate) else {
-                let failure = build.ensure_success().context("its build script failed");
-                return loaded(String::new(), failure.err());
-            };
-            krate.build_output.get_or_init(|| output.clone());
-        }
-        match text_of(krate, solution) {
-            Ok(text) => loaded(text, None),
-            Err(why) => loaded(String::new(), Some(why)),
-        }
+    fn environment<'a>(&'a self, crates: &'a [Crate], index: usize) -> Result<Environment<'a>> {
+        let (krate, build) = (&crates[index], self.build_script(crates, index)?);
+        let script = build.and_then(|build| build.script_of(krate));
+        Ok(Environment { krate, script })
+    }
+
+    fn build_script(&self, crates: &[Crate], index: usize) -> Result<Option<&Build>> {
+        let krate = &crates[index];
+        let run = || {
+            let builder = Builder::wait_for_turn(self.solution, &self.options)?;
+            builder.build(
+                Goal::BuildScripts,
+                &self.options.cfg_flags(),
+                &[krate.package],
+            )
+        };
+        let is_needed = krate.has_build_script() && !krate.target.is_proc_macro();
+        (is_needed.then(|| once(&self.build_scripts[index], run))).transpose()
     }
 }

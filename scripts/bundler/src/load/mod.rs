@@ -5,34 +5,38 @@ mod cfg;
 mod file;
 mod includes;
 mod loader;
+mod migration;
 mod modules;
+mod reading;
 mod walk;
 
 use anyhow::{ensure, Result};
 use unicode_normalization::{is_nfc, UnicodeNormalization};
 
-use crate::cargo::Crate;
 use crate::syntax::{items, lex, Edits, Item, Kind, Tokens};
 use file::File;
-pub use includes::NOT_INLINED;
-pub use loader::Loader;
+pub use loader::{Loaded, Loader};
+pub use migration::Migration;
+use reading::Reading;
+pub use reading::Stamp;
 
-/// The text of `krate`, or the reason why it cannot be inlined into `solution`.
-fn text_of(krate: &Crate, solution: &Crate) -> Result<String> {
-    let mut build_output = krate.build_output.get().into_iter();
+/// The text of the crate, or the reason why it cannot be inlined.
+fn text_of(reading: &Reading) -> Result<String> {
+    let (krate, script) = (reading.own.krate, reading.own.script);
     ensure!(
-        build_output.all(|output| output.linked_libs.is_empty()),
+        script.is_none_or(|output| output.linked_libs.is_empty()),
         "its build script links a native library"
     );
-    let root = krate.target.src_path.as_std_path();
-    let file = File::read(root, krate, None)?;
-    let text = walk::inline(&file, &modules::Folders::beside(root), solution)?;
-    with_normal_names(text)
+    reading.will_read(krate.package.manifest_path.as_ref());
+    let file = File::root(reading)?;
+    let text = walk::inline(&file, &modules::Folders::beside(&file.path))?;
+    let attribute = reading.migration.map(Migration::attribute);
+    with_normal_names(attribute.unwrap_or_default() + &text)
 }
 
 /// An empty macro for each of a crate's procedural macros, so that a use of one can be traced.
-fn stand_ins_for_macros(krate: &Crate) -> Result<String> {
-    let file = File::read(krate.target.src_path.as_std_path(), krate, None)?;
+fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
+    let file = File::root(reading)?;
     let tokens = file.tokens()?;
     let stand_in = |item: &Item| {
         let name = item.attributes().find_map(|it| match it.word(0) {

@@ -39,10 +39,13 @@ pub fn index<'t>(tokens: &'t [Token<'t>], libraries: &'t [LibraryModule<'t>]) ->
     for &item in solution {
         index.add_item(item, ROOT, ROOT);
     }
-    for &module in modules {
+    for (&module, library) in modules.iter().zip(libraries) {
         let id = index.nodes.len();
         index.library_roots.push(id);
         index.add_item(module, ROOT, id);
+        if library.is_unread {
+            index.add_item(Item::unknown(&[]), id, id);
+        }
     }
     // Imports lead to macros, whose calls define names, to which other imports lead.
     index.link_imports();
@@ -62,7 +65,7 @@ impl<'t> Index<'t> {
             crate_root,
             own_tokens,
         };
-        let header = &item.tokens[..item.tokens.len() - 1];
+        let header = &item.tokens[..item.tokens.len().saturating_sub(1)];
         match item.kind {
             ItemKind::Module => {
                 self.nodes.push(node(Role::Module, Vec::new()));
@@ -119,8 +122,8 @@ impl<'t> Index<'t> {
             return;
         }
         for member in items(item.content()) {
-            let is_provided = member.kind == ItemKind::Function && member.body().is_some();
-            if item.kind == ItemKind::Trait && !is_provided {
+            let has_default_body = member.kind == ItemKind::Function && member.body().is_some();
+            if item.kind == ItemKind::Trait && !has_default_body {
                 self.nodes[owner].own_tokens.push(member.tokens);
                 continue;
             }

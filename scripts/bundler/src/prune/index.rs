@@ -16,6 +16,8 @@ pub struct LibraryModule<'a> {
     pub text: &'a str,
     pub is_ours: bool,
     pub is_kept_whole: bool,
+    /// Its module is empty so far, but might define anything.
+    pub is_unread: bool,
 }
 
 pub enum Role<'t> {
@@ -24,7 +26,7 @@ pub enum Role<'t> {
     Import(Import<'t>),
     /// An item of an inherent impl, or a method that a trait provides.
     Member,
-    /// A macro call or `extern` block that might define any name and any impl.
+    /// A macro call, an `extern` block or an unread library: it might define any name and impl.
     Opaque,
     /// Any other macro call: it defines impls, and the names that it is bound to.
     MacroCall {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::index::{Id, Index, Role};
-use super::mentions::{mentions, Mention, Place};
+use super::mentions::{mentions, Mention, Position};
 use super::resolve::Resolution;
 use super::rules::{rules_for, Rule};
 use super::traits::{offers, Offer};
@@ -92,12 +92,12 @@ impl<'t> Marker<'t, '_> {
             _ => node
                 .own_tokens
                 .iter()
-                .for_each(|tokens| self.read(node.module, tokens, Place::Header)),
+                .for_each(|tokens| self.read(node.module, tokens, Position::Header)),
         }
     }
 
-    fn read(&mut self, module: Id, tokens: &'t [Token<'t>], place: Place) {
-        for mention in mentions(tokens, place, &self.index.macro_names) {
+    fn read(&mut self, module: Id, tokens: &'t [Token<'t>], position: Position) {
+        for mention in mentions(tokens, position, &self.index.macro_names) {
             if self.seen.insert((module, mention.clone())) {
                 self.pending.push((module, mention));
             }
@@ -182,7 +182,7 @@ impl<'t> Marker<'t, '_> {
         };
         // The names in a macro mean what they mean where it is called.
         if self.expanded.insert((module, target)) {
-            self.read(module, macro_text, Place::MacroRules);
+            self.read(module, macro_text, Position::MacroRules);
         }
     }
 

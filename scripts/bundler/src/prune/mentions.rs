@@ -25,20 +25,20 @@ pub enum Mention<'t> {
 /// The mentions in `tokens`. `macro_names` are the macros that can do anything with an argument.
 pub fn mentions<'t>(
     tokens: &'t [Token<'t>],
-    place: Place,
+    position: Position,
     macro_names: &HashSet<&str>,
 ) -> Vec<Mention<'t>> {
     let mut scanner = Scanner {
         macro_names,
         found: Vec::new(),
     };
-    scanner.scan(tokens, place);
+    scanner.scan(tokens, position);
     scanner.found
 }
 
 /// Further down this list, less can be told from the tokens around a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Position {
     Header,
     Body,
     MacroRules,
@@ -51,10 +51,10 @@ struct Scanner<'t, 'n> {
 }
 
 impl<'t> Scanner<'t, '_> {
-    fn scan(&mut self, tokens: &'t [Token<'t>], place: Place) {
+    fn scan(&mut self, tokens: &'t [Token<'t>], position: Position) {
         for (at, token) in tokens.iter().enumerate() {
             match token.kind {
-                Kind::Name => self.name(tokens, at, place),
+                Kind::Name => self.name(tokens, at, position),
                 Kind::Keyword => self.keyword(&tokens[at..]),
                 Kind::Literal if token.text.contains(['{', '\\']) => {
                     self.found
@@ -67,20 +67,20 @@ impl<'t> Scanner<'t, '_> {
                             || self.macro_names.contains(tokens.word(at))
                     });
                     let inside = match tokens.word_before(at.saturating_sub(2)) {
-                        _ if is_free_form => Place::MacroArguments,
-                        "macro_rules" => Place::MacroRules,
-                        _ => Place::Body,
+                        _ if is_free_form => Position::MacroArguments,
+                        "macro_rules" => Position::MacroRules,
+                        _ => Position::Body,
                     };
-                    self.scan(&token.inner, inside.max(place));
+                    self.scan(&token.inner, inside.max(position));
                 }
                 _ => {}
             }
         }
     }
 
-    fn name(&mut self, tokens: &'t [Token<'t>], at: usize, place: Place) {
+    fn name(&mut self, tokens: &'t [Token<'t>], at: usize, position: Position) {
         let (name, before) = (tokens.word(at), tokens.word_before(at));
-        let is_argument = place == Place::MacroArguments;
+        let is_argument = position == Position::MacroArguments;
         if is_argument {
             self.found.push(Mention::Member(name));
         }
@@ -93,13 +93,15 @@ impl<'t> Scanner<'t, '_> {
                 .iter()
                 .all(|it| !it.starts_with('$') || *it == "$crate");
         match before {
-            "." if place >= Place::MacroRules || matches!(tokens.word(at + 1), "(" | "::") => {
+            "." if position >= Position::MacroRules
+                || matches!(tokens.word(at + 1), "(" | "::") =>
+            {
                 self.found.push(Mention::Member(name))
             }
             "." => {} // A field.
             "fn" if !is_argument => self
                 .found
-                .extend((place != Place::Header).then_some(Mention::Override(name))),
+                .extend((position != Position::Header).then_some(Mention::Override(name))),
             "::" if continues_known_path => {}
             "::" => self.found.push(Mention::Member(name)),
             _ => {

@@ -7,6 +7,7 @@ fn library(text: &str) -> [LibraryModule<'_>; 1] {
         text,
         is_ours: true,
         is_kept_whole: false,
+        is_unread: false,
     }]
 }
 

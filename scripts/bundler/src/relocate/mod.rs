@@ -13,9 +13,6 @@ use crate::syntax::{lex, macro_definitions, Item, Token};
 use names::{addresses, Address};
 use scopes::Scopes;
 
-/// To the pruner, this might define anything.
-const UNREAD: &str = "unread! {}\n";
-
 /// A crate's text, ready for its place in the bundle.
 pub struct Relocated {
     /// The name of its module. The solution stays the crate root, and a provided crate has none.
@@ -38,7 +35,7 @@ struct Survey<'t> {
 /// Relocates `texts`, which are those of `crates`: the solution first.
 /// A library without a text has not been read yet.
 pub fn relocate(crates: &[Crate], read: &[Option<&str>]) -> Result<Vec<Relocated>> {
-    let texts: Vec<&str> = read.iter().map(|text| text.unwrap_or(UNREAD)).collect();
+    let texts: Vec<&str> = read.iter().map(|text| text.unwrap_or_default()).collect();
     let tokens: Vec<Vec<Token>> = texts
         .iter()
         .map(|text| lex(text))

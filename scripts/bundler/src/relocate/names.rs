@@ -1,10 +1,10 @@
 //! What each crate, and each macro that it exports, is called in the bundle.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::scopes::Scopes;
 use crate::cargo::Crate;
-use crate::syntax::{imports, items, macro_definitions, Import, ItemKind, Kind, Token, Tokens};
+use crate::syntax::{attribute_at, imports, items, Import, Item, ItemKind, Kind, Token, Tokens};
 
 /// Where a crate is found in the bundle.
 pub struct Address<'t> {
@@ -13,8 +13,11 @@ pub struct Address<'t> {
     /// The path of its root, from anywhere.
     pub path: String,
     /// The macros that are renamed. The solution's keep their names.
-    pub exported_macros: BTreeSet<&'t str>,
+    pub exported_macros: Exports<'t>,
 }
+
+/// For each name, and each macro of that name, the `cfg` predicates that it stands under.
+type Exports<'t> = BTreeMap<&'t str, Vec<Vec<&'t str>>>;
 
 impl Address<'_> {
     /// `#[macro_export]` puts a macro in the bundle's root, so it needs a name that is free there.
@@ -24,8 +27,17 @@ impl Address<'_> {
 
     /// The imports that give the exported macros their old names and paths back.
     pub fn macro_exports(&self) -> String {
-        let export =
-            |name: &&str| format!("pub use crate::{} as {name};\n", self.exported_name(name));
+        let export = |(name, definitions): (&&str, &Vec<Vec<&str>>)| {
+            let import = format!("pub use crate::{} as {name};\n", self.exported_name(name));
+            if definitions.iter().any(Vec::is_empty) {
+                return import;
+            }
+            let conditions = definitions
+                .iter()
+                .map(|it| format!("all{}", it.join(", all")));
+            let conditions = Vec::from_iter(conditions.map(|it| format!("all({it})")));
+            format!("#[cfg(any({}))]\n{import}", conditions.join(", "))
+        };
         self.exported_macros.iter().map(export).collect()
     }
 }
@@ -63,15 +75,46 @@ pub fn addresses<'t>(
             }
             (name.clone(), format!("crate::{name}"))
         };
-        let mut macros = macro_definitions(&tokens[index]);
-        macros.retain(|it| index != 0 && it.attribute("macro_export").is_some());
-        let names = macros.iter().filter_map(|it| it.name);
-        let names = names.filter(|name| name.kind == Kind::Name);
+        let mut exported_macros = Exports::new();
+        if index != 0 {
+            find_exports(&tokens[index], Vec::new(), &mut exported_macros);
+        }
         addresses.push(Address {
             module,
             path,
-            exported_macros: names.map(|name| name.text).collect(),
+            exported_macros,
         });
     }
     addresses
+}
+
+/// `around` are the predicates that all of `tokens` stand under, each in its brackets.
+fn find_exports<'t>(tokens: &'t [Token<'t>], mut around: Vec<&'t str>, found: &mut Exports<'t>) {
+    let predicate = |content: &'t [Token<'t>]| match content {
+        // One with a metavariable means nothing outside its macro.
+        [name, it] if name.text == "cfg" && !it.text.contains('$') => Some(it.text),
+        _ => None,
+    };
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let item = (token.text == "#").then(|| Item::starting(&tokens[at..]));
+        let Some(item) = item.flatten() else {
+            if let Some([_, _, inner_attribute]) = attribute_at(tokens, at) {
+                around.extend(predicate(&inner_attribute.inner));
+            } else if token.kind == Kind::Group {
+                find_exports(&token.inner, around.clone(), found);
+            }
+            at += 1;
+            continue;
+        };
+        let mut predicates = around.clone();
+        predicates.extend(item.attributes().filter_map(predicate));
+        let is_exported =
+            item.kind == ItemKind::MacroRules && item.attribute("macro_export").is_some();
+        if let Some(name) = item.name.filter(|it| is_exported && it.kind == Kind::Name) {
+            found.entry(name.text).or_default().push(predicates.clone());
+        }
+        find_exports(item.declaration, predicates, found);
+        at += item.tokens.len();
+    }
 }

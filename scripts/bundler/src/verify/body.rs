@@ -1,8 +1,9 @@
 //! A function or a constant in the forms that are compared, from the loosest to the strictest.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::ir::{path_of, Line, Symbol};
+use super::flow::essence;
+use super::ir::{callee, is_indirect_call, label, Line, Symbol};
 
 /// One thing that a body does, or one value of a constant.
 pub struct Step<'a> {
@@ -12,6 +13,7 @@ pub struct Step<'a> {
     pub symbols: Vec<&'a str>,
 }
 
+#[derive(Default)]
 pub struct Body<'a> {
     /// Calls, branches, arithmetic and constants, which do not depend on where data is kept.
     pub steps: Vec<Step<'a>>,
@@ -19,20 +21,29 @@ pub struct Body<'a> {
     pub shape: Vec<&'a str>,
     /// The numbers in address arithmetic, which are not in the shape.
     pub offsets: Vec<&'a str>,
+    /// The same, where the address is in a vtable.
+    pub vtable_slots: Vec<&'a str>,
     /// For each use of a variable, the number of that variable in the order of first use.
     pub flow: Vec<usize>,
+    /// The indices in `flow` of the uses by a drop.
+    pub dropped: Vec<usize>,
 }
 
 impl<'a> Body<'a> {
-    pub fn of(symbol: Symbol<'a>) -> Self {
-        let lines = without_messages(symbol.lines());
-        let labels: Vec<&str> = lines.iter().filter_map(label).collect();
-        let labels: HashMap<&str, usize> = labels.into_iter().zip(0..).collect();
+    /// A call is left out if its callee `only_frees` memory.
+    pub fn of(symbol: Symbol<'a>, only_frees: impl Fn(&'a str) -> bool) -> Self {
+        let mut lines = symbol.lines();
+        lines.retain(|line| !callee(line).is_some_and(&only_frees));
+        let lines = without_messages(essence(lines));
+        let labels: HashMap<&str, usize> = lines.iter().filter_map(label).zip(0..).collect();
+        let vtable_loads = lines
+            .iter()
+            .filter(|line| line.get(3) == Some(&"invariant"));
+        let in_vtable: HashSet<&str> = vtable_loads.flat_map(|it| it.last().copied()).collect();
         let path = symbol.path();
         let has_type_ids = path.contains("core::any::") || path.contains("core::error::");
 
-        let (mut steps, mut shape, mut flow) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut slots, mut numbers, mut offsets) = (HashMap::new(), HashMap::new(), Vec::new());
+        let (mut body, mut slots, mut numbers) = (Self::default(), HashMap::new(), HashMap::new());
         for mut line in lines {
             if let [name, "=", "alloca", slot @ ..] = &line[..] {
                 slots.insert(*name, slot.to_vec()); // It counts where it is used, if it is.
@@ -40,47 +51,42 @@ impl<'a> Body<'a> {
             } else if let (true, ["store", "i128", id, ..]) = (has_type_ids, &mut line[..]) {
                 *id = "0";
             }
-            steps.extend(step(&line, &labels));
+            let step = step(&line, &labels);
+            body.dropped.extend(
+                step.as_ref()
+                    .filter(|it| it.is_drop())
+                    .map(|_| body.flow.len()),
+            );
+            body.steps.extend(step);
             if line.contains(&"getelementptr") {
-                offsets.extend(line.extract_if(.., |word| word.parse::<i64>().is_ok()));
+                let list = match in_vtable.contains(line[0]) {
+                    true => &mut body.vtable_slots,
+                    false => &mut body.offsets,
+                };
+                list.extend(line.extract_if(.., |word| word.parse::<i64>().is_ok()));
             }
             for &word in line.iter().skip(usize::from(label(&line).is_some())) {
                 let is_name = word.starts_with(['%', '@']);
-                shape.push(if is_name { &word[..1] } else { word });
+                body.shape.push(if is_name { &word[..1] } else { word });
                 if word.starts_with('%') {
                     let count = numbers.len();
-                    flow.push(*numbers.entry(word).or_insert(count));
-                    shape.extend(slots.remove(word).unwrap_or_default());
+                    body.flow.push(*numbers.entry(word).or_insert(count));
+                    body.shape.extend(slots.remove(word).unwrap_or_default());
                 }
             }
         }
-        Self {
-            steps,
-            shape,
-            offsets,
-            flow,
-        }
+        body
     }
 }
 
 impl Step<'_> {
-    /// For a message.
-    pub fn describe(&self) -> String {
-        let symbols = self.symbols.iter().map(|name| path_of(name));
-        let constants = self
-            .constants
-            .iter()
-            .map(|it| it.strip_prefix('c').unwrap_or(it).to_owned());
-        let words = [self.operation.clone()]
-            .into_iter()
-            .chain(symbols.filter(|it| it.contains("::")));
-        let text = words.chain(constants).collect::<Vec<_>>().join(" ");
-        format!("{:.120}", text.trim())
+    pub fn is_drop(&self) -> bool {
+        self.operation == "call"
+            && self
+                .symbols
+                .first()
+                .is_some_and(|it| Symbol::named(it).is_drop())
     }
-}
-
-fn label<'a>(line: &Line<'a>) -> Option<&'a str> {
-    line.first().copied().filter(|_| line.get(1) == Some(&":"))
 }
 
 /// `None` for an instruction that only moves data which is not constant.
@@ -135,9 +141,8 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
 /// source, as in `assert!` and `dbg!`, and no judge reads them.
 fn without_messages(lines: Vec<Line>) -> Vec<Line> {
     let callee = |line: &Line| {
-        let name = line.iter().find(|word| word.starts_with('@'));
-        name.filter(|it| line.contains(&"call") && !it.starts_with("@llvm."))
-            .map(|it| path_of(it))
+        let name = callee(line).filter(|name| !name.starts_with("@llvm."));
+        name.map(|name| Symbol::named(name).path())
     };
     let is_panic = |path: String| path.contains("::panicking::") || path.contains("::panic_cold_");
     let prepares_message = |line: &Line| {
@@ -145,11 +150,9 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
             let path = path.trim_start_matches('<');
             path.starts_with("core::fmt::Arguments") || path.starts_with("core::fmt::rt::")
         };
-        let is_indirect_call =
-            || line.contains(&"call") && !line.iter().any(|it| it.starts_with('@'));
         label(line).is_none()
             && !line.contains(&"alloca")
-            && callee(line).map_or(!is_indirect_call(), is_formatting)
+            && callee(line).map_or(!is_indirect_call(line), is_formatting)
     };
     let mut kept: Vec<Line> = Vec::new();
     for line in lines {
@@ -157,8 +160,8 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
             kept.pop();
             while kept.pop_if(|line| prepares_message(line)).is_some() {}
             kept.push(vec!["panic"]);
-        } else if line.iter().any(|word| word.contains("2io5stdio7")) {
-            // The mangled `io::stdio::_eprint`. The call before it takes the format string.
+        } else if prints_to_stderr(&line) {
+            // The call before it takes the format string.
             let previous = kept.iter().rposition(|line| callee(line).is_some());
             if let Some(at) = previous.filter(|&at| prepares_message(&kept[at])) {
                 kept.remove(at);
@@ -167,4 +170,9 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
         kept.push(line);
     }
     kept
+}
+
+fn prints_to_stderr(line: &Line) -> bool {
+    let name = callee(line).filter(|name| name.contains("eprint"));
+    name.is_some_and(|name| Symbol::named(name).path() == "std::io::stdio::_eprint")
 }

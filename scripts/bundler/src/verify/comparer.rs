@@ -1,24 +1,26 @@
-//! Both sides of the comparison are built here, and a difference is put into words.
+//! Both sides of the comparison are built here.
 
 use std::path::Path;
 use std::sync::OnceLock;
 use std::thread;
 
 use anyhow::Result;
+use cargo_metadata::{Edition, Package};
 
-use super::cache::Cache;
+use super::explain::explain;
 use super::ir::Program;
+use super::layout::Closures;
+use super::lockstep::first_difference;
 use super::reference::{self, Reference, Unit};
 use super::rustc::{extern_flags, Rustc};
-use super::walk::{first_difference, Difference};
-use crate::cargo::{once, Crate};
+use super::Comparison;
+use crate::cache::Cache;
 use crate::draft::Draft;
-use crate::options::Options;
+use crate::memo::once;
 use crate::write::Text;
 
 pub struct Comparer<'a> {
     draft: &'a Draft<'a>,
-    options: &'a Options,
     /// Cargo's own, which need not be the judge's.
     pub rustc: Rustc,
     /// Cargo's side is the same for every text, and is built only if it is needed.
@@ -27,81 +29,81 @@ pub struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(draft: &'a Draft<'a>, options: &'a Options) -> Result<Self> {
+    pub fn new(draft: &'a Draft<'a>) -> Result<Self> {
         let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
         Ok(Self {
             draft,
-            options,
             rustc: Rustc::new(rustc.into(), draft.solution.workspace)?,
             reference: OnceLock::new(),
             rebuilt: OnceLock::new(),
         })
     }
 
-    pub fn reference(&self) -> Result<&Reference> {
-        once(&self.reference, || self.build_reference(&[]))
+    pub fn reference(&self, wanted: &[&Package]) -> Result<&Reference> {
+        once(&self.reference, || self.build_reference(wanted, &[]))
     }
 
-    /// Where `text` differs from Cargo's build, how, and the likely cause.
-    pub fn compare(&self, text: &Text, cache: &Cache) -> Result<Option<String>> {
-        let (crates, source) = (&self.draft.crates, text.source());
-        let mut flags = reference::flags(self.options);
-        flags.push(format!("--edition={}", self.draft.edition));
-        let provided = text.provided(crates);
+    pub fn compare(&self, text: &Text, edition: Edition, cache: &Cache) -> Result<Comparison> {
+        let (crates, provided) = (&self.draft.crates, text.provided(&self.draft.crates));
+        let read = text.origin.read.iter().map(|&index| &crates[index]);
+        let wanted = Vec::from_iter(read.chain(provided.iter().copied()).map(|it| it.package));
+        let mut flags = reference::flags(&self.draft.options);
+        flags.push(format!("--edition={edition}"));
         if !provided.is_empty() {
-            flags.extend(extern_flags(&self.reference()?.build, &provided)?);
+            match extern_flags(&self.reference(&wanted)?.build, &provided) {
+                Ok(externs) => flags.extend(externs),
+                Err(why) => return Ok(Comparison::Impossible(why.to_string())),
+            }
         }
         let ir = thread::scope(|scope| {
-            scope.spawn(|| self.reference().is_ok());
-            self.rustc.llvm_ir(&source, &flags, cache)
-        });
-        let reference = self.reference()?;
-        reference.build.ensure_success()?;
-        let ir = ir?;
-        let mut difference = self.difference(reference, text, &ir)?;
+            scope.spawn(|| self.reference(&wanted).is_ok());
+            self.rustc.llvm_ir(&text.source(), &flags, cache)
+        })?;
+        let reference = self.reference(&wanted)?;
+        let comparison = self.compare_with(reference, text, edition, &ir);
 
         // Cargo goes by file times, so it misses a file that was replaced by an older one.
         let local = || crates.iter().filter(|it| it.package.source.is_none());
         let is_local = |unit: &&Unit| local().any(|krate| unit.is_of(krate));
         let doubted = reference.units.iter().filter(is_local);
         let doubted: Vec<&Path> = doubted.map(|unit| &*unit.file).collect();
-        if difference.is_some() && !doubted.is_empty() {
-            let rebuilt = once(&self.rebuilt, || self.build_reference(&doubted))?;
-            rebuilt.build.ensure_success()?;
-            difference = self.difference(rebuilt, text, &ir)?;
+        if !matches!(comparison, Comparison::Differs(_)) || doubted.is_empty() {
+            return Ok(comparison);
         }
-        Ok(difference.map(|it| self.describe(&it, &source)))
+        let rebuilt = once(&self.rebuilt, || self.build_reference(&wanted, &doubted))?;
+        Ok(self.compare_with(rebuilt, text, edition, &ir))
     }
 
-    fn build_reference(&self, doubted: &[&Path]) -> Result<Reference> {
-        Reference::build(self.draft.solution, self.options, doubted)
+    fn build_reference(&self, wanted: &[&Package], doubted: &[&Path]) -> Result<Reference> {
+        Reference::build(self.draft.solution, &self.draft.options, wanted, doubted)
     }
 
-    fn difference(&self, cargos: &Reference, text: &Text, ir: &str) -> Result<Option<Difference>> {
-        let crates = &self.draft.crates;
-        let inlined = text.parts.iter().map(|part| &crates[part.krate]);
-        let others = inlined.filter(|it| it.target.edition != self.draft.edition);
-        let of_other_editions: Vec<String> = others.map(Crate::name).collect();
-
-        let provided = cargos.provided_units(crates);
-        let bundle = Program::new([ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
-        let cargo = Program::new(cargos.units.iter().map(|it| &*it.ir));
-        first_difference(&cargo, &bundle, &of_other_editions)
-    }
-
-    fn describe(&self, difference: &Difference, source: &str) -> String {
-        let (crates, edition) = (&self.draft.crates, self.draft.edition);
-        let krate = crates.iter().find(|it| it.name() == difference.home);
-        let locators = ["file!", "line!", "column!", "module_path!", "type_name"];
-        let cause = match (locators.iter().find(|&it| source.contains(it)), krate) {
-            (Some(it), _) if difference.is_in_data => format!("`{it}` describes the bundle"),
-            (_, Some(krate)) if krate.target.edition != edition => format!(
-                "`{}` is written for edition {}, and the bundle is compiled as {edition}",
-                krate.package.name, krate.target.edition
-            ),
-            _ => "a macro or a name there means something else once the crates are one".to_owned(),
+    fn compare_with(
+        &self,
+        reference: &Reference,
+        text: &Text,
+        edition: Edition,
+        ir: &Result<String, String>,
+    ) -> Comparison {
+        let ir = match (reference.build.ensure_success(), ir) {
+            (Ok(()), Ok(ir)) => ir,
+            (Err(failure), _) => return Comparison::Impossible(failure.to_string()),
+            (_, Err(message)) => {
+                return Comparison::Impossible(format!("Cargo's rustc rejects it:\n{message}"))
+            }
         };
-        let (function, detail) = (&difference.function, &difference.detail);
-        format!("in `{function}`\n{detail}\n  Likely cause: {cause}.")
+        let crates = &self.draft.crates;
+        let provided = reference.provided_units(crates);
+        let bundle = Program::new([&**ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
+        let cargo = Program::new(reference.units.iter().map(|it| &*it.ir));
+        if !cargo.roots().contains_key("main") {
+            return Comparison::Impossible("there is no `main` in the LLVM IR".to_owned());
+        }
+        match first_difference(&cargo, &bundle, Closures::of(text, crates, edition)) {
+            Some(difference) => {
+                Comparison::Differs(explain(&difference, &cargo, text, crates, edition))
+            }
+            None => Comparison::Same,
+        }
     }
 }

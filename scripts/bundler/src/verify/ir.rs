@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use rustc_demangle::{demangle, try_demangle};
+/// What rustc adds to a program that has line tables, which only Cargo's build does.
+const FOR_DEBUGGER: &str = "@__rustc_debug_gdb_scripts_section__";
 
 /// The files of one program, the binary's own first.
 pub struct Program<'a> {
     /// For each file, the text that defines each of its symbols.
     files: Vec<HashMap<&'a str, &'a str>>,
+    texts: Vec<&'a str>,
 }
 
 /// A function or a piece of data.
@@ -25,9 +27,53 @@ pub type Line<'a> = Vec<&'a str>;
 
 impl<'a> Program<'a> {
     pub fn new(files: impl Iterator<Item = &'a str>) -> Self {
-        Self {
-            files: files.map(definitions).collect(),
-        }
+        let texts = Vec::from_iter(files);
+        let files = texts.iter().map(|text| definitions(text)).collect();
+        Self { files, texts }
+    }
+
+    /// All that it defines, in no order.
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol<'a>> + '_ {
+        self.files
+            .iter()
+            .enumerate()
+            .flat_map(|(file, definitions)| {
+                let symbol = move |(&name, &text)| Symbol {
+                    name,
+                    file,
+                    text: Some(text),
+                };
+                definitions.iter().map(symbol)
+            })
+    }
+
+    /// The symbols in the definition of `symbol`, itself among them.
+    pub fn references(&self, symbol: Symbol<'a>) -> impl Iterator<Item = Symbol<'a>> + '_ {
+        let text = symbol.text.unwrap_or_default();
+        let rests = text.match_indices('@').map(move |(at, _)| &text[at..]);
+        rests.map(move |rest| self.symbol(&rest[..word_length(rest)], symbol.file))
+    }
+
+    /// `FILE:LINE` of a function, from the line tables.
+    pub fn position_of(&self, function: Symbol) -> Option<String> {
+        let after = |text: &'a str, start: &str| Some(text.split_once(start)?.1);
+        let number = |text: &'a str| text.split(|c: char| !c.is_ascii_digit()).next();
+        let node = |id: &str| {
+            after(self.texts.get(function.file)?, &format!("\n!{id} = "))?
+                .lines()
+                .next()
+        };
+        let head = self.files[function.file]
+            .get(function.name)?
+            .lines()
+            .next()?;
+        let subprogram = node(number(after(head, " !dbg !")?)?)?;
+        let file = after(
+            node(number(after(subprogram, " file: !")?)?)?,
+            "filename: \"",
+        )?;
+        let line = number(after(subprogram, " line: ")?)?;
+        Some(format!("{}:{line}", unescaped(file.split('"').next()?)?))
     }
 
     /// What `name` means in a file. Constants have names that hold in their own file only.
@@ -44,57 +90,54 @@ impl<'a> Program<'a> {
     /// What runs without a call from Rust code: `main`, an allocator, and whatever else the linker
     /// or the loader finds by a fixed name or section. The key is the same in any crate.
     pub fn roots(&self) -> BTreeMap<String, Symbol<'a>> {
-        let mut roots = BTreeMap::new();
-        for (file, definitions) in self.files.iter().enumerate() {
-            for (&name, &text) in definitions {
-                let head = text.lines().next().unwrap_or_default();
-                let is_unmangled = head.starts_with("define") && try_demangle(plain(name)).is_err();
-                let is_in_section = head.contains(", section \"") && !name.starts_with("@llvm.");
-                if is_unmangled || is_in_section || name.contains("___rustc") {
-                    let symbol = Symbol {
-                        name,
-                        file,
-                        text: Some(text),
-                    };
-                    roots.insert(symbol.last_segment(), symbol);
-                }
-            }
-        }
-        roots
+        let is_root = |symbol: &Symbol| {
+            let head = symbol.head();
+            let is_in_section = head.contains(", section \"") && !symbol.name.starts_with("@llvm.");
+            symbol.is_function() && !symbol.is_mangled() || is_in_section || symbol.is_allocator()
+        };
+        let roots = self
+            .symbols()
+            .filter(|it| is_root(it) && it.name != FOR_DEBUGGER);
+        roots.map(|it| (it.last_segment(), it)).collect()
     }
 }
 
 impl<'a> Symbol<'a> {
-    pub fn path(&self) -> String {
-        path_of(self.name)
+    /// For questions about the name alone.
+    pub fn named(name: &'a str) -> Self {
+        Self {
+            name,
+            file: 0,
+            text: None,
+        }
     }
 
-    pub fn last_segment(&self) -> String {
-        self.path()
-            .rsplit("::")
+    /// What a function returns, whether in registers or in its caller's memory.
+    pub fn result_type(&self) -> Line<'a> {
+        let head = self.head();
+        let (before, after) = head.split_once(self.name).unwrap_or_default();
+        let in_memory = after
+            .split_once("sret(")
+            .and_then(|it| it.1.split(')').next());
+        let is_type = |word: &&str| {
+            matches!(*word, "ptr" | "float" | "double")
+                || word
+                    .strip_prefix('i')
+                    .is_some_and(|bits| bits.parse::<u32>().is_ok())
+        };
+        words(before)
+            .into_iter()
+            .filter(is_type)
+            .chain(in_memory)
+            .collect()
+    }
+
+    fn head(&self) -> &'a str {
+        self.text
+            .unwrap_or_default()
+            .lines()
             .next()
             .unwrap_or_default()
-            .to_owned()
-    }
-
-    /// The crate that holds its source, which is the first that its mangled name mentions.
-    pub fn home(&self) -> Option<&'a str> {
-        let (_, rest) = self
-            .name
-            .strip_prefix("@_R")?
-            .split_once("Cs")?
-            .1
-            .split_once('_')?;
-        let name = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let length = rest[..rest.len() - name.len()].parse().ok()?;
-        name.strip_prefix('_').unwrap_or(name).get(..length)
-    }
-
-    pub fn is_from_std(&self) -> bool {
-        matches!(
-            self.home(),
-            None | Some("core" | "alloc" | "std" | "hashbrown")
-        )
     }
 
     pub fn is_function(&self) -> bool {
@@ -103,8 +146,7 @@ impl<'a> Symbol<'a> {
 
     /// A function's parameters and then its body, or the type and value of data as one line.
     pub fn lines(&self) -> Vec<Line<'a>> {
-        let mut lines = self.text.unwrap_or_default().lines().map(words);
-        let mut head = lines.next().unwrap_or_default();
+        let mut head = words(self.head());
         let is_start = |word: &&str| match self.is_function() {
             true => *word == self.name,
             false => matches!(*word, "constant" | "global" | "alias"),
@@ -114,20 +156,52 @@ impl<'a> Symbol<'a> {
             head.retain(|word| word.starts_with('%'));
             head.insert(0, "parameters");
         }
-        [head]
-            .into_iter()
-            .chain(lines.filter(|line| !line.is_empty()))
-            .collect()
+        let mut lines = vec![head];
+        for text in self.text.unwrap_or_default().lines().skip(1) {
+            let mut line = words(text);
+            // Only a vtable is read in this way.
+            if text.contains("!invariant.load") {
+                line.insert(3, "invariant");
+            }
+            match lines.last_mut() {
+                // The arms of a `switch`.
+                Some(last) if text.starts_with("    ") || text.starts_with("  ]") => {
+                    last.extend(line)
+                }
+                _ if line.is_empty() || line.contains(&FOR_DEBUGGER) => {}
+                _ => lines.push(line),
+            }
+        }
+        lines
     }
 }
 
-/// The Rust path of a symbol, or its plain name.
-pub fn path_of(name: &str) -> String {
-    format!("{:#}", demangle(plain(name)))
+pub fn label<'a>(line: &Line<'a>) -> Option<&'a str> {
+    line.first().copied().filter(|_| line.get(1) == Some(&":"))
 }
 
-fn plain(name: &str) -> &str {
-    name[1..].trim_matches('"')
+/// The function that a line calls by name.
+pub fn callee<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let at = line.iter().position(|&word| word == "call")?;
+    let name = line[at..]
+        .iter()
+        .find(|word| word.starts_with(['@', '%']))?;
+    Some(*name).filter(|name| name.starts_with('@'))
+}
+
+pub fn is_indirect_call(line: &Line) -> bool {
+    line.contains(&"call") && callee(line).is_none()
+}
+
+/// LLVM writes a byte that is not plain ASCII as `\XX`.
+fn unescaped(text: &str) -> Option<String> {
+    let mut pieces = text.split('\\');
+    let mut bytes = Vec::from(pieces.next()?);
+    for piece in pieces {
+        bytes.push(u8::from_str_radix(piece.get(..2)?, 16).ok()?);
+        bytes.extend(piece[2..].bytes());
+    }
+    String::from_utf8(bytes).ok()
 }
 
 fn definitions(file: &str) -> HashMap<&str, &str> {

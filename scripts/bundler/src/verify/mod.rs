@@ -1,109 +1,184 @@
 //! Stage 6: compile a bundle as a judge does, and at the same time compare it with Cargo's build.
 //!
 //! Both sides are compiled to unoptimised LLVM IR. `ir` splits that into symbols, `body` reduces
-//! each to what it does, and `walk` follows the two programs from `main` until they differ.
+//! each to what it does, `lockstep` follows the two programs from `main` until they differ, and
+//! `explain` puts that into words.
+//!
+//! # An example
+//!
+//! Cargo's build has this for a library's `fn next(pair: &Pair, text: String) -> u32`:
+//!
+//! ```text
+//! define i32 @next(ptr %pair, ptr %text) {
+//! start:
+//!   %0 = getelementptr inbounds i8, ptr %pair, i64 4
+//!   %field = load i32, ptr %0, align 4
+//!   call void @_RINvNtCs1_4core3ptr13drop_in_placeNtNtCs2_5alloc6string6StringEB4_(ptr %text)
+//!   br label %bb1
+//! bb1:
+//!   %sum = add i32 %field, 1
+//!   ret i32 %sum
+//! }
+//! ```
+//!
+//! The call only frees memory, and editions disagree on when to do that, so `drops` has it left
+//! out. Then `flow` joins the two blocks. Of what remains, a **`Body`** keeps:
+//!
+//! - its **steps**, `add i32` with the constant 1, and `ret`. These must be the same in the bundle.
+//! - its **flow**, which says that what is added is what was loaded. So must this.
+//! - its **shape** and its **offsets**, here 4, which depend on where data is kept. If the bundle
+//!   has 8 there, it reads another field. That is a difference too, unless `layout` knows why this
+//!   very function sees another layout.
 
 mod body;
-mod cache;
 mod comparer;
+mod drops;
+mod explain;
+mod flow;
+mod idioms;
 mod ir;
+mod layout;
+mod lockstep;
+mod names;
 mod reference;
 mod rustc;
 #[cfg(test)]
 mod tests;
-mod walk;
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::{env, fs, thread};
 
 use anyhow::Result;
+use cargo_metadata::Edition;
 
-use crate::cargo::{once, Build, Goal};
+use crate::cache::Cache;
+use crate::cargo::{Builder, Goal};
 use crate::draft::Draft;
-use crate::options::Options;
 use crate::write::Text;
-use cache::Cache;
 use comparer::Comparer;
 pub use reference::Reference;
 use rustc::Rustc;
 
+pub enum Outcome {
+    Compiles(Compiled),
+    /// With rustc's message.
+    Fails(String),
+}
+
+pub struct Compiled {
+    pub executable: PathBuf,
+    /// Those of this machine's variables that an `env!` or an `option_env!` found.
+    pub variables: Vec<String>,
+    pub comparison: Comparison,
+}
+
 pub enum Comparison {
     Same,
-    /// Where, how, and the likely cause.
+    /// Where, how, and what to do.
     Differs(String),
-    Impossible(anyhow::Error),
+    /// Why. The fault is the program's: one of the machine is an error.
+    Impossible(String),
+}
+
+impl Outcome {
+    pub fn agrees(&self) -> bool {
+        matches!(self, Self::Compiles(it) if matches!(it.comparison, Comparison::Same))
+    }
 }
 
 pub struct Verifier<'a> {
     draft: &'a Draft<'a>,
-    options: &'a Options,
-    cache: Cache,
+    pub cache: Cache,
     rustc: Rustc,
     comparer: Comparer<'a>,
-    provided: OnceLock<Result<Build>>,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(draft: &'a Draft<'a>, options: &'a Options) -> Result<Self> {
+    pub fn new(draft: &'a Draft<'a>) -> Result<Self> {
         let workspace = draft.solution.workspace;
         Ok(Self {
             draft,
-            options,
-            cache: Cache(workspace.output_folder("compiled")?),
-            rustc: Rustc::new(options.rustc()?.unwrap_or("rustc".into()), workspace)?,
-            comparer: Comparer::new(draft, options)?,
-            provided: OnceLock::new(),
+            cache: Cache::of(workspace)?,
+            rustc: Rustc::new(draft.options.rustc()?.unwrap_or("rustc".into()), workspace)?,
+            comparer: Comparer::new(draft)?,
         })
     }
 
-    /// The executable and how it compares. The inner error is rustc's message.
-    pub fn verify(&self, text: &Text) -> Result<Result<(PathBuf, Comparison), String>> {
+    pub fn verify(&self, text: &Text, edition: Edition) -> Result<Outcome> {
+        let Draft {
+            solution,
+            crates,
+            options,
+            ..
+        } = self.draft;
         let (cache, source) = (&self.cache, text.source());
-        let mut flags = vec![format!("--edition={}", self.draft.edition), "-O".into()];
-        flags.extend(self.options.run_flags());
-        let (provided, mut built_at) = (text.provided(&self.draft.crates), Vec::new());
+        let mut flags = vec![format!("--edition={edition}"), "-O".into()];
+        flags.extend(options.run_flags());
+        let (provided, mut built_at) = (text.provided(crates), Vec::new());
         if !provided.is_empty() {
-            let build =
-                || Build::like_the_judge(self.draft.solution, Goal::Libraries, self.options);
-            let build = once(&self.provided, build)?;
-            flags.extend(rustc::extern_flags(build, &provided)?);
+            let wanted = Vec::from_iter(provided.iter().map(|krate| krate.package));
+            let builder = Builder::wait_for_turn(*solution, options)?;
+            let build = builder.like_the_judge(Goal::Libraries, &wanted)?;
+            flags.extend(rustc::extern_flags(&build, &provided)?);
             for krate in provided {
-                built_at.push(fs::metadata(build.library_of(krate)?)?.modified()?);
+                built_at.push(fs::metadata(build.files_of(krate)?[0])?.modified()?);
             }
         }
         let executable = cache.entry(&source, (&self.rustc, &flags, built_at));
-        // A newer bundler may compare in another way.
-        let bundler = env::current_exe().and_then(|file| file.metadata()?.modified());
-        let inputs = (&executable, &self.comparer.rustc, text.origin, bundler.ok());
-        let finding = cache.entry(&source, inputs);
+        let finding = self.entry_for((&executable, text.origin.hash));
 
-        thread::scope(|scope| {
-            let comparison = scope.spawn(|| self.compare(text, &finding));
-            let compiled = match cache.has(&executable) {
-                true => Ok(()),
-                false => self.rustc.executable(&source, &flags, cache, &executable)?,
-            };
-            let comparison = comparison.join().expect("comparing does not panic");
-            let comparison = comparison.unwrap_or_else(Comparison::Impossible);
-            Ok(compiled.map(|()| (executable.clone(), comparison)))
+        let (compilation, comparison) = thread::scope(|scope| {
+            let comparison = scope.spawn(|| self.compare(text, edition, &finding));
+            let compilation = self.rustc.executable(&source, &flags, cache, &executable);
+            (
+                compilation,
+                comparison.join().expect("comparing does not panic"),
+            )
+        });
+        Ok(match (compilation?, comparison?) {
+            (Err(message), _) => Outcome::Fails(message),
+            (Ok(variables), comparison) => Outcome::Compiles(Compiled {
+                executable,
+                variables,
+                comparison,
+            }),
         })
     }
 
     /// The errors in the user's code, as Cargo shows them.
-    pub fn compile_errors(&self) -> Option<String> {
-        self.comparer.reference().ok()?.compile_errors()
+    pub fn errors_under_cargo(&self) -> Result<Option<String>> {
+        Ok(self.comparer.reference(&[])?.build.compile_errors())
+    }
+
+    /// The cache's place for what is found about `subject` with these compilers and `cfg`s.
+    pub fn entry_for(&self, subject: impl Hash) -> PathBuf {
+        // A newer bundler may find something else.
+        let bundler = env::current_exe().and_then(|file| file.metadata()?.modified());
+        let tools = (&self.rustc, &self.comparer.rustc, bundler.ok());
+        self.cache
+            .entry("", (subject, tools, &self.draft.options.cfg))
     }
 
     /// The cache's `entry` holds the difference, and is empty if there is none.
-    fn compare(&self, text: &Text, entry: &Path) -> Result<Comparison> {
-        if !self.cache.has(entry) {
-            let difference = self.comparer.compare(text, &self.cache)?;
-            self.cache.store(entry, &difference.unwrap_or_default())?;
+    fn compare(&self, text: &Text, edition: Edition, entry: &Path) -> Result<Comparison> {
+        match self.cache.read(entry) {
+            Some(difference) if difference.is_empty() => return Ok(Comparison::Same),
+            Some(difference) => return Ok(Comparison::Differs(difference)),
+            None => {}
         }
-        Ok(match fs::read_to_string(entry)? {
-            difference if difference.is_empty() => Comparison::Same,
-            difference => Comparison::Differs(difference),
-        })
+        let comparison = self.comparer.compare(text, edition, &self.cache)?;
+        // Cargo may then have built other code than the text was made from.
+        let saved = text.origin.files.iter().find(|file| file.is_outdated());
+        match (&comparison, saved) {
+            (Comparison::Same, None) => self.cache.store(entry, "")?,
+            (Comparison::Differs(how), None) => self.cache.store(entry, how)?,
+            (Comparison::Differs(_), Some(file)) => {
+                let why = format!("{} was saved meanwhile; run again", file.path.display());
+                return Ok(Comparison::Impossible(why));
+            }
+            _ => {}
+        }
+        Ok(comparison)
     }
 }

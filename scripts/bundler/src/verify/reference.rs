@@ -1,25 +1,24 @@
 //! Cargo's side of the comparison: the solution and its libraries as LLVM's text.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use cargo_metadata::Package;
 
-use crate::cargo::{Build, Crate, Goal, Solution};
+use crate::cargo::{Build, Builder, Crate, Goal, Solution};
 use crate::options::Options;
 use crate::syntax::{lex, Token};
 
 /// Unoptimised code in one file for each crate, without what depends on the source's layout.
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 8] = [
     "--emit=llvm-ir",
     "-Copt-level=0",
     "-Cno-prepopulate-passes",
     "-Ccodegen-units=1",
     "-Cdebug-assertions=off",
     "-Coverflow-checks=off",
-    "-Cdebuginfo=0",
-    "-Cstrip=none",
     "-Cpanic=abort",
     "-Csymbol-mangling-version=v0",
 ];
@@ -46,27 +45,27 @@ pub struct Unit {
 }
 
 impl Reference {
-    /// Cargo is made to rebuild the files in `doubted`.
-    pub fn build(solution: Solution, options: &Options, doubted: &[&Path]) -> Result<Self> {
-        let folder = solution.workspace.output_folder("cargo")?;
-        let lock = File::create(folder.join("reference.lock"))?;
-        lock.lock()?; // Another run must not rewrite the files before we have read them.
+    /// `wanted` is a first guess at the packages that it needs. Cargo is made to rebuild the files
+    /// in `doubted`.
+    pub fn build(
+        solution: Solution,
+        options: &Options,
+        wanted: &[&Package],
+        doubted: &[&Path],
+    ) -> Result<Self> {
+        let builder = Builder::wait_for_turn(solution, options)?;
         doubted.iter().for_each(|file| drop(fs::remove_file(file)));
 
         // Nothing is linked, but the command for that tells which files belong to the program.
-        let link_command = folder.join("reference.link");
+        let link_command = builder.folder.join("reference.link");
         let print = format!("--print=link-args={}", link_command.display());
         let arguments = [print, "-Clinker=true".to_owned()];
-        let build = Build::of(solution, Goal::Binary(&arguments), &flags(options))?;
+        let build = builder.build(Goal::Program(&arguments), &flags(options), wanted)?;
         let units = match build.ensure_success() {
             Ok(()) => units_in(&link_command).context("Cargo's build left no LLVM IR")?,
             Err(_) => Vec::new(),
         };
         Ok(Self { build, units })
-    }
-
-    pub fn compile_errors(&self) -> Option<String> {
-        Some(self.build.compile_errors.trim_end().to_owned()).filter(|errors| !errors.is_empty())
     }
 
     /// The provided crates and their dependencies, which a bundle links too.
@@ -82,6 +81,14 @@ impl Reference {
         }
         let is_found = |unit: &&Unit| found.iter().any(|&index| unit.is_of(&crates[index]));
         self.units.iter().filter(is_found).collect()
+    }
+}
+
+impl Solution<'_> {
+    /// The compiler's warnings for the solution's own files, as Cargo shows them; perhaps none.
+    pub fn warnings(self, options: &Options) -> Result<String> {
+        let reference = Reference::build(self, options, &[], &[])?;
+        Ok(reference.build.warnings(self.target))
     }
 }
 

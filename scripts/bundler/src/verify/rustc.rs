@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use anyhow::{anyhow, ensure, Context, Result};
+use anyhow::{ensure, Context, Result};
 use tempfile::TempDir;
 
-use super::cache::Cache;
+use crate::cache::Cache;
 use crate::cargo::{Build, Crate, Workspace};
-use crate::process::{run_tethered, stderr_of};
+use crate::process::{ensure_disk_had_room, read_tethered};
 use crate::rejection::Rejection;
+use crate::write::FILE_NAME;
+
+/// What rustc made, or the message with which it refused.
+pub type Compilation<T> = Result<T, String>;
 
 #[derive(Hash)]
 pub struct Rustc {
@@ -20,6 +24,8 @@ pub struct Rustc {
     version: String,
     /// A wrapper script can change while its version does not.
     modified: Option<SystemTime>,
+    /// It runs in the workspace, whose toolchain file then applies.
+    folder: PathBuf,
 }
 
 impl Rustc {
@@ -27,47 +33,58 @@ impl Rustc {
         Ok(Self {
             version: workspace.version_of(&program)?,
             modified: fs::metadata(&program).and_then(|file| file.modified()).ok(),
+            folder: workspace.root().to_owned(),
             program,
         })
     }
 
-    /// Compiles `source` into the cache's `entry`. The inner error is rustc's message.
+    /// Compiles `source` into the cache's `entry`, unless that is done, and returns the variables
+    /// of this machine whose values went into it.
     pub fn executable(
         &self,
         source: &str,
         flags: &[String],
         cache: &Cache,
         entry: &Path,
-    ) -> Result<Result<(), String>> {
+    ) -> Result<Compilation<Vec<String>>> {
+        let variables_entry = cache.entry("", entry);
+        if let Some(names) = cache.read(&variables_entry).filter(|_| cache.has(entry)) {
+            return Ok(Ok(names.lines().map(str::to_owned).collect()));
+        }
         cache.remove_unused()?;
         let flags = [flags, &["--emit=link,dep-info".to_owned()]].concat();
         let folder = match self.compile(source, &flags, cache)? {
             Ok(folder) => folder,
             Err(message) => return Ok(Err(message)),
         };
-        let inputs = fs::read_to_string(folder.path().join("Main.d")).unwrap_or_default();
-        if let Some((_, others)) = inputs
-            .lines()
-            .next()
-            .and_then(|it| it.split_once("Main.rs "))
-        {
+        let output = |extension| folder.path().join(FILE_NAME).with_extension(extension);
+        let inputs = fs::read_to_string(output("d")).unwrap_or_default();
+        let rule = inputs.lines().next().unwrap_or_default();
+        if let Some((_, others)) = rule.split_once(&format!("{FILE_NAME} ")) {
             let problem = "which could not be inlined, and which the judge does not have";
             return Err(Rejection::error(format!(
                 "the bundle reads {others}, {problem}"
             )));
         }
-        let executable = folder
-            .path()
-            .join(format!("Main{}", std::env::consts::EXE_SUFFIX));
+        let executable = output(std::env::consts::EXE_EXTENSION);
         fs::rename(executable, entry).context("the compiler wrote no executable")?;
-        Ok(Ok(()))
+        let variables = variables_in(&inputs);
+        cache.store(&variables_entry, &variables.join("\n"))?;
+        Ok(Ok(variables))
     }
 
-    pub fn llvm_ir(&self, source: &str, flags: &[String], cache: &Cache) -> Result<String> {
-        let folder = self.compile(source, flags, cache)?;
-        let folder =
-            folder.map_err(|message| anyhow!("Cargo's rustc rejects the bundle:\n{message}"))?;
-        Ok(fs::read_to_string(folder.path().join("Main.ll"))?)
+    pub fn llvm_ir(
+        &self,
+        source: &str,
+        flags: &[String],
+        cache: &Cache,
+    ) -> Result<Compilation<String>> {
+        Ok(match self.compile(source, flags, cache)? {
+            Ok(folder) => Ok(fs::read_to_string(
+                folder.path().join(FILE_NAME).with_extension("ll"),
+            )?),
+            Err(message) => Err(message),
+        })
     }
 
     fn compile(
@@ -75,40 +92,52 @@ impl Rustc {
         source: &str,
         flags: &[String],
         cache: &Cache,
-    ) -> Result<Result<TempDir, String>> {
+    ) -> Result<Compilation<TempDir>> {
         let folder = cache.workplace()?;
-        fs::write(folder.path().join("Main.rs"), source)?;
+        let (file, shown) = (folder.path().join(FILE_NAME), folder.path().display());
+        fs::write(&file, source).with_context(|| format!("cannot write in {shown}"))?;
         let mut rustc = Command::new(&self.program);
-        let output = run_tethered(rustc.args(flags).arg("Main.rs").current_dir(&folder))?;
-        let (program, status) = (self.program.display(), output.status);
+        rustc.args(flags).arg(file).current_dir(&self.folder);
+        rustc.args([
+            format!("--out-dir={shown}"),
+            format!("--remap-path-prefix={shown}="),
+        ]);
+        let mut printed = Vec::new();
+        let status = read_tethered(rustc, |output| output.read_to_end(&mut printed).map(drop))?;
+        if status.success() {
+            return Ok(Ok(folder));
+        }
+        let (program, message) = (self.program.display(), String::from_utf8_lossy(&printed));
         ensure!(status.code().is_some(), "{program} was ended by {status}");
-        Ok(status
-            .success()
-            .then_some(folder)
-            .ok_or_else(|| stderr_of(&output)))
+        ensure_disk_had_room(&message, &folder.path().with_file_name(""))?;
+        Ok(Err(message.trim_end().to_owned()))
     }
+}
+
+/// The variables that had a value, by rustc's dep-info.
+fn variables_in(inputs: &str) -> Vec<String> {
+    let name = |line: &str| {
+        Some(
+            line.strip_prefix("# env-dep:")?
+                .split_once('=')?
+                .0
+                .to_owned(),
+        )
+    };
+    inputs.lines().filter_map(name).collect()
 }
 
 /// The flags that let a file use `crates` as `build` made them.
 pub fn extern_flags(build: &Build, crates: &[&Crate]) -> Result<Vec<String>> {
     let mut flags = Vec::new();
     for krate in crates {
-        flags.push(format!(
-            "--extern={}={}",
-            krate.name(),
-            build.library_of(krate)?.display()
-        ));
+        let flag = |file: &Path| format!("--extern={}={}", krate.name(), file.display());
+        flags.extend(build.files_of(krate)?.into_iter().map(flag));
     }
-    let libraries = build
-        .artifacts
-        .iter()
-        .filter(|it| !it.target.is_custom_build() && !it.target.is_bin());
+    let targets = build.artifacts.iter().filter(|it| it.executable.is_none());
+    let libraries = targets.filter(|it| !it.target.is_custom_build());
     let files = libraries.flat_map(|it| &it.filenames);
     let folders: BTreeSet<_> = files.filter_map(|file| file.parent()).collect();
-    flags.extend(
-        folders
-            .iter()
-            .map(|folder| format!("-Ldependency={folder}")),
-    );
+    flags.extend(folders.iter().map(|it| format!("-Ldependency={it}")));
     Ok(flags)
 }

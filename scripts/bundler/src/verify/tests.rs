@@ -1,5 +1,8 @@
 //! The comparison must be able to fail, and must not fail for nothing.
 
+use super::body::Body;
+use super::drops::{Drops, Habits};
+use super::ir::{Program, Symbol};
 use super::*;
 use crate::{Pruning, Workspace};
 
@@ -51,16 +54,20 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
         fs::write(package.join("Cargo.toml"), manifest).unwrap();
         fs::write(package.join("src").join(file), text).unwrap();
     }
-    let (workspace, options) = (Workspace::open(folder.path()).unwrap(), Options::default());
+    let workspace = Workspace::open(folder.path()).unwrap();
     let draft = Draft::of(workspace.binaries()[0]).unwrap();
-    let verifier = Verifier::new(&draft, &options).unwrap();
+    let verifier = Verifier::new(&draft).unwrap();
     let difference = |&(right, wrong): &(&str, &str)| {
-        let mut text = draft.text(Pruning::AllLibraries, vec![0]).unwrap();
+        let mut text = draft.text(Pruning::AllLibraries).unwrap();
         let part = text.parts.iter_mut().find(|it| it.text.contains(right));
         let part = part.expect(right);
         part.text = part.text.replacen(right, wrong, 1);
-        let difference = verifier.comparer.compare(&text, &verifier.cache).unwrap();
-        difference.map(|it| it.split('`').nth(1).unwrap().to_owned())
+        let comparison = (verifier.comparer).compare(&text, Edition::E2021, &verifier.cache);
+        match comparison.unwrap() {
+            Comparison::Same => None,
+            Comparison::Differs(how) => Some(how.split('`').nth(1).unwrap().to_owned()),
+            Comparison::Impossible(why) => panic!("{why}"),
+        }
     };
     edits.iter().map(difference).collect()
 }
@@ -69,7 +76,7 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
 fn a_changed_constant_callee_or_operator_is_flagged_and_a_message_is_not() {
     let edits = [
         (("+ 7", "+ 8"), Some("lib::run")),
-        (("twice(n)", "thrice(n)"), Some("lib::twice")),
+        (("twice(n)", "thrice(n)"), Some("lib::run")),
         (("x * 3", "x + 3"), Some("lib::thrice")),
         (
             ("drop(first); drop(second)", "drop(second); drop(first)"),
@@ -93,6 +100,8 @@ fn subtler_changes_are_flagged_too() {
         ("LEFT: u32 = 0", "LEFT: u32 = 1"),
         ("{ *self }", "{ 0 }"),
         ("#[global_allocator]", ""),
+        // Neither the pruned vtable nor the older closures are an excuse here.
+        ("{ pair.1 }", "{ pair.0 }"),
         ("impl Drop for Noisy", "impl Noisy"),
     ];
     for (edit, difference) in edits.iter().zip(differences(MAIN, &edits)) {
@@ -111,4 +120,143 @@ fn another_field_is_flagged_where_nothing_explains_another_layout() {
         differences(main, &edits),
         [Some("main::get".to_owned()), None]
     );
+}
+
+/// The function `@next` of `ir`, as it is compared.
+fn body_of<T>(ir: &str, read: impl FnOnce(Body) -> T) -> T {
+    let program = Program::new([ir].into_iter());
+    let drops = Drops::new(&program, Habits::of(&program));
+    let only_frees = |name| drops.only_frees(program.symbol(name, 0));
+    read(Body::of(program.symbol("@next", 0), only_frees))
+}
+
+fn steps_of(instructions: &str) -> Vec<String> {
+    let ir = format!("define void @next(i1 %c, i64 %n) {{\nstart:\n{instructions}\n}}\n");
+    let spelled = |it: &body::Step| {
+        [&[&*it.operation], &it.symbols[..], &it.constants]
+            .concat()
+            .join(" ")
+    };
+    body_of(&ir, |body| body.steps.iter().map(spelled).collect())
+}
+
+#[test]
+fn the_example_in_the_module_doc_is_true() {
+    let doc = include_str!("mod.rs").split("```").nth(1).unwrap();
+    body_of(&doc.replace("//! ", ""), |body| {
+        let steps = body
+            .steps
+            .iter()
+            .map(|it| (&*it.operation, &it.constants[..]));
+        assert_eq!(
+            Vec::from_iter(steps),
+            [("add i32", &["1"][..]), ("ret", &[])]
+        );
+        assert_eq!(body.offsets, ["4"]);
+        // The parameters, and then each line's result before its operands.
+        assert_eq!(body.flow, [0, 1, 2, 0, 3, 2, 4, 3, 4]);
+    });
+}
+
+#[test]
+fn branches_and_flags_without_effect_go_and_the_order_of_blocks_does_not_count() {
+    let with_flag = "  %flag = alloca [1 x i8]
+  store i8 1, ptr %flag
+  %0 = load i8, ptr %flag
+  %1 = trunc i8 %0 to i1
+  br i1 %1, label %reset, label %end
+reset:
+  store i8 0, ptr %flag
+  br label %end
+end:
+  call void @f()
+  ret void";
+    assert_eq!(steps_of(with_flag), ["call @f", "ret"]);
+
+    let (yes, no) = ("yes:\n  call void @f()\n  br label %no", "no:\n  ret void");
+    let expected = [
+        "br i1 label block0 label block1",
+        ":",
+        "call @f",
+        ":",
+        "ret",
+    ];
+    for [one, other] in [[yes, no], [no, yes]] {
+        assert_eq!(
+            steps_of(&format!(
+                "  br i1 %c, label %yes, label %no\n{one}\n{other}"
+            )),
+            expected
+        );
+    }
+    let swapped = steps_of(&format!("  br i1 %c, label %no, label %yes\n{yes}\n{no}"));
+    assert_eq!(
+        swapped[1..],
+        [":", "ret", ":", "call @f", "br label block0"]
+    );
+}
+
+#[test]
+fn the_ir_is_split_into_symbols_lines_and_words() {
+    let first = r#"@text = private constant [2 x i8] c"a;", align 1
+@other = external global i8
+define { ptr, i64 } @next(ptr sret([16 x i8]) align 8 %out, i64 %n) #0 !dbg !7 {
+; a comment
+  switch i64 %n, label %a [
+    i64 3, label %b
+  ], !dbg !9
+  call void @elsewhere(ptr align 1 @text) #1
+}
+!2 = !DIFile(filename: "src/\C3\A9.rs", directory: "/")
+!7 = distinct !DISubprogram(name: "next", file: !2, line: 12, scopeLine: 13)
+"#;
+    let program = Program::new([first, "define void @elsewhere() {\n}\n"].into_iter());
+    let lines = |name| {
+        Vec::from_iter(
+            program
+                .symbol(name, 0)
+                .lines()
+                .iter()
+                .map(|it| it.join(" ")),
+        )
+    };
+    assert_eq!(lines("@text"), [r#"constant [2 x i8 ] c"a;""#]);
+    let switch = "switch i64 %n label %a [ i64 3 label %b ]";
+    assert_eq!(
+        lines("@next"),
+        [
+            "parameters %out %n",
+            switch,
+            "call void @elsewhere ( ptr @text )"
+        ]
+    );
+
+    let next = program.symbol("@next", 0);
+    let references = program.references(next).map(|it| (it.name, it.file));
+    assert_eq!(
+        Vec::from_iter(references),
+        [("@next", 0), ("@elsewhere", 1), ("@text", 0)]
+    );
+    assert_eq!(next.result_type(), ["ptr", "i64", "[16 x i8]"]);
+    assert_eq!(program.position_of(next).unwrap(), "src/é.rs:12");
+    assert!(program.symbol("@other", 0).text.is_none());
+}
+
+#[test]
+fn a_name_is_shown_briefly_and_belongs_to_the_crate_with_its_source() {
+    for (mangled, brief, home) in [
+        ("@_RNCINvCs1_3lib3runhE0B4_", "lib::run", "lib"),
+        ("@_RNvMCs1_3libINtB2_4TreehE3get", "Tree::get", "lib"),
+        (
+            "@_RNvYNtCs1_3lib4TreeNtCs2_6shapes5Shape4area",
+            "Tree::area",
+            "shapes",
+        ),
+    ] {
+        let symbol = Symbol::named(mangled);
+        assert_eq!(
+            (&*symbol.brief_name(), &*symbol.home().unwrap()),
+            (brief, home)
+        );
+    }
 }

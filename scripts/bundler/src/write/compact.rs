@@ -109,10 +109,6 @@ fn notice_in(gap: &str) -> Option<String> {
     let is_notice = ["copyright", "©", "license", "licence"]
         .iter()
         .any(|it| comments.contains(it));
-    // The loader marks the end of each module.
-    let lines = gap
-        .lines()
-        .map(str::trim)
-        .filter(|it| !it.is_empty() && !it.starts_with("// mod "));
+    let lines = gap.lines().map(str::trim).filter(|it| !it.is_empty());
     is_notice.then(|| lines.collect::<Vec<_>>().join("\n"))
 }

@@ -9,7 +9,7 @@ use crate::cargo::Crate;
 pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {
     // Cargo makes a member of any crate in the workspace's folder, even of someone else's.
     let is_credited = |krate: &&&Crate| {
-        let is_apart = ![solution.folder(), krate.workspace_root].contains(&krate.folder());
+        let is_apart = ![solution.folder(), krate.workspace.root()].contains(&krate.folder());
         !krate.is_ours || is_apart && !own_files(krate).is_empty()
     };
     let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();

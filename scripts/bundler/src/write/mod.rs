@@ -9,10 +9,14 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::cargo::Crate;
-use crate::syntax::{items, lex, macro_definitions, Item, Token, Tokens};
+use crate::load::Stamp;
+use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens};
+
+/// What the compiler is told that a bundle is called, as on a judge.
+pub const FILE_NAME: &str = "Main.rs";
 
 /// A piece of the bundle, and the index of the crate that it is from.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Part {
     pub krate: usize,
     pub text: String,
@@ -23,20 +27,24 @@ pub struct Part {
 pub struct Text {
     pub parts: Vec<Part>,
     credits: String,
+    pub origin: Origin,
+}
+
+/// What a text was made from.
+#[derive(Clone, Default)]
+pub struct Origin {
     /// The crates that were read for it, each after one that uses it.
     pub read: Vec<usize>,
     /// A hash of those crates before any rewriting, which stands for Cargo's build of them.
-    pub origin: u64,
+    pub hash: u64,
+    pub files: Vec<Stamp>,
+    /// It holds a `compile_error!` of ours, and only rustc can tell whether that matters.
+    pub has_refusal: bool,
 }
 
 impl Text {
     /// The first of `parts` is the solution.
-    pub fn new(
-        mut parts: Vec<Part>,
-        crates: &[Crate],
-        read: Vec<usize>,
-        origin: u64,
-    ) -> Result<Self> {
+    pub fn new(mut parts: Vec<Part>, crates: &[Crate], origin: Origin) -> Result<Self> {
         let libraries: Vec<&Crate> = parts[1..].iter().map(|part| &crates[part.krate]).collect();
         let credits = credits::credits(&libraries, &crates[0])?;
         // A macro is in scope for all text after it, so the libraries must then come first.
@@ -51,7 +59,6 @@ impl Text {
         Ok(Self {
             parts,
             credits,
-            read,
             origin,
         })
     }
@@ -72,13 +79,16 @@ impl Text {
 
     /// The provided crates that it may name. Of two versions, the nearer one is taken.
     pub fn provided<'c>(&self, crates: &'c [Crate<'c>]) -> Vec<&'c Crate<'c>> {
-        let is_named = |name: String| self.parts.iter().any(|part| part.text.contains(&name));
-        let read = self.read.iter().map(|&index| &crates[index]);
+        let read = self.origin.read.iter().map(|&index| &crates[index]);
         let used = read.flat_map(|krate| krate.dependencies.values());
         let mut provided: Vec<&Crate> = used.map(|&index| &crates[index]).collect();
-        provided.retain(|krate| krate.is_provided && is_named(krate.name()));
+        provided.retain(|krate| krate.is_provided);
         provided.sort_by_key(|krate| krate.name());
         provided.dedup_by_key(|krate| krate.name());
+        if !provided.is_empty() {
+            let named = HashSet::<&str>::from_iter(self.parts.iter().flat_map(path_starts));
+            provided.retain(|krate| named.contains(&*krate.name()));
+        }
         provided
     }
 
@@ -99,13 +109,32 @@ impl Text {
             let bytes = parts.map(|part| part.text.len()).sum();
             (bytes, crates[index].package.name.as_str())
         };
-        let mut sizes: Vec<(usize, &str)> = self.read.iter().map(bytes_of).collect();
+        let mut sizes: Vec<(usize, &str)> = self.origin.read.iter().map(bytes_of).collect();
         sizes.push((self.credits.len(), "licence notices"));
         sizes.sort();
         let rows = sizes.iter().rev().filter(|&&(bytes, _)| bytes > 0);
         rows.map(|(bytes, name)| format!("\n{bytes:9} bytes  {name}"))
             .collect()
     }
+}
+
+/// The names in `part` that may be those of crates. A variable called `num` must not have a crate
+/// of that name built.
+fn path_starts(part: &Part) -> Vec<&str> {
+    let tokens = lex(&part.text).unwrap_or_default();
+    let all = tokens.flattened();
+    let is_before_colons = |at: usize| all.get(at + 1).is_some_and(|next| next.text == "::");
+    let has_open_path = (0..all.len())
+        .any(|at| part.krate == 0 && all[at].kind == Kind::Metavariable && is_before_colons(at));
+    let (mut names, mut is_in_import) = (Vec::new(), false);
+    for (at, token) in all.iter().enumerate() {
+        is_in_import = matches!(token.text, "use" | "extern") || is_in_import && token.text != ";";
+        let continues_path = at > 1 && all[at - 1].text == "::" && all[at - 2].is_name_like();
+        if !continues_path && (is_in_import || is_before_colons(at) || has_open_path) {
+            names.push(token.word());
+        }
+    }
+    names
 }
 
 fn libraries_call_a_macro_of_the_solution(parts: &[Part]) -> Result<bool> {

@@ -140,7 +140,7 @@ fn repository_of<'w>(krate: &Crate<'w>) -> Option<&'w Path> {
             || folder.join("Cargo.toml").exists() && !files_in(folder).is_empty()
     };
     let root = krate.folder().ancestors().find(is_root);
-    root.filter(|&root| !is_published && root != krate.workspace_root)
+    root.filter(|&root| !is_published && root != krate.workspace.root())
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {

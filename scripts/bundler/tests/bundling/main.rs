@@ -1,7 +1,10 @@
 //! The bundler through its public interface. One executable, because each takes seconds to link.
 
+mod builds;
 mod credits;
+mod editions;
 mod fixture;
+mod idioms;
 mod itertools_examples;
 mod names;
 mod other_libraries;

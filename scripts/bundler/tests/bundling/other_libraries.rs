@@ -1,6 +1,6 @@
 //! The programs in `tests/libraries`, on published crates that the bundler knows nothing about.
 
-use bundler::{bundle, Options, Workspace};
+use bundler::{bundle, Edition, Options, Workspace};
 
 use crate::support::{check_all, checked, compare_with_cargo, stdout_of_program, tests_folder};
 
@@ -22,6 +22,23 @@ fn programs_behave_as_under_cargo_and_fit_in_64_kb() {
         assert!(source.len() <= 64 << 10, "{name}");
         compare_with_cargo(&workspace, name, &source)
     });
+}
+
+#[test]
+#[ignore = "slow: downloads and builds the libraries"]
+fn programs_agree_with_cargo_in_edition_2024_too() {
+    let (workspace, mut options) = (workspace(), Options::default());
+    (options.edition, options.source_limit) = (Some(Edition::E2024), 512 << 10);
+    let mut programs = workspace.solutions();
+    programs.retain(|it| it.package.name == "contest");
+    check_all(
+        &Vec::from_iter(programs.iter().map(|it| it.name())),
+        |name| {
+            let bundle = bundle(workspace.solution(name).unwrap(), &options);
+            let warnings = bundle.map_err(|error| format!("{error:#}"))?.warnings;
+            warnings.is_empty().then_some(()).ok_or(warnings.join("\n"))
+        },
+    );
 }
 
 /// A known limit: trait impls and macro calls are kept whole, and these crates add up.

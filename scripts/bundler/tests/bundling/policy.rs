@@ -1,20 +1,13 @@
 //! `bundle` and its options: what gets in, what is refused, and what is said.
 
 use std::fs::File;
+use std::process::Command;
+use std::sync::mpsc;
+use std::thread;
 
 use bundler::Edition;
 
-use crate::support::{stdout_of_program, Scratch};
-
-const PRINTS_F: &str = r#"fn main() { println!("{}", a::f()) }"#;
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    assert!(
-        parts.iter().all(|part| text.contains(part)),
-        "not all of {parts:?} in:\n{text}"
-    );
-}
+use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
 
 /// `a` re-exports the procedural macro `same` of `b`.
 fn with_procedural_macro(main: &str) -> Scratch {
@@ -152,7 +145,7 @@ fn cfg_and_the_edition_hold_on_both_sides() {
         )],
     );
     scratch.set_edition("a", "2024");
-    let rejection = scratch.rejection(|_| {});
+    let rejection = scratch.rejection(|it| it.edition = Some(Edition::E2021));
     assert_has(
         &rejection,
         &[
@@ -218,25 +211,17 @@ fn a_file_that_cannot_be_inlined_is_an_error_only_if_the_program_reads_it() {
 #[test]
 #[ignore = "slow: tries every fallback"]
 fn a_difference_that_stays_is_reported_on_every_call_with_its_cause() {
-    let a = "pub fn f() -> usize { size_of_val(&[1u8].into_iter().next().unwrap()) }";
+    let a = "\npub fn f() -> usize { let pair = (1u8, 2u64); size_of_val(&move || pair.0) }";
     let scratch = Scratch::new(PRINTS_F, &[("a", a)]);
     scratch.set_edition("a", "2018");
     for _ in 0..2 {
-        let warnings = scratch.bundle(|_| {}).unwrap().warnings;
-        assert_has(
-            &warnings.concat(),
-            &[
-                "differs from Cargo's build in `a::f`",
-                "`a` is written for edition 2018",
-            ],
-        );
+        let expected = [
+            "differs from Cargo's build in `a::f` (crates/a/src/lib.rs:2)",
+            "`a` is written for edition 2018",
+            "`--edition 2018` works",
+        ];
+        assert_has(&scratch.warnings(), &expected);
     }
-    let a = "pub fn f() -> usize { let pair = (1u8, 2u64); size_of_val(&move || pair.0) }";
-    scratch.write("crates/a/src/lib.rs", a);
-    assert_has(
-        &scratch.bundle(|_| {}).unwrap().warnings.concat(),
-        &["differs from Cargo's build"],
-    );
 
     let warnings = Scratch::new("fn main() { println!(file!()) }", &[])
         .bundle(|_| {})
@@ -262,8 +247,10 @@ fn a_difference_from_pruning_is_mended_by_less_pruning() {
     );
     let bundle = scratch.bundle(|_| {}).unwrap();
     assert_has(&bundle.source, &["global_allocator"]);
+    let expected = "the smallest file does not do the same as the sources; \
+        falling back to one with the workspace's libraries whole";
     assert!(
-        matches!(&bundle.warnings[..], [only] if only.contains("falling back")),
+        matches!(&bundle.warnings[..], [only] if only == expected),
         "{bundle:?}"
     );
 }
@@ -304,9 +291,61 @@ fn a_library_that_is_not_reached_is_not_even_read() {
     let a = "pub fn f() -> u8 { 1 } pub fn unused() { b::g() }";
     let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", "")]);
     scratch.write("crates/b/build.rs", "fn main() {}");
+    // Whoever opens this pipe waits for a writer, who thereby learns of it.
+    let pipe = scratch.path("crates/b/src/part.rs");
+    scratch.write("crates/b/src/lib.rs", "mod part;");
+    assert!(Command::new("mkfifo")
+        .arg(&pipe)
+        .status()
+        .unwrap()
+        .success());
+    let (opened, was_opened) = mpsc::channel();
+    let writer = thread::spawn({
+        let pipe = pipe.clone();
+        move || File::create(pipe).map(|_open| opened.send(()))
+    });
     scratch.bundle(|it| it.check = false).unwrap();
+    assert!(was_opened.try_recv().is_err(), "a file was read");
     assert!(
         !scratch.path("target/bundler").exists(),
         "a build script was run"
     );
+    let _reader = File::open(pipe).unwrap();
+    writer.join().unwrap().unwrap().unwrap();
+}
+
+#[test]
+#[ignore = "slow: tries every fallback"]
+fn the_later_fallbacks_say_what_they_gave_up() {
+    // A macro quotes its argument, spaces and all.
+    let a = "macro_rules! quote { ($($it:tt)*) => { stringify!($($it)*) } }
+        pub fn f() -> &'static str { quote!(1 + 2) } // A comment that takes some room.";
+    let scratch = Scratch::new(PRINTS_F, &[("a", a)]);
+    let bundle = scratch.bundle(|it| it.source_limit = 100).unwrap();
+    assert_eq!(stdout_of_program(&bundle), "1 + 2\n");
+    assert_has(
+        &bundle.warnings[0],
+        &["falling back to one that is not compacted"],
+    );
+
+    let a = "pub fn f() -> u8 { 1 } pub fn unused() { b::g() }";
+    let b = "#[global_allocator] static A: std::alloc::System = std::alloc::System; pub fn g() {}";
+    let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", b)]);
+    scratch.append("Cargo.toml", "exclude = ['crates/a', 'crates/b']");
+    assert_has(
+        &scratch.warnings(),
+        &["falling back to one with all libraries whole"],
+    );
+}
+
+#[test]
+#[ignore = "slow: runs a build script"]
+fn a_native_library_is_refused() {
+    let scratch = Scratch::new(PRINTS_F, &[("a", "pub fn f() -> u8 { 1 }")]);
+    scratch.write(
+        "crates/a/build.rs",
+        r#"fn main() { println!("cargo:rustc-link-lib=m") }"#,
+    );
+    let rejection = scratch.rejection(|it| it.check = false);
+    assert_has(&rejection, &["cannot inline `a`", "links a native library"]);
 }

@@ -83,6 +83,21 @@ fn deep_nesting_is_bundled_or_refused_but_never_overflows_the_stack() {
 }
 
 #[test]
+fn files_may_name_each_other_128_deep() {
+    for (files, is_refused) in [(128, false), (129, true)] {
+        let scratch = Scratch::new("include!(\"2.rs\"); fn main() {}", &[]);
+        for number in 2..files {
+            let text = format!("include!(\"{}.rs\");", number + 1);
+            scratch.write(&format!("crates/only/src/{number}.rs"), &text);
+        }
+        scratch.write(&format!("crates/only/src/{files}.rs"), "struct Last;");
+        let error = bundle(&scratch.workspace(), "only", Pruning::Off).err();
+        let expected = "crates/only/src/129.rs: files name each other more than 128 deep";
+        assert_eq!(error.as_deref(), is_refused.then_some(expected));
+    }
+}
+
+#[test]
 fn an_unknown_name_lists_the_known_ones() {
     let error = bundle(&Scratch::new("", &[]).workspace(), "other", Pruning::Off).unwrap_err();
     assert_eq!(

@@ -10,6 +10,16 @@ use std::thread;
 use bundler::{Bundle, Draft, Options, Pruning, Rejection, Workspace};
 use tempfile::TempDir;
 
+pub const PRINTS_F: &str = r#"fn main() { println!("{}", a::f()) }"#;
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    assert!(
+        parts.iter().all(|part| text.contains(part)),
+        "not all of {parts:?} in:\n{text}"
+    );
+}
+
 pub fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
 }
@@ -139,6 +149,18 @@ impl Scratch {
         self.write(&manifest, &self.read(&manifest).replace("2021", edition));
     }
 
+    /// A shell script. Another process writes it, so that no thread's child inherits the open file.
+    pub fn script(&self, name: &str, text: &str) -> PathBuf {
+        let write = r#"printf '#!/bin/sh\n%s\n' "$1" > "$0"; chmod +x "$0""#;
+        stdout_of(
+            Command::new("sh")
+                .args(["-c", write, name, text])
+                .current_dir(&self.0),
+        )
+        .unwrap();
+        self.path(name)
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -164,6 +186,10 @@ impl Scratch {
         let mut options = Options::default();
         set(&mut options);
         bundler::bundle(self.workspace().solution("only")?, &options)
+    }
+
+    pub fn warnings(&self) -> String {
+        self.bundle(|_| {}).unwrap().warnings.join("\n")
     }
 
     pub fn rejection(&self, set: impl FnOnce(&mut Options)) -> String {

@@ -4,18 +4,17 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{inline, Context, Place, Walk};
+use super::{inline, Context, Enclosure, Inliner};
 use crate::load::attributes::{existence, rewritten, Attribute};
 use crate::load::cfg::Condition;
-use crate::load::file::File;
 use crate::load::modules::Folders;
 use crate::syntax::{Item, Token, Tokens};
 
-impl Walk<'_> {
+impl Inliner<'_> {
     /// `rest` starts with the macro's path, and `name_at` is the index of `include` in it.
     pub(super) fn include(&mut self, path: &Path, rest: &[Token], name_at: usize) -> Result<usize> {
-        let file = File::read(path, self.file.krate, Some(self.file))?;
-        let text = inline(&file, &Folders::beside(path), self.solution)?;
+        let file = self.file.child(path)?;
+        let text = inline(&file, &Folders::beside(path))?;
         let (text, length) = match file.is_expression()? {
             true => (format!("({text})"), 3),
             false => (text, 3 + usize::from(rest.word(name_at + 3) == ";")),
@@ -33,7 +32,8 @@ impl Walk<'_> {
     ) -> Result<()> {
         let (name, range) = (item.word(), item.declaration.range());
         let header = &self.file.text[range.start..range.end - 1];
-        let is_certain = context.place == Place::Code && existence(attributes) == Condition::ALWAYS;
+        let is_certain =
+            context.enclosure == Enclosure::Code && existence(attributes) == Condition::ALWAYS;
         let mut versions = Vec::new();
         for module in context.folders.files(name, attributes) {
             let guard = match module.when {
@@ -41,8 +41,8 @@ impl Walk<'_> {
                 Condition::Settled(_) => String::new(),
             };
             if module.path.exists() {
-                let file = File::read(&module.path, self.file.krate, Some(self.file))?;
-                let text = inline(&file, &module.folders, self.solution)?;
+                let file = self.file.child(&module.path)?;
+                let text = inline(&file, &module.folders)?;
                 versions.push(format!("{guard}{header} {{\n{text}}}"));
             } else if is_certain && guard.is_empty() {
                 let problem = format!("module `{name}` has no file");

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::{Context, Place, Walk};
+use super::{Context, Enclosure, Inliner};
 use crate::load::cfg::Condition;
-use crate::load::includes::{error_if_expanded, file_literal, included_path, variable_literal};
+use crate::load::includes::{file_literal, included_path, variable_literal};
 use crate::syntax::{Kind, Token, Tokens};
 
-impl Walk<'_> {
+impl Inliner<'_> {
     /// Settles the first of the arguments of a `cfg`, `cfg_attr` or `cfg!`.
     pub(super) fn predicate(&mut self, arguments: &[Token], context: Context) -> Result<()> {
         let length = arguments
@@ -26,7 +26,7 @@ impl Walk<'_> {
 
     /// `feature = "name"` in a macro, on its way into a `cfg`.
     pub(super) fn loose_feature(&mut self, rest: &[Token], context: Context) -> Result<usize> {
-        let declared = &context.cfg_of.package.features;
+        let declared = &context.cfg_of.krate.package.features;
         let Some(value) = rest.get(2) else {
             return Ok(1);
         };
@@ -37,7 +37,7 @@ impl Walk<'_> {
             self.predicate(&rest[..3], context)?;
             return Ok(3);
         }
-        if value.kind == Kind::Metavariable && !context.cfg_of.features.is_empty() {
+        if value.kind == Kind::Metavariable && !context.cfg_of.krate.features.is_empty() {
             return Err(self
                 .file
                 .error_at(value.start, "a macro's argument picks the feature to test"));
@@ -58,7 +58,7 @@ impl Walk<'_> {
         let is_builtin = is_from_std || !tokens.continues_path(at) && !is_own;
         let mut path_at = if is_from_std { at - 2 } else { at };
         path_at -= usize::from(tokens.word_before(path_at) == "::");
-        let inside = context.within(Place::MacroArguments);
+        let inside = context.within(Enclosure::MacroArguments);
 
         let replacement = match call.word(0) {
             _ if !is_builtin => None,
@@ -66,14 +66,13 @@ impl Walk<'_> {
             "cfg" => return self.predicate(call.inner(2), inside).map(|()| 3),
             "include" | "include_str" | "include_bytes" => {
                 match included_path(call, self.file, context.cfg_of) {
-                    Some(path) if call.word(0) == "include" => {
+                    Some(path) if call.word(0) == "include" && path.is_file() => {
                         return self.include(&path, &tokens[path_at..], at - path_at)
                     }
-                    Some(path) => Some(file_literal(call, &path, self.file)?),
-                    None => Some(error_if_expanded(call, self.file)),
+                    path => Some(file_literal(call, path, self.file)),
                 }
             }
-            "env" | "option_env" => variable_literal(call, self.file, context.cfg_of)?,
+            "env" | "option_env" => variable_literal(call, self.file, context.cfg_of),
             _ => None,
         };
         match replacement {

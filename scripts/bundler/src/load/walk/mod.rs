@@ -4,38 +4,40 @@ mod files;
 mod macros;
 
 use anyhow::Result;
+use cargo_metadata::Edition;
 
 use super::attributes::{existence, rewritten, Attribute};
 use super::cfg::Condition;
 use super::file::File;
 use super::modules::Folders;
-use crate::cargo::Crate;
+use super::reading::Environment;
 use crate::syntax::{attribute_at, Edits, Item, ItemKind, Kind, Token, Tokens};
 
 /// The text of `file` with everything that it names inlined.
-pub fn inline(file: &File, folders: &Folders, solution: &Crate) -> Result<String> {
+pub fn inline(file: &File, folders: &Folders) -> Result<String> {
     let tokens = file.tokens()?;
-    if file.krate.is_ours {
+    // syn no longer knows all of the older editions' syntax.
+    let is_older_library = file.krate.is_library() && file.krate.target.edition < Edition::E2021;
+    if file.krate.is_ours && !is_older_library {
         file.check_syntax(&tokens)?;
     }
-    let mut walk = Walk {
+    let mut inliner = Inliner {
         file,
-        solution,
         own_macros: Vec::new(),
         edits: Edits::default(),
     };
     let context = Context {
         folders,
-        place: Place::Code,
-        cfg_of: file.krate,
+        enclosure: Enclosure::Code,
+        cfg_of: file.reading.own,
     };
-    walk.tokens(&tokens, context)?;
-    Ok(walk.edits.apply(&file.text))
+    inliner.tokens(&tokens, context)?;
+    Ok(inliner.edits.apply(&file.text))
 }
 
 /// The further down this list a token stands, the less may be removed around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum Enclosure {
     Code,
     /// Attributes stay, because they may be patterns.
     MacroRules,
@@ -48,29 +50,28 @@ enum Place {
 #[derive(Clone, Copy)]
 struct Context<'a> {
     folders: &'a Folders,
-    place: Place,
+    enclosure: Enclosure,
     /// The crate whose features and variables apply.
-    cfg_of: &'a Crate<'a>,
+    cfg_of: Environment<'a>,
 }
 
 impl Context<'_> {
-    fn within(self, place: Place) -> Self {
+    fn within(self, enclosure: Enclosure) -> Self {
         Self {
-            place: self.place.max(place),
+            enclosure: self.enclosure.max(enclosure),
             ..self
         }
     }
 }
 
-struct Walk<'a> {
+struct Inliner<'a> {
     file: &'a File<'a>,
-    solution: &'a Crate<'a>,
     /// The macros that the file has defined so far, which hide those of `std`.
     own_macros: Vec<String>,
     edits: Edits,
 }
 
-impl Walk<'_> {
+impl Inliner<'_> {
     fn tokens(&mut self, tokens: &[Token], context: Context) -> Result<()> {
         let mut at = 0;
         while at < tokens.len() {
@@ -85,7 +86,8 @@ impl Walk<'_> {
     /// Handles the items that need it as a whole, and tells whether this was one.
     fn item(&mut self, item: &Item, context: Context) -> Result<bool> {
         let attributes = Attribute::on(item, self.file, context.cfg_of);
-        if context.place <= Place::MacroRules && existence(&attributes) == Condition::NEVER {
+        if context.enclosure <= Enclosure::MacroRules && existence(&attributes) == Condition::NEVER
+        {
             self.edits.remove(item.tokens.range());
             return Ok(true);
         }
@@ -100,7 +102,7 @@ impl Walk<'_> {
                 // A `cfg` in a macro is decided where the macro is called.
                 let is_exported = item.attribute("macro_export").is_some();
                 let cfg_of = if is_exported {
-                    self.solution
+                    self.file.reading.solution
                 } else {
                     context.cfg_of
                 };
@@ -108,7 +110,7 @@ impl Walk<'_> {
                     &body.inner,
                     Context {
                         cfg_of,
-                        ..context.within(Place::MacroRules)
+                        ..context.within(Enclosure::MacroRules)
                     },
                 )?;
             }
@@ -130,10 +132,14 @@ impl Walk<'_> {
         if tokens.is_macro_call(at) {
             return self.macro_call(tokens, at, context);
         }
-        if context.place != Place::Code && token.text == "feature" && tokens.word(at + 1) == "=" {
+        if context.enclosure != Enclosure::Code
+            && token.text == "feature"
+            && tokens.word(at + 1) == "="
+        {
             return self.loose_feature(&tokens[at..], context);
         }
-        let loses_docs = self.file.krate.is_library() && context.place != Place::MacroArguments;
+        let loses_docs =
+            self.file.krate.is_library() && context.enclosure != Enclosure::MacroArguments;
         if token.kind == Kind::DocComment && loses_docs {
             self.edits.remove(token.range());
         }
@@ -141,7 +147,7 @@ impl Walk<'_> {
         self.tokens(
             &token.inner,
             if is_repetition {
-                context.within(Place::Repetition)
+                context.within(Enclosure::Repetition)
             } else {
                 context
             },
@@ -156,7 +162,7 @@ impl Walk<'_> {
         context: Context,
     ) -> Result<usize> {
         let content = attribute.inner(attribute.len() - 1);
-        if context.place != Place::Code {
+        if context.enclosure != Enclosure::Code {
             match content.word(0) {
                 "cfg" | "cfg_attr" => self.predicate(content.inner(1), context)?,
                 _ => self.tokens(content, context)?,

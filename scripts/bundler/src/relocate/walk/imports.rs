@@ -1,9 +1,9 @@
 //! The walk at `use` and `extern crate`.
 
-use super::{Site, Walk};
+use super::{Rewriter, Site};
 use crate::syntax::{imports, Import, Item, Tokens};
 
-impl<'a> Walk<'a> {
+impl<'a> Rewriter<'a> {
     pub(super) fn use_tree(&mut self, item: &Item<'a>, site: Site) {
         let leaves = imports(item);
         let same_start = |a: &Import, b: &Import| {
@@ -79,7 +79,7 @@ impl<'a> Walk<'a> {
     /// True where the solution names a crate that the judge has under that name.
     fn stays_as_it_is(&self, item: &Item) -> bool {
         let dependency = self.krate.dependencies.get(item.word());
-        self.index == 0 && dependency.is_some_and(|&to| self.is_provided_as(to, item.word()))
+        self.index == 0 && dependency.is_some_and(|&to| self.judge_has_as(to, item.word()))
     }
 
     fn link(&mut self, name: &str) {

@@ -1,14 +1,14 @@
 //! The walk at macros: which one a bare `name!` means, while a crate is read from top to bottom.
 
-use super::{Place, Site, Walk};
+use super::{Expansion, Rewriter, Site};
 use crate::relocate::scopes::{Meaning, Namespace};
 use crate::syntax::{Item, Kind, Token, Tokens};
 
-impl<'a> Walk<'a> {
+impl<'a> Rewriter<'a> {
     pub(super) fn macro_rules(&mut self, item: &Item<'a>, site: Site) {
         let Some(name) = item.name else { return };
         let export = (item.attribute("macro_export"))
-            .filter(|_| self.own.exported_macros.contains(name.text));
+            .filter(|_| self.own.exported_macros.contains_key(name.text));
         if export.is_some() {
             let new_name = self.own.exported_name(name.text);
             if self.solution_has_another(name) {
@@ -20,12 +20,12 @@ impl<'a> Walk<'a> {
             self.edits.replace(name.range(), new_name);
         }
         self.textual_macros.push((name.text, export.is_some()));
-        let place = match export {
-            Some(attribute) if attribute.len() > 1 => Place::ExportedMacroWithLocalCalls,
-            Some(_) => Place::ExportedMacro,
-            None => Place::Macro.max(site.place),
+        let expansion = match export {
+            Some(attribute) if attribute.len() > 1 => Expansion::ExportedMacroWithLocalCalls,
+            Some(_) => Expansion::ExportedMacro,
+            None => Expansion::Macro.max(site.expansion),
         };
-        self.tokens(&item.from_keyword[3..], Site { place, ..site });
+        self.tokens(&item.from_keyword[3..], Site { expansion, ..site });
     }
 
     /// Puts a path before the name of a macro, if it would mean something else without one.
@@ -60,7 +60,7 @@ impl<'a> Walk<'a> {
 
     fn crate_to_name(&self, name: &Token, site: Site) -> Option<usize> {
         // A bare name in a macro is looked up where the macro is called.
-        if site.place == Place::ExportedMacro && self.solution_has_another(name) {
+        if site.expansion == Expansion::ExportedMacro && self.solution_has_another(name) {
             return None;
         }
         let imported = self
@@ -72,7 +72,9 @@ impl<'a> Walk<'a> {
         match textual.find(|(defined, _)| *defined == name.text) {
             _ if is_another => None,
             Some(&(_, is_exported)) => is_exported.then_some(self.index),
-            None if site.place != Place::Code && self.own.exported_macros.contains(name.text) => {
+            None if site.expansion != Expansion::Code
+                && self.own.exported_macros.contains_key(name.text) =>
+            {
                 Some(self.index)
             }
             None if imported.is_some() => None,

@@ -13,7 +13,7 @@ use super::Survey;
 use crate::cargo::Crate;
 use crate::syntax::{items, Edits, Item, ItemKind, Kind, Token, Tokens};
 
-pub struct Walk<'a> {
+pub struct Rewriter<'a> {
     survey: &'a Survey<'a>,
     index: usize,
     krate: &'a Crate<'a>,
@@ -35,11 +35,12 @@ pub struct Walk<'a> {
 struct Site {
     scope: ScopeId,
     is_in_root_module: bool,
-    place: Place,
+    expansion: Expansion,
 }
 
+/// Where a token may be expanded: where it stands, anywhere in its crate, or in any crate.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum Expansion {
     Code,
     Macro,
     ExportedMacro,
@@ -48,8 +49,8 @@ enum Place {
 }
 
 /// Walks over `tokens`, which are those of the crate with this index.
-pub fn rewrite<'a>(survey: &'a Survey<'a>, index: usize, tokens: &'a [Token<'a>]) -> Walk<'a> {
-    let mut walk = Walk {
+pub fn rewrite<'a>(survey: &'a Survey<'a>, index: usize, tokens: &'a [Token<'a>]) -> Rewriter<'a> {
+    let mut rewriter = Rewriter {
         survey,
         index,
         krate: &survey.crates[index],
@@ -61,9 +62,10 @@ pub fn rewrite<'a>(survey: &'a Survey<'a>, index: usize, tokens: &'a [Token<'a>]
         links: Vec::new(),
         for_the_root: Vec::new(),
     };
-    for (name, &to) in &walk.krate.dependencies {
-        if !walk.is_provided_as(to, name) {
-            walk.crate_paths
+    for (name, &to) in &rewriter.krate.dependencies {
+        if !rewriter.judge_has_as(to, name) {
+            rewriter
+                .crate_paths
                 .insert(name, survey.addresses[to].path.clone());
         }
     }
@@ -71,18 +73,18 @@ pub fn rewrite<'a>(survey: &'a Survey<'a>, index: usize, tokens: &'a [Token<'a>]
         .iter()
         .filter(|it| it.kind == ItemKind::ExternCrate)
     {
-        walk.root_extern_crate(item);
+        rewriter.root_extern_crate(item);
     }
     let site = Site {
         scope: index,
         is_in_root_module: true,
-        place: Place::Code,
+        expansion: Expansion::Code,
     };
-    walk.tokens(tokens, site);
-    walk
+    rewriter.tokens(tokens, site);
+    rewriter
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Rewriter<'a> {
     fn tokens(&mut self, tokens: &'a [Token<'a>], site: Site) {
         let mut at = 0;
         while at < tokens.len() {
@@ -146,7 +148,7 @@ impl<'a> Walk<'a> {
         if token.text == "pub" && matches!(tokens.inner(at + 1), [.., last] if last.text == "crate")
         {
             // Left as it is, this would be visible to the solution, and could shadow its names.
-            if self.index != 0 && site.place < Place::ExportedMacro {
+            if self.index != 0 && site.expansion < Expansion::ExportedMacro {
                 let restriction = format!("(in {})", self.own.path);
                 self.edits.replace(tokens[at + 1].range(), restriction);
             }
@@ -190,7 +192,7 @@ impl<'a> Walk<'a> {
         let path = match (name, self.crate_paths.get(name)) {
             ("$crate", _) => format!("${own}"),
             // In an exported macro this is the caller's crate.
-            ("crate", _) if site.place < Place::ExportedMacro => own.clone(),
+            ("crate", _) if site.expansion < Expansion::ExportedMacro => own.clone(),
             (_, Some(path)) if colons.is_some() || !self.is_hidden(first, site) => path.clone(),
             ("crate" | "self" | "super" | "std" | "core", _) => return None,
             _ if is_from_root && first.kind == Kind::Name => format!("{own}::{}", first.text),
@@ -225,10 +227,10 @@ impl<'a> Walk<'a> {
     }
 
     fn is_beside_modules(&self, site: Site) -> bool {
-        self.index == 0 && site.is_in_root_module && site.place == Place::Code
+        self.index == 0 && site.is_in_root_module && site.expansion == Expansion::Code
     }
 
-    fn is_provided_as(&self, index: usize, name: &str) -> bool {
+    fn judge_has_as(&self, index: usize, name: &str) -> bool {
         let library = &self.survey.crates[index];
         library.is_provided && library.name() == name
     }

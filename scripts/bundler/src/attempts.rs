@@ -1,0 +1,147 @@
+//! The ways to make a bundle, from the best to the last resort, and the loop that tries them.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use cargo_metadata::Edition;
+
+use crate::blame::refusal;
+use crate::draft::{on_a_large_stack, Draft, Pruning};
+use crate::rejection::Rejection;
+use crate::verify::{Comparison, Outcome, Verifier};
+use crate::write::{Part, Text};
+
+/// Of somebody else's crate, unless the source limit is higher.
+const MAX_CRATE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Attempt {
+    pub pruning: Pruning,
+    /// Whether a text that is over the source limit stays as it is.
+    pub is_readable: bool,
+    pub edition: Edition,
+    /// Whether the older libraries are migrated to that edition.
+    pub is_migrated: bool,
+}
+
+pub struct Trial {
+    pub attempt: Attempt,
+    pub text: Text,
+    pub outcome: Outcome,
+}
+
+impl Attempt {
+    /// Every way, in order. The earlier of `editions` is preferred.
+    pub fn all(editions: &[Edition]) -> Vec<Self> {
+        let mut attempts = Vec::new();
+        for pruning in [
+            Pruning::AllLibraries,
+            Pruning::OutsideLibraries,
+            Pruning::Off,
+        ] {
+            for is_readable in [false, true] {
+                for &edition in editions {
+                    attempts.extend([false, true].map(|is_migrated| Self {
+                        pruning,
+                        is_readable,
+                        edition,
+                        is_migrated,
+                    }));
+                }
+            }
+        }
+        attempts
+    }
+
+    /// Whether it costs bytes, which the user should hear of.
+    pub fn is_fallback(&self) -> bool {
+        self.pruning != Pruning::AllLibraries || self.is_readable
+    }
+}
+
+/// Tries `attempts` until one holds, or until no other can do better. Returns all that it tried.
+pub fn first_that_holds(
+    attempts: &[Attempt],
+    texts: &mut Texts,
+    verifier: &Verifier,
+) -> Result<Vec<Trial>> {
+    let mut trials: Vec<Trial> = Vec::new();
+    for &attempt in attempts {
+        let text = match texts.of(attempt) {
+            // Less pruning can reach a crate that cannot be inlined, and is then no way out.
+            Err(error) if error.is::<Rejection>() && attempt.is_fallback() => continue,
+            text => text?,
+        };
+        let is_same =
+            |it: &Trial| it.attempt.edition == attempt.edition && it.text.parts == text.parts;
+        if trials.iter().any(is_same) {
+            continue;
+        }
+        let outcome = verifier.verify(&text, attempt.edition)?;
+        let is_last = match &outcome {
+            Outcome::Compiles(it) => !matches!(it.comparison, Comparison::Differs(_)),
+            Outcome::Fails(_) => verifier.errors_under_cargo()?.is_some(),
+        };
+        trials.push(Trial {
+            attempt,
+            text,
+            outcome,
+        });
+        if is_last {
+            break;
+        }
+    }
+    Ok(trials)
+}
+
+/// The text of each attempt. What several attempts share is made once.
+pub struct Texts<'a> {
+    draft: &'a Draft<'a>,
+    /// By pruning, and by the edition that it was migrated to.
+    made: HashMap<(Pruning, Option<Edition>), Text>,
+}
+
+impl<'a> Texts<'a> {
+    pub fn new(draft: &'a Draft<'a>) -> Self {
+        let made = HashMap::new();
+        Self { draft, made }
+    }
+
+    pub fn of(&mut self, attempt: Attempt) -> Result<Text> {
+        let migrated_to = attempt.is_migrated.then_some(attempt.edition);
+        let text = self.readable(attempt.pruning, migrated_to)?;
+        match attempt.is_readable || text.source().len() <= self.draft.options.source_limit {
+            true => Ok(text),
+            false => self.compacted(&text),
+        }
+    }
+
+    fn readable(&mut self, pruning: Pruning, migrated_to: Option<Edition>) -> Result<Text> {
+        if let Some(text) = self.made.get(&(pruning, migrated_to)) {
+            return Ok(text.clone());
+        }
+        let text = match migrated_to {
+            Some(edition) => {
+                (self.draft).migrated(&self.readable(pruning, None)?, pruning, edition)?
+            }
+            None => self.draft.text(pruning)?,
+        };
+        self.made.insert((pruning, migrated_to), text.clone());
+        Ok(text)
+    }
+
+    fn compacted(&self, text: &Text) -> Result<Text> {
+        let (crates, limit) = (&self.draft.crates, self.draft.options.source_limit);
+        let compacted = on_a_large_stack(|| text.compacted())?;
+        let is_hopeless = |part: &&Part| {
+            !crates[part.krate].is_ours && part.text.len() > MAX_CRATE_BYTES.max(limit)
+        };
+        let Some(Part { krate, text: left }) = compacted.parts.iter().find(is_hopeless) else {
+            return Ok(compacted);
+        };
+        let bytes = left.len();
+        let problem = format!("{bytes} bytes of it are left, which is more than any judge takes");
+        let message = refusal(crates, *krate, &problem, &text.origin.read);
+        Err(Rejection::error(message))
+    }
+}

@@ -1,0 +1,82 @@
+//! One program of a workspace.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Metadata, Package, Target};
+
+use super::{Builder, Goal, Workspace, PLATFORM};
+use crate::cache::Cache;
+use crate::options::Options;
+
+/// A binary or an example of the workspace.
+#[derive(Clone, Copy)]
+pub struct Solution<'w> {
+    /// The package that holds it.
+    pub package: &'w Package,
+    pub(crate) target: &'w Target,
+    pub(crate) workspace: &'w Workspace,
+}
+
+impl<'w> Solution<'w> {
+    /// The name of the binary or the example.
+    pub fn name(&self) -> &'w str {
+        &self.target.name
+    }
+
+    /// The file that holds its `main`.
+    pub fn source(&self) -> &'w Path {
+        self.target.src_path.as_std_path()
+    }
+
+    /// Whether it is an example, and so may use its package's dev-dependencies.
+    pub fn is_example(&self) -> bool {
+        self.target.is_example()
+    }
+
+    /// Has Cargo build the solution from its own files, and returns an executable that no later
+    /// build changes. Unlike a bundle's, its panics name the real file and line.
+    pub fn build(self, options: &Options) -> Result<PathBuf> {
+        let builder = Builder::wait_for_turn(self, options)?;
+        let build = builder.like_the_judge(Goal::Program(&[]), &[])?;
+        Cache::of(self.workspace)?.keep_copy(&build.executable()?)
+    }
+
+    /// Has Cargo build an example of the solution's package, and returns the executable.
+    pub fn build_example(self, name: &str) -> Result<PathBuf> {
+        let mut targets = self.package.targets.iter();
+        let target = targets.find(|it| it.is_example() && it.name == name);
+        let target = target.with_context(|| format!("there is no example named {name:?}"))?;
+        Self { target, ..self }.build(&Options::default())
+    }
+
+    /// A Cargo command for this solution, with its features.
+    pub(super) fn cargo(&self, subcommand: &str, options: &Options) -> Command {
+        let mut cargo = self.workspace.cargo();
+        cargo.args([subcommand, "--package", &self.package.id.repr]);
+        // Under resolver 1, the features go to the package of this manifest.
+        cargo.args(["--manifest-path", self.package.manifest_path.as_str()]);
+        cargo.args(["--features", &self.features(options).join(",")]);
+        cargo.args(
+            options
+                .no_default_features
+                .then_some("--no-default-features"),
+        );
+        cargo.args(["--target", PLATFORM, "--color=never"]);
+        cargo
+    }
+
+    /// The features that it requires, and those that the user asks for.
+    pub(super) fn features(&self, options: &Options) -> Vec<String> {
+        [&self.target.required_features[..], &options.features].concat()
+    }
+
+    /// Metadata that has every package which those features bring in.
+    pub(super) fn metadata(&self, options: &Options) -> Result<&'w Metadata> {
+        match self.features(options)[..] {
+            [] => Ok(self.workspace.metadata()),
+            _ => self.workspace.metadata_with_all_features(),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Cargo's RUSTC_WRAPPER, which leaves out the packages that a solution does not reach.
+#
+# Such a package gets empty files, which rustc refuses to load. They depend on the variable that
+# asked for them, so Cargo builds the real ones as soon as that variable is gone.
+
+variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-}" | LC_ALL=C tr -c A-Za-z0-9 _)
+if ! printenv "$variable" > /dev/null; then
+    exec ${BUNDLER_USERS_WRAPPER:+"$BUNDLER_USERS_WRAPPER"} "$@"
+fi
+
+previous='' suffix='' types=''
+for argument; do
+    case $previous/$argument in
+        --out-dir/*) folder=$argument ;;
+        --crate-type/*) types="$types $argument" ;;
+        -C/extra-filename=*) suffix=${argument#*=} ;;
+    esac
+    previous=$argument
+done
+name=$CARGO_CRATE_NAME$suffix
+
+set -e
+cd "$folder"
+# An old file may have a second name, under which it is still in use.
+rm -f "$name" "lib$name".*
+for type in $types; do
+    case $type in
+        bin) echo '#!/bin/sh' > "$name" && chmod +x "$name" ;; # Cargo runs a build script.
+        *lib) touch "lib$name.rlib" ;;
+    esac
+    case $type in
+        *dylib | proc-macro) touch "lib$name.so" "lib$name.dylib" ;;
+    esac
+done
+touch "lib$name.rmeta"
+echo "# env-dep:$variable=1" > "$name.d"

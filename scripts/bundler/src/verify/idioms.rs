@@ -1,0 +1,57 @@
+//! What rustc and `std` do in the IR that may look like a difference and is none.
+
+use super::body::{Body, Step};
+use super::ir::Symbol;
+
+/// A `no_std` crate makes its own copy of a generic function that other crates take from `std`.
+/// An older `std` names it without the generic arguments.
+pub fn is_copy(own: Symbol, of_std: Symbol) -> bool {
+    let is_named_alike = match of_std.name.starts_with("@_R") {
+        true => own.path() == of_std.path(),
+        false => own.path().contains(&format!("::{}", of_std.last_segment())),
+    };
+    own.is_function() && own.is_from_std() && of_std.text.is_none() && is_named_alike
+}
+
+/// One in a `const` or a `static` has no name that says so, but only a vtable can lose entries.
+pub fn is_vtable(symbol: Symbol, left: &Body, right: &Body) -> bool {
+    let (left, right) = (&left.steps[0].symbols, &right.steps[0].symbols);
+    symbol.name.starts_with("@vtable.")
+        || left.len() > right.len() && left.iter().any(|it| Symbol::named(it).is_default_method())
+}
+
+/// Newer compilers keep a `TypeId` as two numbers in the guise of pointers.
+pub fn is_type_id(body: &Body) -> bool {
+    let pointers = body.shape.iter().filter(|&&word| word == "inttoptr");
+    pointers.count() == 2 && body.steps[0].symbols.is_empty()
+}
+
+/// A type's path changes in any bundle, and Rust promises nothing about that text.
+pub fn is_type_name(function: Symbol) -> bool {
+    function.name.contains("type_name") && function.path().starts_with("core::any::type_name")
+}
+
+/// Only for allocating it. A program that asks `size_of` may well print the answer.
+pub fn may_hold_size_of_closure(function: Symbol) -> bool {
+    let path = function.path();
+    let starts_with = |module| path.trim_start_matches('<').starts_with(module);
+    let is_about_memory = function.home().as_deref() == Some("alloc")
+        || starts_with("core::alloc::")
+        || starts_with("core::ptr::");
+    is_about_memory && path.contains("{closure")
+}
+
+/// In an older edition, `into_iter` on an array or a boxed slice borrows it. A migration writes
+/// `iter` for that, which is all that such an `into_iter` calls.
+pub fn is_migrated_into_iter(cargo: &Step, bundle: &Step) -> bool {
+    let callee = |step: &Step, method: &str| {
+        let name = step.symbols.first().filter(|name| name.contains(method))?;
+        Some(Symbol::named(name).path())
+    };
+    let (Some(old), Some(new)) = (callee(cargo, "into_iter"), callee(bundle, "iter")) else {
+        return false;
+    };
+    (old.starts_with("<&[") || old.starts_with("<&alloc::boxed::Box<["))
+        && new.starts_with("<[")
+        && new.ends_with("]>::iter")
+}

@@ -1,0 +1,211 @@
+//! What Cargo is asked to build, where that goes, and what is kept of it.
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use bundler::{bundle, Options};
+
+use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
+
+#[test]
+fn a_crate_is_built_only_once_a_solution_names_it() {
+    let main = r#"fn main() { let b = a::f(); println!("{b}") }"#;
+    let scratch = Scratch::new(
+        main,
+        &[
+            ("a", "pub fn f() -> u8 { 1 }"),
+            ("b", "pub fn f() -> u8 { 2 }"),
+        ],
+    );
+    scratch.write(
+        "crates/b/build.rs",
+        r#"fn main() { std::fs::write("../../built", "").unwrap() }"#,
+    );
+    for provided in [vec![], vec!["a".to_owned(), "b".to_owned()]] {
+        let bundle = scratch.bundle(|it| it.provided = provided).unwrap();
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            ("1\n", vec![])
+        );
+    }
+    assert!(!scratch.path("built").exists());
+
+    // The bundle has no use for `b`, but Cargo's build of `a` now has.
+    scratch.append("crates/a/src/lib.rs", "pub fn unused() -> u8 { b::f() }");
+    assert_eq!(scratch.output(), "1\n");
+    assert!(scratch.path("built").exists());
+}
+
+#[test]
+#[ignore = "slow: builds a workspace under several settings"]
+fn a_crate_that_is_not_built_still_gives_its_features() {
+    let main = r#"fn main() { println!("{}", b::f()) }"#;
+    let scratch = Scratch::new(
+        main,
+        &[
+            ("a", "broken"),
+            ("b", r#"pub fn f() -> bool { cfg!(feature = "x") }"#),
+        ],
+    );
+    scratch.append("crates/a/Cargo.toml", "b.features = ['x']");
+    scratch.append("crates/b/Cargo.toml", "[features]\nx = []");
+    for provided in [vec![], vec!["b".to_owned()]] {
+        let bundle = scratch.bundle(|it| it.provided = provided).unwrap();
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            ("true\n", vec![])
+        );
+    }
+}
+
+#[test]
+fn packages_share_cargos_answer_only_if_they_declare_the_same() {
+    let scratch = Scratch::new(
+        "",
+        &[("a", r#"pub fn f() -> bool { cfg!(feature = "x") }"#)],
+    );
+    scratch.append("crates/a/Cargo.toml", "[features]\nx = []");
+    for name in ["first", "second", "third"] {
+        scratch.package(name, "main.rs", &format!("{PRINTS_F} // {name}"), &["a"]);
+    }
+    scratch.append("crates/second/Cargo.toml", "a.features = ['x']");
+    let workspace = scratch.workspace();
+    for (name, predicate) in [("first", "any()"), ("second", "all()"), ("third", "any()")] {
+        let source = crate::support::bundle(&workspace, name, bundler::Pruning::Off).unwrap();
+        assert_has(&source, &[name, &format!("cfg!({predicate})")]);
+    }
+}
+
+#[test]
+#[ignore = "slow: builds a workspace under several settings"]
+fn features_are_chosen_as_with_cargos_flags() {
+    let main = r#"fn main() { #[cfg(feature = "a")] print!("{} ", a::f()); println!("{}", cfg!(feature = "local")) }"#;
+    let scratch = Scratch::new(main, &[("a", "pub fn f() -> u8 { 1 }")]);
+    scratch.append(
+        "crates/only/Cargo.toml",
+        "a.optional = true\n[features]\ndefault = ['local']\nlocal = []",
+    );
+    for (features, no_default, expected) in [
+        (vec![], false, "true\n"),
+        (vec![], true, "false\n"),
+        (vec!["a".to_owned()], true, "1 false\n"),
+    ] {
+        let bundle = scratch
+            .bundle(|it| (it.features, it.no_default_features) = (features, no_default))
+            .unwrap();
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            (expected, vec![])
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow: builds two workspaces"]
+fn workspaces_that_share_a_folder_keep_their_own_results() {
+    let shared = tempfile::tempdir().unwrap();
+    // All files are older than the first build, so Cargo would take that build for both.
+    let scratches = [1, 2].map(|number| {
+        let scratch = Scratch::new(
+            PRINTS_F,
+            &[("a", &format!("pub fn f() -> u8 {{ {number} }}"))],
+        );
+        scratch.write(
+            ".cargo/config.toml",
+            &format!("build.target-dir = {:?}", shared.path()),
+        );
+        scratch
+    });
+    let built = scratches.each_ref().map(|it| {
+        it.workspace().binaries()[0]
+            .build(&Options::default())
+            .unwrap()
+    });
+    for ((scratch, built), expected) in scratches.iter().zip(built).zip(["1\n", "2\n"]) {
+        assert_eq!(
+            Command::new(built).output().unwrap().stdout,
+            expected.as_bytes()
+        );
+        let bundle = scratch.bundle(|it| it.provided = vec!["a".into()]).unwrap();
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            (expected, vec![])
+        );
+        assert!(!scratch.path("target").exists());
+    }
+}
+
+#[test]
+#[ignore = "slow: builds an example"]
+fn an_example_has_its_dev_dependencies_and_its_own_library() {
+    let scratch = Scratch::new("fn main() {}", &[]);
+    scratch.package(
+        "helper",
+        "lib.rs",
+        "pub fn twice() -> u8 { 2 * only::one() }",
+        &["only"],
+    );
+    scratch.append(
+        "crates/only/Cargo.toml",
+        "[dev-dependencies]\nhelper.path = '../helper'",
+    );
+    scratch.write("crates/only/src/lib.rs", "pub fn one() -> u8 { 1 }");
+    scratch.write(
+        "crates/only/examples/e.rs",
+        r#"fn main() { println!("{}", only::one() + helper::twice()) }"#,
+    );
+    let bundle = bundle(scratch.workspace().examples()[0], &Options::default()).unwrap();
+    assert_eq!(
+        (&*stdout_of_program(&bundle), bundle.warnings),
+        ("3\n", vec![])
+    );
+}
+
+#[test]
+#[ignore = "slow: builds a workspace twice"]
+fn a_file_that_is_saved_during_a_run_leaves_no_finding() {
+    let (before, after) = ("pub fn f() -> u8 { 1 }", "pub fn f() -> u8 { 2 }");
+    let scratch = Scratch::new(PRINTS_F, &[("a", before)]);
+    // The compiler is first asked for its version when all has been read.
+    let save = format!(
+        r#"[ -e saved ] || {{ : > saved; echo '{after}' > crates/a/src/lib.rs; }}; exec rustc "$@""#
+    );
+    let rustc = scratch.script("saving", &save);
+    let warnings = || {
+        scratch
+            .bundle(|it| it.rustc = Some(rustc.clone()))
+            .unwrap()
+            .warnings
+    };
+    assert_has(&warnings().concat(), &["lib.rs was saved meanwhile"]);
+    scratch.write("crates/a/src/lib.rs", before);
+    assert_eq!(warnings(), [""; 0]);
+}
+
+#[test]
+fn the_cache_loses_its_own_files_after_a_day_and_no_others() {
+    let scratch = Scratch::new("fn main() {}", &[]);
+    let old = scratch.bundle(|_| {}).unwrap().executable.unwrap();
+    let folder = old.parent().unwrap();
+    let [foreign, interrupted, recent] =
+        ["notes", "making-1", "0123456789abcdef"].map(|it| folder.join(it));
+    fs::write(&foreign, "").unwrap();
+    fs::write(&recent, "").unwrap();
+    fs::create_dir(&interrupted).unwrap();
+    for (path, hours) in [
+        (&old, 25),
+        (&foreign, 25),
+        (&interrupted, 25),
+        (&recent, 23),
+    ] {
+        let then = SystemTime::now() - Duration::from_secs(hours * 3600);
+        File::open(path).unwrap().set_modified(then).unwrap();
+    }
+    scratch.write("crates/only/src/main.rs", "fn main() { println!() }");
+    scratch.bundle(|_| {}).unwrap();
+    assert_eq!(
+        [&old, &foreign, &interrupted, &recent].map(|it| it.exists()),
+        [false, true, false, true]
+    );
+}
