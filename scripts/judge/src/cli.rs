@@ -8,7 +8,7 @@ use crate::settings::Settings;
 
 /// Bundle contest solutions into single files, and judge them
 #[derive(Parser)]
-#[command(bin_name = "cargo judge")]
+#[command(name = "cargo-judge", bin_name = "cargo judge", version)]
 pub struct Cli {
     /// The workspace's root, if it is not to be found from the current directory
     #[arg(long, hide = true)]
@@ -34,12 +34,25 @@ pub enum Command {
     /// Draw the case on standard input as SVG
     Draw(Draw),
     #[command(hide = true)]
-    Supervise { desk: PathBuf },
+    Supervise { within: PathBuf },
+}
+
+impl Command {
+    /// What the call is sure to renew, as far as the call alone tells. No name stands for all.
+    pub fn names_to_bundle(&self) -> Option<&[String]> {
+        match self {
+            Self::Bundle(it) if !it.stdout || it.names.len() == 1 => Some(&it.names),
+            Self::Check(it) if it.names.is_empty() && it.case.is_some() => None,
+            Self::Check(it) if it.run.command.is_none() => Some(&it.names),
+            Self::Stress(it) if it.run.command.is_none() => Some(std::slice::from_ref(&it.name)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args)]
 pub struct Bundle {
-    /// Binaries, as NAME or PACKAGE/NAME [default: all]
+    /// Solutions, as NAME, PACKAGE/NAME or a source file [default: all binaries]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// Print one solution's source, and nothing else
@@ -57,7 +70,7 @@ pub struct Bundle {
 
 #[derive(Args)]
 pub struct Check {
-    /// Binaries, as NAME or PACKAGE/NAME [default: all]
+    /// Solutions, as NAME, PACKAGE/NAME or a source file [default: all binaries]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
     /// Take the cases from DIR instead of samples/NAME
@@ -72,7 +85,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Stress {
-    /// A binary, as NAME or PACKAGE/NAME
+    /// A solution, as NAME, PACKAGE/NAME or a source file
     pub name: String,
     /// The number of cases, from the smallest size to the largest
     #[arg(long, value_name = "N", default_value_t = 500)]

@@ -4,9 +4,10 @@ use std::env;
 use std::ffi::OsString;
 
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::cli::Cli;
+use crate::settings::FOR_BUNDLING;
 
 /// Each command, its usage, and an example.
 const HELP: [(&str, &str, &str); 4] = [
@@ -23,7 +24,7 @@ const HELP: [(&str, &str, &str); 4] = [
 pub struct Invocation {
     /// A script, or `cargo judge` and a command.
     start: Vec<String>,
-    /// Every option but `--case`.
+    /// Those of its options that hold for any case.
     options: Vec<String>,
 }
 
@@ -49,41 +50,24 @@ impl Invocation {
                 command.after_help(format!("Example:\n  {start} {example}"))
             });
         }
+        // They stay accepted, so that one set of flags serves every command.
+        let hide_judging = |it: Arg| {
+            let is_setting = it.get_help_heading().is_some();
+            let is_hidden = is_setting && !FOR_BUNDLING.contains(&it.get_id().as_str());
+            it.hide(is_hidden)
+        };
+        parser = parser.mut_subcommand("bundle", |command| command.mut_args(hide_judging));
         let matches = parser
             .try_get_matches_from_mut(words)
             .unwrap_or_else(|error| error.exit());
         let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
 
         let (name, matches) = matches.subcommand().expect("a command is required");
-        let mut options = Vec::new();
-        for argument in parser
+        let arguments = parser
             .find_subcommand(name)
             .into_iter()
-            .flat_map(|it| it.get_arguments())
-        {
-            let id = argument.get_id().as_str();
-            let Some(flag) = argument
-                .get_long()
-                .filter(|&it| it != "case" && it != "help")
-            else {
-                continue;
-            };
-            if argument.get_action().takes_values() {
-                for value in matches
-                    .get_raw(id)
-                    .into_iter()
-                    .flatten()
-                    .map(|it| it.display().to_string())
-                {
-                    match value.starts_with('-') {
-                        true => options.push(format!("--{flag}={value}")),
-                        false => options.extend([format!("--{flag}"), value]),
-                    }
-                }
-            } else if matches.value_source(id) == Some(ValueSource::CommandLine) {
-                options.push(format!("--{flag}"));
-            }
-        }
+            .flat_map(|it| it.get_arguments());
+        let options = arguments.flat_map(|it| as_typed(it, matches)).collect();
         let start = match &cli.script {
             // After `bash check.sh`, the name alone would be looked for in `PATH`.
             Some(script) if script.components().count() == 1 => {
@@ -103,4 +87,26 @@ impl Invocation {
         // Quoting fails only on a NUL, which no argument or file name can hold.
         format!("  rerun: {}\n", shlex::try_join(words).unwrap_or_default())
     }
+}
+
+/// The words that give `argument` its values again.
+fn as_typed(argument: &Arg, matches: &ArgMatches) -> Vec<String> {
+    let id = argument.get_id().as_str();
+    let flag = argument
+        .get_long()
+        .filter(|&it| it != "case" && it != "help");
+    let Some(flag) = flag.filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine))
+    else {
+        return Vec::new();
+    };
+    let is_switch = !argument.get_action().takes_values() || argument.is_require_equals_set();
+    let words = |value: String| match is_switch {
+        true if value == "true" => vec![format!("--{flag}")],
+        false if !value.starts_with('-') => vec![format!("--{flag}"), value],
+        _ => vec![format!("--{flag}={value}")],
+    };
+    let values = matches.get_raw(id).into_iter().flatten();
+    values
+        .flat_map(|value| words(value.display().to_string()))
+        .collect()
 }

@@ -7,6 +7,7 @@ mod commands;
 mod invocation;
 mod judging;
 mod limits;
+mod names;
 mod project;
 mod report;
 mod run;
@@ -16,7 +17,7 @@ mod submission;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{anyhow, Result};
 
 use cli::Command;
 use commands::Status;
@@ -37,15 +38,21 @@ fn dispatch() -> Result<Status> {
     let (cli, invocation) = Invocation::parse();
     let project = || {
         let root = cli.workspace.clone().map_or_else(project::find_root, Ok)?;
-        submission::withdraw(&root, &cli.command);
-        anyhow::ensure!(!cli.outdated, "the tool could not be rebuilt");
-        Project::open(&root, invocation)
+        let project = match cli.outdated {
+            true => Err(anyhow!("the tool could not be rebuilt")),
+            false => Project::open(&root, invocation),
+        };
+        // Then no solution can be bundled, and none may keep its old file.
+        if let (Err(_), Some(names)) = (&project, cli.command.names_to_bundle()) {
+            submission::Folder::in_workspace(&root).withdraw_by_names(names);
+        }
+        project
     };
     match &cli.command {
         Command::Bundle(options) => commands::bundle(&project()?, options),
         Command::Check(options) => commands::check(&project()?, options),
         Command::Stress(options) => commands::stress(&project()?, options),
         Command::Draw(options) => commands::draw(&project()?, options),
-        Command::Supervise { desk } => run::supervise(desk).map(|()| Status::Passed),
+        Command::Supervise { within } => run::supervise(within).map(|()| Status::Passed),
     }
 }

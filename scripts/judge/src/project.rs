@@ -4,15 +4,17 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{ensure, Context, Result};
 use bundler::{Solution, Workspace};
+use cargo_metadata::Package;
 
 use crate::invocation::Invocation;
-use crate::report::Progress;
+use crate::names::Names;
 use crate::settings::Settings;
+use crate::{report, samples, submission};
 
 pub struct Project {
-    workspace: Workspace,
+    pub workspace: Workspace,
     pub invocation: Invocation,
 }
 
@@ -20,6 +22,8 @@ pub struct Project {
 pub struct Problem<'a> {
     /// `PACKAGE/NAME` where the bare name is ambiguous. It is also the path of the problem's files.
     pub name: String,
+    /// The name that stays the same whatever other packages there are.
+    pub full_name: String,
     /// With `--command` there need be none.
     pub solution: Option<Solution<'a>>,
 }
@@ -27,7 +31,10 @@ pub struct Problem<'a> {
 impl Project {
     pub fn open(root: &Path, invocation: Invocation) -> Result<Self> {
         Ok(Self {
-            workspace: Workspace::open(root)?,
+            workspace: report::showing(
+                || "reading the workspace".to_owned(),
+                || Workspace::open(root),
+            )?,
             invocation,
         })
     }
@@ -37,43 +44,47 @@ impl Project {
         if !names.is_empty() {
             return names.iter().map(|name| self.problem(name)).collect();
         }
-        let all = self.solutions();
-        ensure!(!all.is_empty(), "the workspace has no binary target");
-        Ok(all
+        let names = Names::of(&self.workspace);
+        ensure!(
+            !names.binaries.is_empty(),
+            "the workspace has no binary target"
+        );
+        Ok(names
+            .binaries
             .iter()
-            .map(|&solution| problem_of(solution, &all))
+            .map(|&it| Problem::of(it, &names))
             .collect())
     }
 
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
-        let all = self.solutions();
-        let is_named = |it: &&Solution| it.name() == name || full_name(**it) == name;
-        let named: Vec<Solution> = all.iter().filter(is_named).copied().collect();
-        let list = |some: &[Solution]| {
-            some.iter()
-                .map(|&it| problem_of(it, &all).name)
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        match named[..] {
-            [only] => Ok(problem_of(only, &all)),
-            [] => bail!(
-                "no solution is named {name:?}; the solutions are: {}",
-                list(&all)
-            ),
-            _ => bail!(
-                "several packages have a binary named {name:?}; choose one of: {}",
-                list(&named)
-            ),
-        }
+        let (names, own) = (Names::of(&self.workspace), self.callers_package());
+        let solution = names.find(name, own.map(|package| package.name.as_str()))?;
+        Ok(Problem::of(solution, &names))
+    }
+
+    /// The innermost member around the current directory.
+    pub fn callers_package(&self) -> Option<&Package> {
+        let here = env::current_dir().ok()?;
+        let mut members = self.workspace.metadata().workspace_packages();
+        members.retain(|package| here.starts_with(folder_of(package)));
+        members.into_iter().max_by_key(|package| folder_of(package))
     }
 
     pub fn settings(&self, problem: &Problem, flags: &Settings) -> Result<Settings> {
         flags.over_manifests(&self.workspace, problem.solution)
     }
 
-    pub fn samples_folder(&self, name: &str) -> PathBuf {
-        shortened(self.workspace.root().join("samples").join(name))
+    /// `samples/NAME` of the workspace, or else that of the solution's own package.
+    pub fn samples_folder(&self, problem: &Problem) -> PathBuf {
+        let shared = self.workspace.root().join("samples").join(&problem.name);
+        let own =
+            (problem.solution).map(|it| folder_of(it.package).join("samples").join(it.name()));
+        let own = own.filter(|own| *own != shared && own.is_dir() && !samples::are_in(&shared));
+        shortened(own.unwrap_or(shared))
+    }
+
+    pub fn submissions(&self) -> submission::Folder {
+        submission::Folder::in_workspace(self.workspace.root())
     }
 
     /// A path under `target/`.
@@ -81,15 +92,39 @@ impl Project {
         shortened(self.workspace.root().join("target").join(name))
     }
 
-    /// Every binary but this tool.
-    fn solutions(&self) -> Vec<Solution<'_>> {
-        let mut solutions = self.workspace.binaries();
-        solutions.retain(|solution| solution.name() != env!("CARGO_BIN_NAME"));
-        solutions
+    /// If `work` takes long, a terminal shows `activity` and the crates that are being built.
+    pub fn showing<T>(&self, activity: &str, work: impl FnOnce() -> T) -> T {
+        let status = || match &self.workspace.building()[..] {
+            [] => activity.to_owned(),
+            crates => format!("building {} ({activity})", crates.join(", ")),
+        };
+        report::showing(status, work)
+    }
+
+    pub fn build_example(&self, problem: &Problem, role: &str) -> Result<PathBuf> {
+        let (name, solution) = problem.example(role)?;
+        let executable = self.showing(&format!("for {name}"), || solution.build_example(&name));
+        executable.with_context(|| format!("cannot build {name}"))
     }
 }
 
-impl Problem<'_> {
+impl<'a> Problem<'a> {
+    pub fn without_solution(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            full_name: name.to_owned(),
+            solution: None,
+        }
+    }
+
+    fn of(solution: Solution<'a>, names: &Names) -> Self {
+        Self {
+            name: names.label(solution),
+            full_name: names.full_name(solution),
+            solution: Some(solution),
+        }
+    }
+
     /// The name of `examples/NAME_ROLE.rs`, if there is one, and the solution that it is for.
     pub fn example(&self, role: &str) -> Result<(String, Solution<'_>)> {
         let missing = || format!("no solution is named {:?}", self.name);
@@ -102,13 +137,6 @@ impl Problem<'_> {
             package.name
         );
         Ok((name, solution))
-    }
-
-    pub fn build_example(&self, role: &str) -> Result<PathBuf> {
-        let (name, solution) = self.example(role)?;
-        let _progress = Progress::start(&format!("building {name}"));
-        let executable = solution.build_example(&name);
-        executable.with_context(|| format!("cannot build {name}"))
     }
 }
 
@@ -131,23 +159,13 @@ pub fn find_root() -> Result<PathBuf> {
         .to_owned())
 }
 
-fn problem_of<'a>(solution: Solution<'a>, all: &[Solution]) -> Problem<'a> {
-    let namesakes = all.iter().filter(|other| other.name() == solution.name());
-    Problem {
-        name: match namesakes.count() {
-            1 => solution.name().to_owned(),
-            _ => full_name(solution),
-        },
-        solution: Some(solution),
-    }
-}
-
-fn full_name(solution: Solution) -> String {
-    format!("{}/{}", solution.package.name, solution.name())
+pub fn folder_of(package: &Package) -> &Path {
+    let manifest = package.manifest_path.as_std_path();
+    manifest.parent().unwrap_or(manifest)
 }
 
 /// Relative to the caller's directory, if it is in there.
-fn shortened(path: PathBuf) -> PathBuf {
+pub fn shortened(path: PathBuf) -> PathBuf {
     let relative = env::current_dir()
         .ok()
         .and_then(|here| path.strip_prefix(here).ok());

@@ -17,6 +17,7 @@ pub fn bundle(project: &Project, options: &Bundle) -> Result<Status> {
     let mut status = Status::Passed;
     let mut ready = Vec::new();
     for problem in &problems {
+        project.submissions().withdraw(problem);
         match project.settings(problem, &options.settings) {
             Ok(settings) => {
                 let mut bundling = settings.bundler_options(options.rustc.clone());
@@ -31,9 +32,9 @@ pub fn bundle(project: &Project, options: &Bundle) -> Result<Status> {
         .iter()
         .map(|(problem, bundling)| (*problem, bundling))
         .collect();
-    for (&(problem, _), bundle) in ready.iter().zip(submission::bundle_all(&ready)) {
+    for (&(problem, _), bundle) in ready.iter().zip(submission::bundle_all(project, &ready)) {
         let text = bundle.and_then(|bundle| {
-            let path = submission::write(project, problem, &bundle);
+            let path = project.submissions().write(problem, &bundle.source);
             if options.stdout && (options.no_check || path.is_ok()) {
                 return Ok(bundle.source);
             }

@@ -32,7 +32,7 @@ pub fn check(project: &Project, options: &Check) -> Result<Status> {
     }
 
     let trials: Vec<&Trial> = suites.iter().map(|(trial, _)| trial).collect();
-    for ((trial, samples), judge) in suites.iter().zip(Trial::judges(&trials)) {
+    for ((trial, samples), judge) in suites.iter().zip(Trial::judges(project, &trials)) {
         let judged = judge
             .and_then(|judge| judge.map_or(Ok(Status::Failed), |it| judge_all(trial, samples, it)));
         status = status.max(match judged {
@@ -46,10 +46,6 @@ pub fn check(project: &Project, options: &Check) -> Result<Status> {
 }
 
 fn problems<'a>(project: &'a Project, options: &Check) -> Result<Vec<Problem<'a>>> {
-    let without_solution = |name: &str| Problem {
-        name: name.to_owned(),
-        solution: None,
-    };
     if options.run.command.is_none() {
         let problems = project.problems(&options.names)?;
         ensure!(
@@ -63,18 +59,21 @@ fn problems<'a>(project: &'a Project, options: &Check) -> Result<Vec<Problem<'a>
             options.samples.is_some(),
             "--command needs a NAME or --samples, to tell which cases to run"
         );
-        return Ok(vec![without_solution("")]);
+        return Ok(vec![Problem::without_solution("")]);
     }
-    let problem = |name: &String| match project.problem(name) {
-        Err(_) if project.samples_folder(name).is_dir() => Ok(without_solution(name)),
-        problem => problem,
+    let problem = |name: &String| {
+        let samples_only = Problem::without_solution(name);
+        match project.problem(name) {
+            Err(_) if project.samples_folder(&samples_only).is_dir() => Ok(samples_only),
+            problem => problem,
+        }
     };
     options.names.iter().map(problem).collect()
 }
 
 /// Having none is an error only if the caller asked for this problem in particular.
 fn samples_of(project: &Project, problem: &Problem, options: &Check) -> Result<Vec<Sample>> {
-    let folder = (options.samples.clone()).unwrap_or_else(|| project.samples_folder(&problem.name));
+    let folder = (options.samples.clone()).unwrap_or_else(|| project.samples_folder(problem));
     let found = samples::find(&folder, options.case.as_deref())?;
     let (shown, others) = (folder.display(), report::names(&found.others));
     let is_asked_for = !options.names.is_empty() || options.samples.is_some();

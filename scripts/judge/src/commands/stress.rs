@@ -22,15 +22,18 @@ pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
     } = options;
     let problem = match project.problem(&options.name) {
         // With nothing to build, the name only says where to save a failure.
-        Err(_) if run.command.is_some() && run.settings.generator.is_some() => Problem {
-            name: options.name.clone(),
-            solution: None,
-        },
+        Err(_) if run.command.is_some() && run.settings.generator.is_some() => {
+            Problem::without_solution(&options.name)
+        }
         problem => problem?,
     };
     let trial = Trial::new(project, problem, run)?;
     let mut source = Source::of(&trial)?;
-    let Some(mut judge) = Trial::judges(&[&trial]).next().transpose()?.flatten() else {
+    let Some(mut judge) = Trial::judges(project, &[&trial])
+        .next()
+        .transpose()?
+        .flatten()
+    else {
         return Ok(Status::Failed);
     };
 
@@ -92,9 +95,8 @@ struct Source {
 impl Source {
     fn of(trial: &Trial) -> Result<Self> {
         let example = |role, setting| {
-            let path = trial
-                .problem
-                .build_example(role)
+            let path = (trial.project)
+                .build_example(&trial.problem, role)
                 .with_context(|| format!("no --{setting} is given"))?;
             anyhow::Ok(Program::executable(&path))
         };

@@ -13,7 +13,7 @@ use crate::submission;
 
 /// A problem with all of its settings read.
 pub struct Trial<'a> {
-    project: &'a Project,
+    pub project: &'a Project,
     pub problem: Problem<'a>,
     pub settings: Settings,
     pub method: Method,
@@ -27,6 +27,9 @@ impl<'a> Trial<'a> {
         problem: Problem<'a>,
         options: &'a RunOptions,
     ) -> Result<Self> {
+        if options.command.is_none() {
+            project.submissions().withdraw(&problem);
+        }
         let settings = project.settings(&problem, &options.settings)?;
         let mut bundling = settings.bundler_options(options.rustc.clone());
         bundling.debug = options.debug;
@@ -43,13 +46,14 @@ impl<'a> Trial<'a> {
     /// The judge for each trial, or `None` after reporting CE. All are built before any is run, so
     /// that no compiler competes with a timed run.
     pub fn judges(
+        project: &Project,
         trials: &[&'a Self],
     ) -> impl Iterator<Item = Result<Option<Judge<'a>>>> + use<'a> {
         let to_bundle = trials.iter().filter(|trial| trial.command.is_none());
         let to_bundle: Vec<_> = to_bundle
             .map(|trial| (&trial.problem, &trial.bundling))
             .collect();
-        let mut bundles = submission::bundle_all(&to_bundle).into_iter();
+        let mut bundles = submission::bundle_all(project, &to_bundle).into_iter();
         Vec::from(trials).into_iter().map(move |trial| {
             let subject = match trial.command {
                 Some(command) => Subject::command(Program::shell(command)?, command),
@@ -80,12 +84,18 @@ impl<'a> Trial<'a> {
     }
 
     fn subject(&'a self, bundle: &Bundle) -> Result<Subject<'a>> {
-        let path = submission::write(self.project, &self.problem, bundle)?;
+        let path = self
+            .project
+            .submissions()
+            .write(&self.problem, &bundle.source)?;
         let executable = bundle
             .executable
             .as_ref()
             .context("the bundle was not compiled")?;
-        let build = || self.problem.solution?.build(&self.bundling).ok();
+        let build = || {
+            let build = || self.problem.solution?.build(&self.bundling).ok();
+            self.project.showing("locating the panic", build)
+        };
         Ok(Subject::bundle(executable, &path, build))
     }
 }

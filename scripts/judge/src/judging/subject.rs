@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use crate::report::{self, Progress};
+use bundler::Bundle;
+
+use crate::report;
 use crate::run::{Program, Stderr};
 
 type Builder<'a> = Box<dyn FnOnce() -> Option<PathBuf> + 'a>;
@@ -38,19 +40,19 @@ impl<'a> Subject<'a> {
     }
 
     pub fn built_by_cargo(&self) -> Option<Program> {
-        let _progress = Progress::start("locating the panic");
         self.cargos_build
             .as_ref()?
             .as_deref()
             .map(Program::executable)
     }
 
-    /// A bundle is compiled as `Main.rs`, as on a judge, but the user has no file of that name.
+    /// The user has no file of the name that a bundle is compiled under.
     pub fn name_the_file(&self, stderr: &mut Stderr) {
+        let position = format!("{}:", Bundle::FILE_NAME);
         for bytes in [&mut stderr.end, &mut stderr.panic] {
             let text = String::from_utf8_lossy(bytes);
-            if self.cargos_build.is_some() && text.contains("Main.rs:") {
-                *bytes = text.replace("Main.rs:", &format!("{}:", self.name)).into();
+            if self.cargos_build.is_some() && text.contains(&position) {
+                *bytes = text.replace(&position, &format!("{}:", self.name)).into();
             }
         }
     }

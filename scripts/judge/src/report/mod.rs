@@ -6,4 +6,4 @@ mod terminal;
 
 pub use cases::{case_line, compile_error_line, fault, milliseconds};
 pub use excerpt::{block, last_block, names, visible};
-pub use terminal::{error, is_closed_output, print, warning, Progress};
+pub use terminal::{error, is_closed_output, print, showing, warning, Progress};

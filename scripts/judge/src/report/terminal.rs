@@ -1,7 +1,15 @@
 //! Writing to stdout and stderr, with colour and progress on a terminal only.
 
-use std::env;
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::Mutex;
+use std::time::Duration;
+use std::{env, thread};
+
+/// Less than any terminal's, because a line that wraps cannot be wiped.
+const MAX_PROGRESS_WIDTH: usize = 72;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
 
 /// Unlike `print!`, this does not panic on a closed stdout.
 pub fn print(text: &str) -> io::Result<()> {
@@ -20,8 +28,16 @@ pub fn error(error: &anyhow::Error) {
     to_stderr(&format!("error: {error:#}\n"));
 }
 
+/// The same text is said once.
 pub fn warning(text: &str) {
-    to_stderr(&format!("warning: {text}\n"));
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID
+        .lock()
+        .expect("no holder panics")
+        .insert(text.to_owned())
+    {
+        to_stderr(&format!("warning: {text}\n"));
+    }
 }
 
 /// Green or red, for stdout.
@@ -33,6 +49,22 @@ pub(super) fn coloured(text: &str, is_good: bool) -> String {
     format!("\x1b[{}m{text}\x1b[0m", if is_good { 32 } else { 31 })
 }
 
+/// Does `work`, and if that takes a while, shows the current `status` beside it.
+pub fn showing<T>(status: impl Fn() -> String + Sync, work: impl FnOnce() -> T) -> T {
+    let (working, end) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let (status, _working) = (&status, working);
+        scope.spawn(move || {
+            let mut line = None;
+            while end.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                drop(line.take());
+                line = Some(Progress::start(&status()));
+            }
+        });
+        work()
+    })
+}
+
 /// A line on stderr that lasts as long as this value.
 pub struct Progress {
     width: usize,
@@ -40,13 +72,14 @@ pub struct Progress {
 
 impl Progress {
     pub fn start(text: &str) -> Self {
-        let width = if io::stderr().is_terminal() {
-            text.len()
-        } else {
-            0
-        };
-        to_stderr(&text[..width]);
-        Self { width }
+        if !io::stderr().is_terminal() {
+            return Self { width: 0 };
+        }
+        let text = format!("{text:.MAX_PROGRESS_WIDTH$}");
+        to_stderr(&text);
+        Self {
+            width: text.len().min(MAX_PROGRESS_WIDTH),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The judge's side: hand a job to the supervisor, and collect what comes back.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
@@ -9,7 +10,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::{env, path};
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
+use serde::de::DeserializeOwned;
 
 use super::protocol::{Job, Run, STDIN_FILE, STDOUT_FILE};
 use crate::samples::Case;
@@ -18,7 +19,7 @@ use crate::samples::Case;
 pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,
-    desk: TempDir,
+    desk: PathBuf,
     /// These two are overwritten for each run, which is much quicker than making new files.
     stdin: File,
     stdout: File,
@@ -32,20 +33,21 @@ impl Runner {
         } else {
             env::current_exe()?
         };
-        let desk = tempfile::tempdir().context("cannot make a temporary folder")?;
         let mut supervisor = Command::new(tool)
             .arg("supervise")
-            .arg(desk.path())
+            .arg(path::absolute(env::temp_dir())?)
             .process_group(0) // Out of the reach of Ctrl-C.
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .context("cannot start the supervisor")?;
+        let mut replies = BufReader::new(supervisor.stdout.take().expect("it is piped"));
+        let desk = PathBuf::from(next_reply::<OsString>(&mut replies)?);
         Ok(Self {
-            replies: BufReader::new(supervisor.stdout.take().expect("it is piped")),
             supervisor,
-            stdin: File::create_new(desk.path().join(STDIN_FILE))?,
-            stdout: File::create_new(desk.path().join(STDOUT_FILE))?,
+            replies,
+            stdin: File::create(desk.join(STDIN_FILE))?,
+            stdout: File::open(desk.join(STDOUT_FILE))?,
             desk,
         })
     }
@@ -55,15 +57,10 @@ impl Runner {
             .write_all_at(input.as_bytes(), 0)
             .context("cannot store the input")?;
         self.stdin.set_len(input.len() as u64)?;
-        let (line, mut reply) = (serde_json::to_string(job)? + "\n", String::new());
         let jobs = self.supervisor.stdin.as_mut().expect("it is piped");
-        let exchanged = jobs
-            .write_all(line.as_bytes())
-            .and_then(|()| self.replies.read_line(&mut reply));
-        let run = exchanged
-            .ok()
-            .and_then(|_| serde_json::from_str(&reply).ok());
-        let mut run: Run = run.context("the supervisor has ended")?;
+        // If this fails, there is no reply either.
+        let _ = jobs.write_all((serde_json::to_string(job)? + "\n").as_bytes());
+        let mut run: Run = next_reply(&mut self.replies)?;
         run.stdout = vec![0; run.stdout_bytes];
         self.stdout.read_exact_at(&mut run.stdout, 0)?;
         Ok(run)
@@ -84,12 +81,20 @@ impl Runner {
     }
 
     fn put(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
-        let path = path::absolute(self.desk.path().join(name))?;
+        let path = self.desk.join(name);
         // Some file systems would write an overwritten file to the disk at once.
         let _ = fs::remove_file(&path);
         fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
+}
+
+fn next_reply<T: DeserializeOwned>(replies: &mut impl BufRead) -> Result<T> {
+    let mut line = String::new();
+    replies.read_line(&mut line)?;
+    serde_json::from_str(&line)
+        .ok()
+        .context("the supervisor has ended")
 }
 
 impl Drop for Runner {

@@ -1,6 +1,6 @@
 //! The process that starts each program, watches it, and leaves nothing of it behind.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, PipeReader, Seek, Write};
 use std::path::Path;
 use std::process::Stdio;
@@ -10,6 +10,7 @@ use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 
 use super::processes::{kill_strays, resident_bytes, Tree};
 use super::protocol::{Dialogue, Job, Run, Speaker, Stderr, Usage, STDIN_FILE, STDOUT_FILE};
@@ -22,8 +23,13 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
 static JUDGE_IS_GONE: AtomicBool = AtomicBool::new(false);
 
-/// Takes jobs from stdin, and replies on stdout.
-pub fn supervise(desk: &Path) -> Result<()> {
+/// Makes a desk `within` a folder and says where. Then takes jobs from stdin, and replies on stdout.
+pub fn supervise(within: &Path) -> Result<()> {
+    let desk = tempfile::tempdir_in(within).context("cannot make a temporary folder")?;
+    for name in [STDIN_FILE, STDOUT_FILE] {
+        File::create_new(desk.path().join(name))?;
+    }
+    reply(&desk.path().as_os_str())?;
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
         for line in io::stdin().lines().map_while(Result::ok) {
@@ -31,12 +37,12 @@ pub fn supervise(desk: &Path) -> Result<()> {
         }
         JUDGE_IS_GONE.store(true, Ordering::Relaxed);
     });
-    let served = jobs.iter().try_for_each(|line| {
-        let run = run(&serde_json::from_str(&line)?, desk)?;
-        anyhow::Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&run)?)?)
-    });
-    let _ = fs::remove_dir_all(desk);
-    served
+    jobs.iter()
+        .try_for_each(|line| reply(&run(&serde_json::from_str(&line)?, desk.path())?))
+}
+
+fn reply(value: &impl Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
 }
 
 fn run(job: &Job, desk: &Path) -> Result<Run> {

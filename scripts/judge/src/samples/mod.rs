@@ -55,6 +55,11 @@ pub fn find(folder: &Path, only: Option<&str>) -> Result<Found> {
     Ok(found)
 }
 
+/// A folder that cannot be read counts, so that its error comes to be reported.
+pub fn are_in(folder: &Path) -> bool {
+    layouts::search(folder).map_or(true, |found| !found.samples.is_empty())
+}
+
 impl Sample {
     pub fn read(&self) -> Result<Case> {
         let Some(input) = read_one(&self.inputs)? else {

@@ -9,6 +9,7 @@ use clap::{CommandFactory, Parser};
 use serde_json::Value;
 
 use super::Settings;
+use crate::report;
 
 /// The settings of the binary, of its package and of the workspace, in that order.
 pub fn layers(workspace: &Workspace, solution: Option<Solution>) -> Result<Vec<Settings>> {
@@ -22,20 +23,17 @@ pub fn layers(workspace: &Workspace, solution: Option<Solution>) -> Result<Vec<S
         let binaries = table.as_object_mut().and_then(|table| table.remove("bin"));
         if let Some(binaries) = &binaries {
             let heading = format!("{}: [package.metadata.judge.bin]", manifest.display());
-            for name in binaries
-                .as_object()
-                .context("expected a table")
-                .context(heading.clone())?
-                .keys()
-            {
-                let is_known = package
+            let tables = binaries.as_object().context("expected a table");
+            for name in tables.context(heading.clone())?.keys() {
+                let mut programs = package
                     .targets
                     .iter()
-                    .any(|it| it.is_bin() && it.name == *name);
-                ensure!(
-                    is_known,
-                    "{heading}: the package has no binary named {name:?}"
-                );
+                    .filter(|it| it.is_bin() || it.is_example());
+                if !programs.any(|it| it.name == *name) {
+                    report::warning(&format!(
+                        "{heading}: the package has no binary named {name:?}"
+                    ));
+                }
             }
             let heading = format!("package.metadata.judge.bin.{}", solution.name());
             layers.push(read(&binaries[solution.name()], manifest, &heading)?);
@@ -78,6 +76,12 @@ fn parse(table: &Value) -> Result<Settings> {
         .get_arguments()
         .filter_map(|it| it.get_long())
         .collect();
+    let is_switch = |key: &str| {
+        let mut switches = parser
+            .get_arguments()
+            .filter(|it| it.is_require_equals_set());
+        switches.any(|it| it.get_long() == Some(key))
+    };
     let mut flags = vec![String::new()]; // The name of the program.
     let mut settings = Settings::default();
     for (key, value) in table.as_object().context("expected a table")? {
@@ -95,6 +99,7 @@ fn parse(table: &Value) -> Result<Settings> {
             flags.push(match value {
                 Value::String(text) => format!("--{key}={text}"),
                 Value::Number(number) => format!("--{key}={number}"),
+                Value::Bool(switch) if is_switch(key) => format!("--{key}={switch}"),
                 _ => return Err(anyhow!("{key} = {value}: expected a string or a number")),
             });
         }

@@ -15,6 +15,16 @@ use crate::run::ShellCommand;
 /// In seconds, MB or KB. Anything larger is a mistake.
 const MAX_LIMIT: f64 = 1e6;
 
+/// The settings that affect a bundle. The others are about judging.
+pub const FOR_BUNDLING: [&str; 6] = [
+    "provided",
+    "cfg",
+    "features",
+    "no_default_features",
+    "edition",
+    "source_limit",
+];
+
 // Each key of a manifest is read as the flag of the same name, so this is the only list of them.
 #[derive(Parser, Clone, Default)]
 #[command(next_help_heading = "Settings, which override those in Cargo.toml")]
@@ -25,7 +35,14 @@ pub struct Settings {
     /// Pass this to the compiler's --cfg; may be repeated
     #[arg(long, value_name = "SPEC", value_parser = parse_cfg)]
     cfg: Option<Vec<String>>,
-    /// The edition to compile under [default: the solution's own if it is newer, else 2021]
+    /// Features of the package to switch on, as for Cargo
+    #[arg(short = 'F', long, value_name = "FEATURES", value_delimiter = ',')]
+    features: Option<Vec<String>>,
+    /// Leave the package's default features off
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    no_default_features: Option<bool>,
+    /// The edition to compile under [default: 2021, or a newer one that the code needs]
     #[arg(long, value_name = "YEAR", value_parser = parse_edition)]
     edition: Option<Edition>,
     /// Compact the libraries of a larger file [default: 64]
@@ -112,6 +129,8 @@ impl Settings {
         };
         let mut options = Options::default();
         (options.provided, options.cfg) = (list(&self.provided), list(&self.cfg));
+        options.features = list(&self.features);
+        options.no_default_features = self.no_default_features == Some(true);
         (options.edition, options.rustc) = (self.edition, rustc);
         if let Some(kilobytes) = self.source_limit {
             options.source_limit = (kilobytes * 1024.0) as usize;
@@ -130,6 +149,8 @@ impl Settings {
         Self {
             provided: self.provided.or(other.provided),
             cfg: self.cfg.or(other.cfg),
+            features: self.features.or(other.features),
+            no_default_features: self.no_default_features.or(other.no_default_features),
             edition: self.edition.or(other.edition),
             source_limit: self.source_limit.or(other.source_limit),
             time_limit: self.time_limit.or(other.time_limit),

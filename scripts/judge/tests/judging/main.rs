@@ -6,6 +6,7 @@ mod misbehaving_programs;
 mod mistakes;
 mod newcomer;
 mod other_workspaces;
+mod own_files;
 mod problems;
 mod samples;
 mod settings;

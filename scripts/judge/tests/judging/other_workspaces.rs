@@ -1,6 +1,6 @@
 //! `cargo judge` in a contest repository that is laid out in its own way.
 
-use crate::support::{installed_in, Outcome, Scratch, REPOSITORY};
+use crate::support::{installed_in, Outcome, Scratch, REPOSITORY, SUM};
 
 #[test]
 fn every_binary_is_a_solution_and_namesakes_go_by_their_package() {
@@ -37,7 +37,12 @@ fn every_binary_is_a_solution_and_namesakes_go_by_their_package() {
     assert!(scratch
         .read("target/bundle/second/b.rs")
         .contains("// second"));
-    run(&["bundle", "b"]).expect(2, &["choose one of: first/b, second/b"]);
+    run(&["bundle", "b", "--no-check"]).expect(0, &["bundle/first/b.rs"]);
+    run(&["bundle", "../../second/src/bin/b.rs", "--no-check"]).expect(0, &["bundle/second/b.rs"]);
+    run(&["bundle", "../Cargo.rs"]).expect(2, &["cannot open ../Cargo.rs"]);
+    scratch
+        .run(&["bundle", "b"])
+        .expect(2, &["choose one of: first/b, second/b"]);
     run(&["check", "second/b", "--command=true"]).expect(
         1,
         &["rerun: cargo judge check second/b --command true --case 1"],
@@ -54,4 +59,64 @@ fn every_binary_is_a_solution_and_namesakes_go_by_their_package() {
 fn the_tool_itself_is_no_solution() {
     let outcome = Outcome::of(&mut installed_in(REPOSITORY, &["draw", "cargo-judge"]));
     outcome.expect(2, &["no solution is named \"cargo-judge\"", "z1074"]);
+}
+
+#[test]
+fn a_second_contest_disturbs_neither_the_samples_nor_the_bundle_of_the_first() {
+    let scratch = Scratch::new();
+    std::fs::rename(scratch.path("samples"), scratch.path("crates/sum/samples")).unwrap();
+    scratch.check_command("echo 3").expect(0, &["one  AC"]);
+    scratch
+        .run(&["bundle", "sum", "--no-check"])
+        .expect(0, &["target/bundle/sum.rs"]);
+
+    scratch.solution("second", SUM, "");
+    scratch.write("crates/second/src/bin/sum.rs", SUM);
+    let run =
+        |arguments: &[&str]| Outcome::of(&mut installed_in(scratch.path("crates/sum"), arguments));
+    run(&["check", "sum", "--command=echo 3"]).expect(0, &["one  AC"]);
+    run(&["bundle", "second/sum", "--no-check"]).expect(0, &[]);
+    assert!(scratch.path("target/bundle/sum.rs").exists());
+    run(&["bundle", "sum", "--no-check"]).expect(0, &["target/bundle/sum/sum.rs"]);
+    assert!(!scratch.path("target/bundle/sum.rs").exists());
+
+    scratch.write("samples/sum/sum/shared.in", "");
+    scratch.write("samples/sum/sum/shared.out", "3");
+    assert_eq!(
+        run(&["check", "sum", "--command=echo 3"]).cases(),
+        [("shared", "AC")]
+    );
+}
+
+#[test]
+fn an_example_is_a_solution_only_when_it_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("crates/sum/examples/verify.rs", SUM);
+    scratch.write("crates/sum/examples/sum.rs", "fn main() {} // The example.");
+    let bundle = |name| scratch.run(&["bundle", "--no-check", name]);
+    assert_eq!(
+        bundle("--").expect(0, &["sum.rs"]).stdout.lines().count(),
+        1
+    );
+    bundle("verify").expect(0, &["target/bundle/verify.rs"]);
+    bundle("sum").expect(0, &["target/bundle/sum.rs"]);
+    bundle("crates/sum/examples/sum.rs").expect(0, &["target/bundle/sum/examples/sum.rs"]);
+    assert!(scratch.read("target/bundle/sum.rs").starts_with(SUM));
+}
+
+#[test]
+fn the_help_fits_the_command_and_the_tool_has_a_version() {
+    let run = |arguments: &[&str]| Outcome::of(&mut installed_in(REPOSITORY, arguments));
+    run(&["--version"]).expect(0, &[concat!("cargo-judge ", env!("CARGO_PKG_VERSION"))]);
+    let help = run(&["bundle", "--help"]).expect(0, &["--provided", "--no-default-features"]);
+    assert!(!help.stdout.contains("--time-limit"), "{help:?}");
+    run(&["check", "--help"]).expect(0, &["--time-limit"]);
+    run(&[
+        "bundle",
+        "z1074",
+        "--no-check",
+        "--time-limit=1",
+        "--stdout",
+    ])
+    .expect(0, &["fn main"]);
 }

@@ -86,10 +86,39 @@ fn a_wrong_setting_is_named_with_its_manifest() {
         ("compare = true", "compare = true: expected a string"),
         ("cfg = ['a b']", "expected one NAME"),
         ("checker = 'a'\ninteractor = 'b'", "cannot be used with"),
-        ("bin.smu.time-limit = 1", "no binary named \"smu\""),
     ] {
         with_tables("", table)
             .check_command("echo 3")
             .expect(2, &["sum/Cargo.toml", complaint]);
     }
+}
+
+#[test]
+fn a_table_for_a_binary_that_does_not_exist_is_one_warning() {
+    let scratch = with_tables("", "bin.smu.time-limit = 1");
+    scratch.write("crates/sum/src/bin/other.rs", "fn main() {}");
+    let outcome = scratch
+        .run(&["bundle", "--no-check"])
+        .expect(0, &["sum.rs", "other.rs"]);
+    assert_eq!(outcome.stderr.matches("no binary named \"smu\"").count(), 1);
+}
+
+#[test]
+fn features_are_settings_with_cargos_flags() {
+    let scratch = Scratch::new();
+    let main = r#"#[cfg(feature = "local")] fn local() {} #[cfg(feature = "x")] fn x() {}"#;
+    let tables = "[features]\ndefault = ['local']\nlocal = []\nx = []\n\
+        [package.metadata.judge]\nno-default-features = true\nfeatures = ['x']";
+    scratch.solution("sum", main, tables);
+    for (flag, expected) in [
+        ("--", "fn x() {}"),
+        ("--features=", ""),
+        ("-Flocal", "fn local() {}"),
+        ("--no-default-features=false", "fn local() {} fn x() {}"),
+    ] {
+        let outcome = scratch.run(&["bundle", "--stdout", "--no-check", flag]);
+        assert_eq!(outcome.expect(0, &[]).stdout.trim(), expected, "{flag}");
+    }
+    let outcome = scratch.run(&["check", "--no-default-features", "sum", "--command=true"]);
+    outcome.expect(1, &["sum --command true --no-default-features --case one"]);
 }

@@ -1,0 +1,72 @@
+//! The tool removes only what it wrote, and a bundle only to renew it.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::support::{Scratch, SUM};
+
+#[test]
+fn other_files_among_the_bundles_stay() {
+    let scratch = Scratch::new();
+    let files = ["target/bundle/notes.rs", "mine/sum.rs", "mine/kept.rs"];
+    files.iter().for_each(|file| scratch.write(file, "mine"));
+    symlink(scratch.path("mine"), scratch.path("target/bundle/link")).unwrap();
+    scratch.run(&["bundle", "--no-check"]).expect(0, &[]);
+    scratch.run(&["--outdated", "bundle"]).expect(2, &[]);
+    scratch.run(&["supervise", "mine"]).expect(0, &[]);
+    assert_eq!(files.map(|file| scratch.read(file)), ["mine"; 3]);
+    assert_eq!(fs::read_dir(scratch.path("mine")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_call_that_renews_nothing_removes_nothing() {
+    let scratch = Scratch::new();
+    scratch.solution("other", SUM, "");
+    scratch.write("samples/other/two.in", "");
+    scratch.run(&["bundle", "--no-check"]).expect(0, &[]);
+    for (arguments, status) in [
+        (&["check", "--case=one", "--time-limit=60"][..], 0),
+        (&["check", "--case=none"], 2),
+        (&["check", "other", "--case=none"], 2),
+        (&["bundle", "--stdout"], 2),
+        (&["bundle", "other", "mistyped"], 2),
+    ] {
+        scratch.run(arguments).expect(status, &[]);
+        assert!(
+            scratch.path("target/bundle/other.rs").exists(),
+            "{arguments:?}"
+        );
+    }
+}
+
+#[test]
+fn a_file_in_the_bundles_place_is_kept_under_another_name() {
+    let scratch = Scratch::new();
+    let bundle = || scratch.run(&["bundle", "--no-check"]);
+    bundle().expect(0, &[]);
+    // As an older release leaves it.
+    fs::remove_dir_all(scratch.path("target/judge")).unwrap();
+    assert_eq!(bundle().expect(0, &[]).stderr, "");
+
+    scratch.write("target/bundle/sum.rs", "edited");
+    bundle().expect(0, &["kept as target/bundle/sum.rs.1"]);
+    assert!(scratch.read("target/bundle/sum.rs").starts_with(SUM));
+    scratch.write("target/bundle/sum.rs", "edited again");
+    scratch.solution("sum", "fn main( {}", "");
+    bundle().expect(1, &["kept as target/bundle/sum.rs.2"]);
+    assert!(!scratch.path("target/bundle/sum.rs").exists());
+    assert_eq!(scratch.read("target/bundle/sum.rs.1"), "edited");
+    assert_eq!(scratch.read("target/bundle/sum.rs.2"), "edited again");
+}
+
+#[test]
+fn a_file_behind_a_link_is_not_even_moved() {
+    let scratch = Scratch::new();
+    scratch.write("mine/sum.rs", "mine");
+    fs::create_dir(scratch.path("target")).unwrap();
+    symlink(scratch.path("mine"), scratch.path("target/bundle")).unwrap();
+    scratch
+        .run(&["bundle", "--no-check"])
+        .expect(2, &["a file of yours"]);
+    assert_eq!(scratch.read("mine/sum.rs"), "mine");
+}
