@@ -22,41 +22,18 @@ pub type Input = Reader<io::StdinLock<'static>>;
 /// Calls `solve` once and prints its answer with a line break. Adds time linear in the answer.
 ///
 /// Bad input, or an answer that cannot be written, gives one line on standard error and status 1.
-/// It never waits for the input to end. On Unix, a further token that has already arrived gives a
-/// warning and status 0.
+/// It never waits for the input to end. A further token that is already in the reader's buffer
+/// gives a warning and status 0.
 pub fn run<T: Display>(solve: impl FnOnce(&mut Input) -> Result<T, Error>) -> ExitCode {
     let mut reader = Reader::new(io::stdin().lock());
     if let Err(error) = solve(&mut reader).and_then(print_answer) {
         report("error", &error);
         return ExitCode::FAILURE;
     }
-    #[cfg(unix)]
-    if has_extra_input(reader) {
+    if reader.holds_more() {
         report("warning", &"ignored extra input after the last value");
     }
     ExitCode::SUCCESS
-}
-
-/// Looks at the next MiB without waiting. Only sockets have `set_nonblocking`, but it works on any
-/// kind of file.
-#[cfg(unix)]
-fn has_extra_input(reader: Input) -> bool {
-    use std::io::Read;
-    use std::os::{fd::AsFd, unix::net::UnixStream};
-
-    if reader.has_peeked {
-        return true;
-    }
-    drop(reader);
-    let Ok(stdin) = io::stdin().as_fd().try_clone_to_owned() else {
-        return false;
-    };
-    let (stdin, mut rest) = (UnixStream::from(stdin), Vec::new());
-    let _ = stdin.set_nonblocking(true);
-    let _ = io::stdin().take(1 << 20).read_to_end(&mut rest);
-    let _ = stdin.set_nonblocking(false);
-    let rest = String::from_utf8_lossy(&rest);
-    !rest.chars().all(crate::input::is_space)
 }
 
 fn print_answer(answer: impl Display) -> Result<(), Error> {

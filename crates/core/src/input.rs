@@ -27,17 +27,20 @@ const MAX_QUOTE_BYTES: usize = 66;
 /// at the first space after the token, so it never waits for a line that it does not need.
 #[derive(Debug)]
 pub struct Reader<R> {
-    bytes: io::Bytes<R>,
+    source: R,
+    /// The bytes that are left in the source's buffer.
+    buffered: usize,
     token: String,
     /// The token has been looked at, but not yet read.
-    pub(super) has_peeked: bool,
+    has_peeked: bool,
 }
 
 impl<R: io::BufRead> Reader<R> {
     /// Reads nothing yet. O(1).
     pub fn new(source: R) -> Self {
         Self {
-            bytes: source.bytes(),
+            source,
+            buffered: 0,
             token: String::new(),
             has_peeked: false,
         }
@@ -99,6 +102,12 @@ impl<R: io::BufRead> Reader<R> {
         Err(Error(format!("{name}: expected {expected}, found {found}")))
     }
 
+    /// Whether a further token has begun in what has been read ahead. It never waits.
+    pub(super) fn holds_more(&mut self) -> bool {
+        let has_token = |rest: &[u8]| !String::from_utf8_lossy(rest).chars().all(is_space);
+        self.has_peeked || self.buffered > 0 && self.source.fill_buf().is_ok_and(has_token)
+    }
+
     /// Empty at the end of the input. An error describes what stood in the token's place.
     fn next_token(&mut self) -> Result<&str, String> {
         if std::mem::take(&mut self.has_peeked) {
@@ -121,7 +130,7 @@ impl<R: io::BufRead> Reader<R> {
     fn next_char(&mut self) -> Result<Option<char>, String> {
         let mut encoded = [0; 4];
         for last in 0..4 {
-            match self.bytes.next() {
+            match self.next_byte() {
                 None if last == 0 => return Ok(None),
                 None => break,
                 Some(Err(error)) => return Err(format!("unreadable input: {error}")),
@@ -136,9 +145,24 @@ impl<R: io::BufRead> Reader<R> {
         }
         Err("text that is not UTF-8".to_owned())
     }
+
+    fn next_byte(&mut self) -> Option<io::Result<u8>> {
+        loop {
+            match self.source.fill_buf() {
+                Ok([]) => return None,
+                Ok(&[byte, ref rest @ ..]) => {
+                    self.buffered = rest.len();
+                    self.source.consume(1);
+                    return Some(Ok(byte));
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }
 }
 
-pub(super) fn is_space(character: char) -> bool {
+fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
