@@ -21,7 +21,8 @@ build() (
         work=$(mktemp -d target/tools/started.XXXXXX) &&
         trap 'rm -rf "$work"' EXIT &&
         : > "$work/start" &&
-        cargo build --quiet --profile tools --package judge --target "$host" --target-dir target &&
+        cargo build --quiet --profile tools --package judge --no-default-features \
+            --target "$host" --target-dir target &&
         cp "target/$host/tools/cargo-judge" "$work/tool" &&
         touch -r "$work/start" "$work/tool" &&
         mv -f "$work/tool" target/tools/judge.current

@@ -25,6 +25,11 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Add src/bin/NAME.rs and samples/NAME to this package
+    New(New),
+    /// Add each problem that the browser extension Competitive Companion sends
+    #[cfg(feature = "listen")]
+    Listen(Listen),
     /// Write each solution as one file to submit, target/bundle/NAME.rs
     Bundle(Bundle),
     /// Judge each solution's bundle, or another program, on the samples
@@ -48,6 +53,27 @@ impl Command {
             _ => None,
         }
     }
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The names of the binaries
+    #[arg(value_name = "NAME", required = true)]
+    pub names: Vec<String>,
+    /// Start from this file, and not from the setting `template`
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
+}
+
+#[cfg(feature = "listen")]
+#[derive(Args)]
+pub struct Listen {
+    /// Listen here [default: the first free port of those that the extension tries]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Start from this file, and not from the setting `template`
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -94,6 +120,9 @@ pub struct Stress {
     /// The same seed and N give the same cases
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
+    /// The greatest SIZE, for a reference that is slow
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    pub max_size: u64,
     #[command(flatten)]
     pub run: RunOptions,
 }
@@ -109,6 +138,9 @@ pub struct RunOptions {
     /// Judge this shell command instead of the bundle
     #[arg(long, value_name = "CMD", conflicts_with_all = ["debug", "rustc", "edition"])]
     pub command: Option<String>,
+    /// Show input, output, answer and stderr whole, up to 256 KB each; for check, of every case
+    #[arg(short, long)]
+    pub verbose: bool,
     /// Compile with overflow checks and debug assertions
     #[arg(long)]
     pub debug: bool,

@@ -2,6 +2,8 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
@@ -17,15 +19,28 @@ const HELP: [(&str, &str, &str); 4] = [
         "[NAME]... [OPTIONS]",
         "z1074 --command 'python3 z.py'",
     ),
-    ("stress", "NAME [OPTIONS]", "q1 --command ./a.out --seed 7"),
+    (
+        "stress",
+        "NAME [OPTIONS]",
+        "q1 --generator src/bin/make.rs --reference brute.cpp --max-size 10",
+    ),
     ("draw", "NAME < CASE.in > CASE.svg", "q1 < 1.in > 1.svg"),
 ];
 
+const ONLY_FOR_STRESS: [&str; 5] = [
+    "--cases",
+    "--seed",
+    "--max-size",
+    "--generator",
+    "--reference",
+];
+
 pub struct Invocation {
-    /// A script, or `cargo judge` and a command.
-    start: Vec<String>,
+    /// Without one, the call starts with `cargo judge`.
+    script: Option<PathBuf>,
+    command: String,
     /// Those of its options that hold for any case.
-    options: Vec<String>,
+    options: Vec<Vec<String>>,
 }
 
 impl Invocation {
@@ -67,25 +82,69 @@ impl Invocation {
             .find_subcommand(name)
             .into_iter()
             .flat_map(|it| it.get_arguments());
-        let options = arguments.flat_map(|it| as_typed(it, matches)).collect();
-        let start = match &cli.script {
-            // After `bash check.sh`, the name alone would be looked for in `PATH`.
-            Some(script) if script.components().count() == 1 => {
-                vec![format!("./{}", script.display())]
-            }
-            Some(script) => vec![script.display().to_string()],
-            None => ["cargo", "judge", name].map(String::from).into(),
-        };
-        (cli, Self { start, options })
+        let options = arguments.map(|it| as_typed(it, matches)).collect();
+        let (script, command) = (cli.script.clone(), name.to_owned());
+        (
+            cli,
+            Self {
+                script,
+                command,
+                options,
+            },
+        )
     }
 
     /// The line that repeats this call for one problem, and perhaps for one case.
     pub fn rerun(&self, name: Option<&str>, case: Option<&str>) -> String {
-        let words = (self.start.iter().map(String::as_str).chain(name))
-            .chain(self.options.iter().map(String::as_str))
-            .chain(case.into_iter().flat_map(|case| ["--case", case]));
-        // Quoting fails only on a NUL, which no argument or file name can hold.
-        format!("  rerun: {}\n", shlex::try_join(words).unwrap_or_default())
+        let mut words = start(self.script.as_deref(), &self.command);
+        words.extend(
+            name.map(String::from)
+                .into_iter()
+                .chain(self.options.concat()),
+        );
+        words.extend(
+            case.into_iter()
+                .flat_map(|case| ["--case".into(), case.into()]),
+        );
+        format!("  rerun: {}\n", quoted(words))
+    }
+
+    /// The line with which `check` judges a case that this call of `stress` has saved in `folder`.
+    pub fn replay(&self, name: &str, folder: &Path, case: &str) -> String {
+        let is_for_stress = |words: &Vec<String>| {
+            let flag = words.first().and_then(|word| word.split('=').next());
+            flag.is_some_and(|flag| ONLY_FOR_STRESS.contains(&flag))
+        };
+        let mut options = self.options.clone();
+        options.retain(|words| !is_for_stress(words));
+        options.push(vec!["--samples".to_owned(), folder.display().to_string()]);
+        let real = |link: &PathBuf| link.canonicalize().ok().filter(|_| link.is_symlink());
+        let script = self
+            .script
+            .as_ref()
+            .map(|it| real(it).unwrap_or(it.clone()).with_file_name("check.sh"));
+        let command = "check".to_owned();
+        Self {
+            script,
+            command,
+            options,
+        }
+        .rerun(Some(name), Some(case))
+    }
+}
+
+/// Words as a shell takes them. Quoting fails only on a NUL, which no argument or path can hold.
+pub fn quoted(words: impl IntoIterator<Item = impl Display>) -> String {
+    let words = Vec::from_iter(words.into_iter().map(|word| word.to_string()));
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
+
+fn start(script: Option<&Path>, command: &str) -> Vec<String> {
+    match script {
+        // After `bash check.sh`, the name alone would be looked for in `PATH`.
+        Some(script) if script.components().count() == 1 => vec![format!("./{}", script.display())],
+        Some(script) => vec![script.display().to_string()],
+        None => ["cargo", "judge", command].map(String::from).into(),
     }
 }
 

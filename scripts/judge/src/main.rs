@@ -4,6 +4,9 @@
 
 mod cli;
 mod commands;
+#[cfg(feature = "listen")]
+mod companion;
+mod helper;
 mod invocation;
 mod judging;
 mod limits;
@@ -12,6 +15,7 @@ mod project;
 mod report;
 mod run;
 mod samples;
+mod scaffold;
 mod settings;
 mod submission;
 
@@ -49,6 +53,9 @@ fn dispatch() -> Result<Status> {
         project
     };
     match &cli.command {
+        Command::New(options) => commands::new(&project()?, options),
+        #[cfg(feature = "listen")]
+        Command::Listen(options) => commands::listen(&project()?, options),
         Command::Bundle(options) => commands::bundle(&project()?, options),
         Command::Check(options) => commands::check(&project()?, options),
         Command::Stress(options) => commands::stress(&project()?, options),

@@ -10,6 +10,7 @@ use cargo_metadata::Package;
 
 use crate::invocation::Invocation;
 use crate::names::Names;
+use crate::scaffold::OUTSIDE_A_PACKAGE;
 use crate::settings::Settings;
 use crate::{report, samples, submission};
 
@@ -71,7 +72,8 @@ impl Project {
     }
 
     pub fn settings(&self, problem: &Problem, flags: &Settings) -> Result<Settings> {
-        flags.over_manifests(&self.workspace, problem.solution)
+        let (package, binary) = problem.solution.map(|it| (it.package, it.name())).unzip();
+        flags.over_manifests(&self.workspace, package, binary)
     }
 
     /// `samples/NAME` of the workspace, or else that of the solution's own package.
@@ -149,14 +151,10 @@ pub fn find_root() -> Result<PathBuf> {
     }
     // Opening the workspace will tell what is wrong. Until then, its old bundles must be found.
     let here = env::current_dir()?;
-    let has_bundles = |folder: &&Path| {
-        folder.join("Cargo.toml").exists() && folder.join("target/bundle").exists()
-    };
-    Ok(here
-        .ancestors()
-        .find(has_bundles)
-        .unwrap_or(&here)
-        .to_owned())
+    let mut folders = here.ancestors().filter(|it| it.join("Cargo.toml").exists());
+    let nearest = folders.clone().next().context(OUTSIDE_A_PACKAGE)?;
+    let with_bundles = folders.find(|it| it.join("target/bundle").exists());
+    Ok(with_bundles.unwrap_or(nearest).to_owned())
 }
 
 pub fn folder_of(package: &Package) -> &Path {

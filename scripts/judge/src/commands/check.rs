@@ -83,6 +83,12 @@ fn samples_of(project: &Project, problem: &Problem, options: &Check) -> Result<V
                 format!("{shown} has cases of its own, so these were passed over: {others}\n");
             report::print(&note)?;
         }
+        if !found.strays.is_empty() {
+            let strays = report::names(&found.strays);
+            report::print(&format!(
+                "{shown} has files that make no case, and were passed over: {strays}\n"
+            ))?;
+        }
         return Ok(found.samples);
     }
     let mut lack = format!("no samples in {folder:?}");
@@ -100,30 +106,33 @@ fn samples_of(project: &Project, problem: &Problem, options: &Check) -> Result<V
 
 fn judge_all(trial: &Trial, samples: &[Sample], mut judge: Judge) -> Result<Status> {
     let (title, limits) = (trial.title(), trial.settings.limits());
-    let subject = &judge.subject.name;
+    let subject = report::visible(judge.subject.name.as_bytes());
     report::print(&format!("{title}: {subject} (limits: {limits})\n"))?;
     let widths = samples.iter().map(|sample| sample.name.chars().count());
     let (width, total) = (widths.max().unwrap_or(0), samples.len());
     let (mut status, mut passed, mut slowest) = (Status::Passed, 0, (Duration::ZERO, ""));
     for sample in samples {
         let case = sample.read()?;
-        let judgement = judge.judge(&case)?;
+        let judgement = trial.judge(&mut judge, &case)?;
+        let is_accepted = judgement.verdict == Verdict::Accepted;
         let mut text = report::case_line(&sample.name, width, &judgement);
-        if judgement.verdict == Verdict::Accepted {
+        if !is_accepted || report::is_verbose() {
+            text += &(report::case_texts(&case, &judgement) + &report::fault(&judgement));
+        }
+        if is_accepted {
             passed += 1;
         } else {
-            text += &report::block("input", case.input.as_bytes());
-            if !trial.method.can_judge(&case) {
-                text += &report::block("output", &judgement.run.stdout);
-            }
-            text += &(report::fault(&judgement) + &trial.rerun(Some(&sample.name)));
+            text += &trial.rerun(Some(&sample.name));
             status = status.max(Status::Failed);
         }
         report::print(&text)?;
-        if !trial.method.can_judge(&case) {
+        if trial.method.needs_answer() && case.answer.is_none() {
             status = Status::reporting(&sample.lack_of_answer());
         }
         slowest = slowest.max((judgement.run.usage.wall_time, &sample.name));
+    }
+    if passed < total {
+        report::print(&trial.compiler_warnings())?;
     }
     let time = report::milliseconds(slowest.0);
     let case = report::visible(slowest.1.as_bytes());

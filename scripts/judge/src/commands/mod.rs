@@ -3,6 +3,10 @@
 mod bundle;
 mod check;
 mod draw;
+#[cfg(feature = "listen")]
+mod listen;
+mod new;
+mod source;
 mod stress;
 mod trial;
 
@@ -11,6 +15,9 @@ use bundler::Rejection;
 pub use bundle::bundle;
 pub use check::check;
 pub use draw::draw;
+#[cfg(feature = "listen")]
+pub use listen::listen;
+pub use new::new;
 pub use stress::stress;
 
 use crate::report;

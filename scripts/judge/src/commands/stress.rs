@@ -1,24 +1,46 @@
 //! The command `stress`.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result};
 
+use super::source::{Roll, Source};
 use super::trial::Trial;
 use super::Status;
 use crate::cli::Stress;
-use crate::judging::{Judgement, Method, Verdict};
-use crate::limits::Limits;
+use crate::invocation::quoted;
+use crate::judging::{Judge, Judgement, Verdict};
 use crate::project::{Problem, Project};
 use crate::report::{self, Progress};
-use crate::run::{Job, Program, Runner};
 use crate::samples::Case;
 
+/// It stands for the statement's largest case.
 const MAX_SIZE: u64 = 100;
 
+/// The further cases among which a shorter failure is looked for.
+const SHRINKING_CASES: u32 = 200;
+
+struct Failure {
+    roll: Roll,
+    case: Case,
+    judgement: Judgement,
+}
+
+struct Search<'a> {
+    trial: &'a Trial<'a>,
+    source: Source,
+    judge: Judge<'a>,
+    seed: u64,
+}
+
 pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
-    let Stress {
-        cases, seed, run, ..
+    let &Stress {
+        cases,
+        seed,
+        max_size,
+        ref run,
+        ..
     } = options;
     let problem = match project.problem(&options.name) {
         // With nothing to build, the name only says where to save a failure.
@@ -27,42 +49,34 @@ pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
         }
         problem => problem?,
     };
-    let trial = Trial::new(project, problem, run)?;
-    let mut source = Source::of(&trial)?;
-    let Some(mut judge) = Trial::judges(project, &[&trial])
+    let trial = &Trial::new(project, problem, run)?;
+    let source = Source::of(trial)?;
+    let Some(judge) = Trial::judges(project, &[trial])
         .next()
         .transpose()?
         .flatten()
     else {
         return Ok(Status::Failed);
     };
-
-    let name = trial.title();
-    for index in 0..*cases {
+    let (mut search, name) = (
+        Search {
+            trial,
+            source,
+            judge,
+            seed,
+        },
+        trial.title(),
+    );
+    for index in 0..cases {
         let position = format!("{name}: case {} of {cases}", index + 1);
         let progress = Progress::start(&position);
-        let (seed, size) = (case_seed(*seed, index), case_size(index, *cases));
-        let case = source.case(seed, size)?;
-        let judgement = judge
-            .judge(&case)
-            .with_context(|| format!("on the generator's `{seed} {size}`"))?;
+        let size = growing_size(index, cases, max_size.min(MAX_SIZE));
+        let failure = search.try_case(index.into(), size, usize::MAX)?;
         drop(progress);
-        if judgement.verdict != Verdict::Accepted {
-            let case_name = format!("seed-{seed}-size-{size}");
-            let mut text = format!(
-                "{position} failed\n{}",
-                report::case_line(&case_name, 0, &judgement)
-            );
-            text += &report::block("input", case.input.as_bytes());
-            if let Some(answer) = case.answer.as_ref().filter(|_| source.reference.is_some()) {
-                text += &report::block("reference's output", answer.as_bytes());
-            }
-            if judgement.run.dialogue.is_none() {
-                text += &report::block("program's output", &judgement.run.stdout);
-            }
-            text += &report::fault(&judgement);
-            text += &save(project, &format!("stress/{name}/{case_name}"), &case)?;
-            report::print(&(text + &trial.rerun(None)))?;
+        if let Some(failure) = failure {
+            report::print(&format!("{position} failed\n"))?;
+            let failure = search.shrink(failure, cases.into());
+            report::print(&search.report(&failure)?)?;
             return Ok(Status::Failed);
         }
     }
@@ -72,104 +86,100 @@ pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// Runs with neighbouring seeds share no case.
-fn case_seed(seed: u64, index: u32) -> u64 {
-    seed.wrapping_mul(1_000_003).wrapping_add(index.into())
-}
-
-/// Grows from 0, and is the greatest for the last fifth: some mistakes show only at the limits.
-fn case_size(index: u32, cases: u32) -> u64 {
+/// Grows from 0, and is the `greatest` for the last fifth: some mistakes show only at the limits.
+fn growing_size(index: u32, cases: u32, greatest: u64) -> u64 {
     let growing_cases = (u64::from(cases) * 4 / 5).max(1);
-    (u64::from(index) * MAX_SIZE / growing_cases).min(MAX_SIZE)
+    (u64::from(index) * greatest / growing_cases).min(greatest)
 }
 
-/// Where the cases come from.
-struct Source {
-    runner: Runner,
-    generator: Program,
-    reference: Option<Program>,
-    /// The answer without a reference. A checker always gets a file for it.
-    no_answer: Option<String>,
+impl Search<'_> {
+    /// A case is judged only if its input has fewer than `bytes`.
+    fn try_case(&mut self, index: u64, size: u64, bytes: usize) -> Result<Option<Failure>> {
+        // Runs with neighbouring seeds share no case.
+        let seed = self.seed.wrapping_mul(1_000_003).wrapping_add(index);
+        let roll = Roll { seed, size };
+        let input = self.source.input(roll)?;
+        if input.len() >= bytes {
+            return Ok(None);
+        }
+        let case = self.source.case(roll, input)?;
+        let judgement = self.trial.judge(&mut self.judge, &case);
+        let judgement = judgement.with_context(|| format!("on the generator's `{seed} {size}`"))?;
+        let has_failed = !matches!(judgement.verdict, Verdict::Accepted | Verdict::NoAnswer);
+        Ok(has_failed.then_some(Failure {
+            roll,
+            case,
+            judgement,
+        }))
+    }
+
+    /// The shortest failure among `first` and further cases of its size and smaller.
+    fn shrink(&mut self, first: Failure, unused_index: u64) -> Failure {
+        let (greatest, mut shortest) = (first.roll.size, first);
+        for step in 0..SHRINKING_CASES {
+            let _progress = Progress::start(&format!("a shorter one: {step} of {SHRINKING_CASES}"));
+            let size = growing_size(step, SHRINKING_CASES, greatest).min(shortest.roll.size);
+            match self.try_case(
+                unused_index + u64::from(step),
+                size,
+                shortest.case.input.len(),
+            ) {
+                Ok(failure) => shortest = failure.unwrap_or(shortest),
+                Err(error) => {
+                    report::warning(&format!("the search for a shorter case ends: {error:#}"));
+                    break;
+                }
+            }
+        }
+        shortest
+    }
+
+    /// Saves the failure as a sample, and tells about it.
+    fn report(
+        &self,
+        Failure {
+            roll,
+            case,
+            judgement,
+        }: &Failure,
+    ) -> Result<String> {
+        let Trial {
+            project, problem, ..
+        } = self.trial;
+        let name = format!("seed-{}-size-{}", roll.seed, roll.size);
+        let mut text = report::case_line(&name, 0, judgement);
+        text += &report::block("input", case.input.as_bytes());
+        if let Some(answer) = case.answer.as_ref().filter(|_| self.source.has_reference()) {
+            text += &report::block("reference's output", answer.as_bytes());
+        }
+        if judgement.run.dialogue.is_none() {
+            text += &report::block("program's output", &judgement.run.stdout);
+        }
+        text += &report::fault(judgement);
+
+        let folder = project.output(&format!("stress/{}", self.trial.title()));
+        let files = save(&folder, &name, case)
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        let answer = if files.len() > 1 { " and .out" } else { "" };
+        text += &format!("  saved: {}{answer}\n", files[0].display());
+        text += &project.invocation.replay(&problem.name, &folder, &name);
+        let samples = quoted([project.samples_folder(problem).display()]);
+        let files = quoted(files.iter().map(|file| file.display()));
+        text += &format!("  keep:  mkdir -p {samples} && cp {files} {samples}\n");
+        Ok(text + &self.trial.compiler_warnings())
+    }
 }
 
-impl Source {
-    fn of(trial: &Trial) -> Result<Self> {
-        let example = |role, setting| {
-            let path = (trial.project)
-                .build_example(&trial.problem, role)
-                .with_context(|| format!("no --{setting} is given"))?;
-            anyhow::Ok(Program::executable(&path))
-        };
-        let generator = match &trial.settings.generator {
-            Some(command) => command.program("generator")?,
-            None => example("generate", "generator")?,
-        };
-        let reference = match (&trial.settings.reference, &trial.method) {
-            (Some(command), _) => Some(command.without_arguments("reference")?),
-            (None, Method::Interactor(_)) => None,
-            (None, Method::Checker(_)) if trial.problem.example("reference").is_err() => None,
-            (None, _) => Some(example("reference", "reference")?),
-        };
-        Ok(Self {
-            runner: Runner::start()?,
-            generator,
-            reference,
-            no_answer: matches!(trial.method, Method::Checker(_)).then(String::new),
-        })
+/// Returns the files: the input, and any answer.
+fn save(folder: &Path, name: &str, case: &Case) -> Result<Vec<PathBuf>> {
+    fs::create_dir_all(folder)?;
+    let mut files = Vec::new();
+    for (extension, text) in [("in", Some(&case.input)), ("out", case.answer.as_ref())] {
+        if let Some(text) = text {
+            let file = folder.join(format!("{name}.{extension}"));
+            fs::write(&file, text)?;
+            files.push(file);
+        }
     }
-
-    fn case(&mut self, seed: u64, size: u64) -> Result<Case> {
-        let generator = self
-            .generator
-            .with_arguments([seed.to_string(), size.to_string()]);
-        let input = self
-            .output_of(generator, "")
-            .with_context(|| format!("the generator failed on `{seed} {size}`"))?;
-        let answer = self
-            .reference
-            .clone()
-            .map(|reference| self.output_of(reference, &input))
-            .transpose();
-        let answer = answer
-            .with_context(|| format!("the reference failed on the generator's `{seed} {size}`"))?;
-        Ok(Case {
-            input,
-            answer: answer.or(self.no_answer.clone()),
-        })
-    }
-
-    fn output_of(&mut self, program: Program, input: &str) -> Result<String> {
-        let limits = Limits::HELPER;
-        let run = self.runner.run(&Job::new(program, limits), input)?;
-        let Some(verdict) = Verdict::fault_in(&run, limits) else {
-            return String::from_utf8(run.stdout).context("its output is not UTF-8");
-        };
-        let (code, input) = (verdict.code(), report::block("input", input.as_bytes()));
-        bail!(
-            "{code}\n{input}{}",
-            report::fault(&Judgement {
-                verdict,
-                run,
-                limits
-            })
-            .trim_end()
-        )
-    }
-}
-
-/// Saves the case as a sample under `target/`, and returns the line that says so.
-fn save(project: &Project, name: &str, case: &Case) -> Result<String> {
-    let input = project.output(&format!("{name}.in"));
-    let write = || {
-        fs::create_dir_all(input.with_file_name(""))?;
-        fs::write(&input, &case.input)?;
-        (case.answer.iter()).try_for_each(|answer| fs::write(input.with_extension("out"), answer))
-    };
-    write().with_context(|| format!("cannot write {}", input.display()))?;
-    let answer = if case.answer.is_some() {
-        " and .out"
-    } else {
-        ""
-    };
-    Ok(format!("  saved: {}{answer}\n", input.display()))
+    Ok(files)
 }

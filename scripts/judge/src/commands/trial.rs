@@ -1,13 +1,15 @@
 //! What `check` and `stress` do between reading their options and judging the first case.
 
 use anyhow::{Context, Result};
-use bundler::{Bundle, Options, Rejection};
+use bundler::{Bundle, Edition, Options, Rejection};
 
 use crate::cli::RunOptions;
-use crate::judging::{Judge, Method, Subject};
+use crate::helper::Helpers;
+use crate::judging::{Judge, Judgement, Method, Subject, Verdict};
 use crate::project::{Problem, Project};
 use crate::report;
 use crate::run::Program;
+use crate::samples::Case;
 use crate::settings::Settings;
 use crate::submission;
 
@@ -33,10 +35,18 @@ impl<'a> Trial<'a> {
         let settings = project.settings(&problem, &options.settings)?;
         let mut bundling = settings.bundler_options(options.rustc.clone());
         bundling.debug = options.debug;
+        if options.verbose {
+            report::be_verbose();
+        }
+        let method = settings.method(&Helpers {
+            project,
+            problem: &problem,
+            options: &bundling,
+        })?;
         Ok(Self {
             project,
             problem,
-            method: settings.method()?,
+            method,
             settings,
             bundling,
             command: options.command.as_deref(),
@@ -71,6 +81,40 @@ impl<'a> Trial<'a> {
         })
     }
 
+    pub fn judge(&self, judge: &mut Judge, case: &Case) -> Result<Judgement> {
+        let judgement = judge.judge(case)?;
+        let is_unjudged = judgement.verdict == Verdict::Accepted && !self.method.needs_answer();
+        if is_unjudged && !judgement.run.stdout.is_empty() {
+            report::warning(&format!(
+                "{}: the interactor wrote to its output file, which nothing judges: \
+                 a `checker` may be missing beside `interactor`",
+                self.title()
+            ));
+        }
+        Ok(judgement)
+    }
+
+    /// They often name the bug, so they follow a failure. If they cannot be had, that is no loss.
+    pub fn compiler_warnings(&self) -> String {
+        let solution = self.problem.solution.filter(|_| self.command.is_none());
+        let ask = || solution?.warnings(&self.bundling).ok();
+        let warnings = self
+            .project
+            .showing("asking for warnings", ask)
+            .filter(|it| !it.is_empty());
+        warnings.map_or(String::new(), |it| {
+            format!("\nThe compiler's warnings:\n{it}\n\n")
+        })
+    }
+
+    pub fn helpers(&self) -> Helpers<'_> {
+        Helpers {
+            project: self.project,
+            problem: &self.problem,
+            options: &self.bundling,
+        }
+    }
+
     pub fn title(&self) -> &str {
         self.name().unwrap_or("samples")
     }
@@ -88,6 +132,16 @@ impl<'a> Trial<'a> {
             .project
             .submissions()
             .write(&self.problem, &bundle.source)?;
+        let own_edition = self
+            .problem
+            .solution
+            .map(|it| it.package.edition.max(Edition::E2021));
+        if self.bundling.edition.is_none() && own_edition < Some(bundle.edition) {
+            let (name, edition) = (self.title(), bundle.edition);
+            report::print(&format!(
+                "{name}: a library needs edition {edition}, so choose that on the judge\n"
+            ))?;
+        }
         let executable = bundle
             .executable
             .as_ref()

@@ -3,12 +3,17 @@
 use super::{Mistake, Verdict};
 
 #[derive(Clone, Copy)]
-pub enum Comparison {
-    /// Line by line.
-    Exact,
-    Tokens,
-    /// Tokens, with numbers allowed this absolute or relative error.
-    Within(f64),
+pub struct Comparison {
+    pub unit: Unit,
+    pub ignores_case: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Line,
+    Token,
+    /// A token, with numbers allowed this absolute or relative error.
+    TokenWithin(f64),
 }
 
 /// The first line or token that differs; `None` on a side whose text has ended.
@@ -23,24 +28,30 @@ pub struct Difference {
 
 impl Comparison {
     pub fn verdict(self, answer: &[u8], output: &[u8]) -> Verdict {
+        let by_tokens = Self {
+            unit: Unit::Token,
+            ..self
+        };
         self.difference(answer, output)
             .map_or(Verdict::Accepted, |difference| {
                 Verdict::WrongAnswer(Mistake::Differs {
                     difference,
-                    is_only_spacing: Self::Tokens.difference(answer, output).is_none(),
+                    is_only_spacing: by_tokens.difference(answer, output).is_none(),
                 })
             })
     }
 
     fn difference(self, answer: &[u8], output: &[u8]) -> Option<Difference> {
-        let (unit, mut expected, mut actual) = match self {
-            Self::Exact => ("line", significant_lines(answer), significant_lines(output)),
+        let (unit, mut expected, mut actual) = match self.unit {
+            Unit::Line => ("line", significant_lines(answer), significant_lines(output)),
             _ => ("token", tokens(answer), tokens(output)),
         };
         let pairs = (1..).map(|number| (number, expected.next(), actual.next()));
         let (number, expected, actual) = pairs
             .take_while(|(_, expected, actual)| expected.is_some() || actual.is_some())
-            .find(|&(_, expected, actual)| expected != actual && !self.is_near(expected, actual))?;
+            .find(|&(_, expected, actual)| {
+                !self.is_same(expected, actual) && !self.is_near(expected, actual)
+            })?;
         Some(Difference {
             unit,
             number,
@@ -49,8 +60,13 @@ impl Comparison {
         })
     }
 
+    fn is_same(self, expected: Option<&[u8]>, actual: Option<&[u8]>) -> bool {
+        let is_alike = |(one, other): (&[u8], &[u8])| one.eq_ignore_ascii_case(other);
+        expected == actual || self.ignores_case && expected.zip(actual).is_some_and(is_alike)
+    }
+
     fn is_near(self, expected: Option<&[u8]>, actual: Option<&[u8]>) -> bool {
-        let Self::Within(error) = self else {
+        let Unit::TokenWithin(error) = self.unit else {
             return false;
         };
         let number = |token: Option<&[u8]>| {
@@ -102,9 +118,12 @@ mod tests {
     use super::*;
 
     fn differing_line(actual: &str) -> Option<usize> {
-        Comparison::Exact
-            .difference(b"1 2\n\n3\n", actual.as_bytes())
-            .map(|it| it.number)
+        Comparison {
+            unit: Unit::Line,
+            ignores_case: false,
+        }
+        .difference(b"1 2\n\n3\n", actual.as_bytes())
+        .map(|it| it.number)
     }
 
     #[test]

@@ -1,38 +1,47 @@
 //! The one path from a case to a verdict.
 
 mod compare;
+mod interaction;
 mod subject;
 mod verdict;
 
-use std::time::Duration;
+use std::env;
 
-use anyhow::{anyhow, Error, Result};
+use anyhow::Result;
 
-pub use compare::{Comparison, Difference};
+pub use compare::{Comparison, Difference, Unit};
 pub use subject::Subject;
-pub use verdict::{Judgement, Mistake, Verdict};
+pub use verdict::{Broken, Judgement, Mistake, Verdict};
 
 use crate::limits::Limits;
-use crate::report;
-use crate::run::{Dialogue, Interactor, Job, Program, Run, Runner, Speaker, Usage};
+use crate::run::{Job, Program, Run, Runner, Usage};
 use crate::samples::Case;
 
-/// What a checker or an interactor gets beyond the program's time limit.
+/// What a checker gets beyond the program's time limit, and an interactor after the program's end.
 const EXTRA_SECONDS: f64 = 10.0;
 
-/// How long an interactor must stay silent to count as waiting for the program.
-const SILENCE: Duration = Duration::from_secs(2);
-
-/// How a problem is judged. Checkers and interactors follow testlib's convention.
+/// How a problem is judged. Checkers and interactors are called as testlib's are.
 pub enum Method {
     Compare(Comparison),
     Checker(Program),
-    Interactor(Program),
+    /// If the interactor accepts, the checker judges what it wrote to its output file.
+    Interactor {
+        interactor: Program,
+        checker: Option<Program>,
+    },
 }
 
 impl Method {
-    pub fn can_judge(&self, case: &Case) -> bool {
-        case.answer.is_some() || matches!(self, Self::Interactor(_))
+    pub fn needs_answer(&self) -> bool {
+        !matches!(self, Self::Interactor { checker: None, .. })
+    }
+
+    pub fn checker(&self) -> Option<&Program> {
+        match self {
+            Self::Compare(_) => None,
+            Self::Checker(checker) => Some(checker),
+            Self::Interactor { checker, .. } => checker.as_ref(),
+        }
     }
 }
 
@@ -54,32 +63,20 @@ impl<'a> Judge<'a> {
     }
 
     /// # Errors
-    /// If the checker or the interactor is broken, which says nothing about the program.
+    /// [`Broken`] if the checker or the interactor is, which says nothing about the program.
     pub fn judge(&mut self, case: &Case) -> Result<Judgement> {
-        let mut job = self.job(case)?;
-        let mut run = self.runner.run(&job, &case.input)?;
-        let verdict = match (
-            Verdict::fault_in(&run, self.limits),
-            self.method,
-            &case.answer,
-        ) {
-            (fault, Method::Interactor(_), _) => self.hear_interactor(fault, &run, &job, case)?,
-            (Some(fault), ..) => fault,
-            (None, _, None) => Verdict::NoAnswer,
-            (None, Method::Checker(checker), _) => self.ask_checker(checker, case, &run.stdout)?,
-            (None, Method::Compare(comparison), Some(answer)) => {
-                comparison.verdict(answer.as_bytes(), &run.stdout)
-            }
+        let mut job = Job::new(self.subject.program.clone(), self.limits);
+        job.output_limit = (job.output_limit).max(2 * case.answer.as_ref().map_or(0, String::len));
+        let (fault, mut run) = if let Method::Interactor { interactor, .. } = self.method {
+            let (verdict, run) = self.interact(interactor, &mut job, case)?;
+            (Some(verdict).filter(|it| *it != Verdict::Accepted), run)
+        } else {
+            let run = self.runner.run(&job, &case.input)?;
+            (Verdict::fault_in(&run, self.limits), run)
         };
-        // The same panic in Cargo's build has the real path and line.
+        let verdict = fault.map_or_else(|| self.judge_output(case, &run.stdout), Ok)?;
         if verdict != Verdict::Accepted && !run.stderr.panic.is_empty() {
-            if let Some(program) = self.subject.built_by_cargo() {
-                job.program = program;
-                let stderr = self.runner.run(&job, &case.input)?.stderr;
-                if !stderr.panic.is_empty() {
-                    run.stderr = stderr;
-                }
-            }
+            self.locate_panic(job, case, &mut run)?;
         }
         self.subject.name_the_file(&mut run.stderr);
         Ok(Judgement {
@@ -89,19 +86,15 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn job(&self, case: &Case) -> Result<Job> {
-        let mut job = Job::new(self.subject.program.clone(), self.limits);
-        job.output_limit = job
-            .output_limit
-            .max(2 * case.answer.as_ref().map_or(0, String::len));
-        if let Method::Interactor(interactor) = self.method {
-            job.interactor = Some(Interactor {
-                program: interactor.with_arguments(self.runner.files(case, b"")?),
-                patience: Duration::from_secs_f64(EXTRA_SECONDS),
-                sees_the_end: true,
-            });
+    fn judge_output(&mut self, case: &Case, output: &[u8]) -> Result<Verdict> {
+        match (self.method, self.method.checker(), &case.answer) {
+            (.., None) if self.method.needs_answer() => Ok(Verdict::NoAnswer),
+            (_, Some(checker), _) => self.ask_checker(checker, case, output),
+            (Method::Compare(comparison), _, Some(answer)) => {
+                Ok(comparison.verdict(answer.as_bytes(), output))
+            }
+            _ => Ok(Verdict::Accepted),
         }
-        Ok(job)
     }
 
     fn ask_checker(&mut self, checker: &Program, case: &Case, output: &[u8]) -> Result<Verdict> {
@@ -112,50 +105,28 @@ impl<'a> Judge<'a> {
         let checker = checker.with_arguments(self.runner.files(case, output)?);
         let run = self.runner.run(&Job::new(checker, limits), "")?;
         let said = [run.stdout, run.stderr.end].concat();
-        opinion("checker", &run.usage, &said).ok_or_else(|| broken("checker", &run.usage, &said))
+        opinion("checker", &run.usage, &said)
+            .ok_or_else(|| Broken::error("checker", &run.usage, &said))
     }
 
-    /// Whichever side hung up first cannot have failed because of the other's leaving.
-    fn hear_interactor(
-        &mut self,
-        fault: Option<Verdict>,
-        run: &Run,
-        job: &Job,
-        case: &Case,
-    ) -> Result<Verdict> {
-        let dialogue = run.dialogue.as_ref().expect("the job has an interactor");
-        let (usage, said) = (&dialogue.usage, &dialogue.stderr);
-        let left_first = dialogue.first_to_leave == Speaker::Interactor && !usage.was_stopped;
-        match (fault, opinion("interactor", usage, said)) {
-            (_, None) if left_first => Err(broken("interactor", usage, said)),
-            (Some(Verdict::RuntimeError), Some(rejection @ Verdict::WrongAnswer(_)))
-                if left_first =>
-            {
-                Ok(rejection)
-            }
-            (Some(verdict), _) | (None, Some(verdict)) => Ok(verdict),
-            (None, None) if self.was_left_waiting(dialogue, job, case)? => {
-                Ok(Verdict::WrongAnswer(Mistake::EndedEarly))
-            }
-            (None, None) => Err(broken("interactor", usage, said)),
+    /// Runs the case again. The same panic in Cargo's build has the real path and line, and here a
+    /// backtrace can take its time and memory without changing the verdict.
+    fn locate_panic(&mut self, mut job: Job, case: &Case, run: &mut Run) -> Result<()> {
+        job.has_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
+        match self.subject.built_by_cargo() {
+            Some(program) => job.program = program,
+            None if job.has_backtrace => {}
+            None => return Ok(()),
         }
-    }
-
-    /// Whether an interactor that failed after the program's end was waiting for more from it.
-    fn was_left_waiting(&mut self, dialogue: &Dialogue, job: &Job, case: &Case) -> Result<bool> {
-        if dialogue.usage.was_stopped {
-            return Ok(dialogue
-                .end
-                .back()
-                .is_none_or(|(speaker, _)| *speaker == Speaker::Interactor));
+        if job.has_backtrace {
+            job.limits.seconds += 1.0;
+            job.limits.megabytes += 256.0;
         }
-        // Once more, with its input kept open: a broken one fails again, and a sound one waits.
-        let mut job = job.clone();
-        for interactor in job.interactor.iter_mut() {
-            (interactor.patience, interactor.sees_the_end) = (SILENCE, false);
+        let stderr = self.runner.run(&job, &case.input)?.stderr;
+        if !stderr.panic.is_empty() {
+            run.stderr = stderr;
         }
-        let dialogue = self.runner.run(&job, &case.input)?.dialogue;
-        Ok(dialogue.is_some_and(|dialogue| dialogue.usage.was_stopped))
+        Ok(())
     }
 }
 
@@ -169,13 +140,4 @@ fn opinion(role: &'static str, usage: &Usage, said: &[u8]) -> Option<Verdict> {
         })),
         _ => None,
     }
-}
-
-fn broken(role: &str, usage: &Usage, said: &[u8]) -> Error {
-    let ending = match usage.was_stopped {
-        true => format!("it ran out of time or memory after {:.0?}", usage.wall_time),
-        false => format!("it ended with {}", usage.status()),
-    };
-    let said = report::last_block("it printed", said);
-    anyhow!("the {role} is broken: {ending}\n{}", said.trim_end())
 }

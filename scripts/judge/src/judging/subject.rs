@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use bundler::Bundle;
 
-use crate::report;
 use crate::run::{Program, Stderr};
 
 type Builder<'a> = Box<dyn FnOnce() -> Option<PathBuf> + 'a>;
@@ -22,7 +21,7 @@ impl<'a> Subject<'a> {
     pub fn command(program: Program, text: &str) -> Self {
         Self {
             program,
-            name: report::visible(text.as_bytes()),
+            name: text.to_owned(),
             cargos_build: None,
         }
     }

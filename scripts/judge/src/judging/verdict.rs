@@ -1,8 +1,10 @@
 //! What a run amounts to.
 
+use std::fmt;
+
 use super::Difference;
 use crate::limits::Limits;
-use crate::run::Run;
+use crate::run::{Run, Usage};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -37,6 +39,32 @@ pub struct Judgement {
     pub verdict: Verdict,
     pub run: Run,
     pub limits: Limits,
+}
+
+/// The error for a checker or an interactor that gave no verdict.
+#[derive(Debug)]
+pub struct Broken {
+    message: String,
+    pub printed: Vec<u8>,
+}
+
+impl Broken {
+    pub(super) fn error(role: &str, usage: &Usage, printed: &[u8]) -> anyhow::Error {
+        let ending = match usage.was_stopped {
+            true => format!("it ran out of time or memory after {:.0?}", usage.wall_time),
+            false => format!("it ended with {}", usage.status()),
+        };
+        anyhow::Error::msg(Self {
+            message: format!("the {role} is broken: {ending}"),
+            printed: printed.to_vec(),
+        })
+    }
+}
+
+impl fmt::Display for Broken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
 }
 
 impl Verdict {

@@ -3,13 +3,13 @@
 use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
-use super::excerpt::{aligned_lines, block, clipped, indented, last_block, lines, visible};
+use super::excerpt::{aligned_lines, block, is_verbose, last_block, lines, visible};
+use super::stderr::stderr;
 use super::terminal::coloured;
 use crate::judging::{Difference, Judgement, Mistake, Verdict};
-use crate::limits::megabytes;
-use crate::run::{hard_stack_limit, Dialogue, Speaker, Stderr};
-
-const MAX_DIALOGUE_LINES: usize = 12;
+use crate::limits::{megabytes, Limits};
+use crate::run::{hard_stack_limit, Dialogue, Run, Speaker};
+use crate::samples::Case;
 
 /// Name, verdict, time and memory, with the name padded to `width`.
 pub fn case_line(name: &str, width: usize, Judgement { verdict, run, .. }: &Judgement) -> String {
@@ -35,6 +35,22 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
+/// The input, and where it helps, the output and the answer.
+pub fn case_texts(case: &Case, Judgement { verdict, run, .. }: &Judgement) -> String {
+    let mut text = block("input", case.input.as_bytes());
+    if is_verbose() || matches!(verdict, Verdict::WrongAnswer(_) | Verdict::NoAnswer) {
+        match run.dialogue {
+            None => text += &block("output", &run.stdout),
+            Some(_) if run.stdout.is_empty() => {}
+            Some(_) => text += &block("the interactor's output file", &run.stdout),
+        }
+    }
+    if let Some(answer) = case.answer.as_ref().filter(|_| is_verbose()) {
+        text += &block("answer", answer.as_bytes());
+    }
+    text
+}
+
 /// The reason for a verdict, the end of any dialogue, and what the program wrote to stderr.
 pub fn fault(judgement: &Judgement) -> String {
     let Judgement {
@@ -48,7 +64,7 @@ pub fn fault(judgement: &Judgement) -> String {
         Verdict::WrongAnswer(it) => mistake(it),
         Verdict::RuntimeError if status.signal().is_some() => format!("  killed by {status}\n"),
         Verdict::RuntimeError => format!("  {status}\n"),
-        Verdict::TimeLimitExceeded => format!("  ran for more than {} s\n", limits.seconds),
+        Verdict::TimeLimitExceeded => too_slow(run, *limits),
         Verdict::MemoryLimitExceeded => format!("  used more than {} MB\n", limits.megabytes),
         Verdict::OutputLimitExceeded { bytes } => {
             format!("  printed more than {} MB\n", bytes >> 20)
@@ -62,12 +78,28 @@ pub fn fault(judgement: &Judgement) -> String {
     }
     if let Some(dialogue) = &run.dialogue {
         text += &end_of_dialogue(dialogue);
-        let is_shown = matches!(verdict, Verdict::WrongAnswer(Mistake::Reported { .. }));
+        let is_shown = matches!(
+            verdict,
+            Verdict::WrongAnswer(Mistake::Reported {
+                role: "interactor",
+                ..
+            })
+        );
         if !is_shown && !dialogue.stderr.is_empty() {
             text += &last_block("the interactor printed", &dialogue.stderr);
         }
     }
     text + &stderr(&run.stderr)
+}
+
+fn too_slow(run: &Run, limits: Limits) -> String {
+    let (limit, used) = (limits.seconds, run.usage.cpu_time.as_secs_f64());
+    let hint = match run.dialogue {
+        _ if used > limit / 2.0 => "",
+        None => "  so the program was waiting, or the machine is busy\n",
+        Some(_) => "  so the program was waiting, or the machine is busy; a flush may be missing\n",
+    };
+    format!("  ran for more than {limit} s, with {used:.2} s of CPU time\n{hint}")
 }
 
 fn mistake(mistake: &Mistake) -> String {
@@ -100,45 +132,16 @@ fn mistake(mistake: &Mistake) -> String {
 
 fn end_of_dialogue(dialogue: &Dialogue) -> String {
     let mut said = Vec::new();
-    for (speaker, text) in &dialogue.end {
-        let name = match speaker {
-            Speaker::Program => "program:   ",
-            Speaker::Interactor => "interactor:",
+    for (speaker, text) in &dialogue.transcript.turns {
+        let name: &[u8] = match speaker {
+            Speaker::Program => b"program:    ",
+            Speaker::Interactor => b"interactor: ",
         };
-        said.extend(lines(text).map(|line| format!("{name} {}", clipped(line))));
+        said.extend(lines(text).flat_map(|line| [name, line, b"\n"].concat()));
     }
-    indented(
-        "end of the dialogue",
-        &said[said.len().saturating_sub(MAX_DIALOGUE_LINES)..],
-    )
-}
-
-/// What came last before any panic, and then the panic without its backtrace.
-fn stderr(Stderr { end, panic }: &Stderr) -> String {
-    let find = |text: &[u8], part: &[u8]| memchr::memmem::find(text, part);
-    let panic_start = find(end, panic).filter(|_| !panic.is_empty());
-    let before = match panic_start {
-        Some(at) => end[..end[..at]
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .unwrap_or(0)]
-            .trim_ascii_end(),
-        None => end,
-    };
-    let mut text = String::new();
-    if !before.is_empty() {
-        text += &last_block("end of stderr", before);
+    match dialogue.is_long {
+        true if said.is_empty() => "  the dialogue is too long to be kept\n".to_owned(),
+        true => last_block("end of the dialogue in another run", &said),
+        false => last_block("end of the dialogue", &said),
     }
-    if !panic.is_empty() {
-        let endings = [
-            &b"\nnote: run with `RUST_BACKTRACE"[..],
-            b"\nstack backtrace:",
-        ];
-        let length = endings
-            .iter()
-            .filter_map(|ending| find(panic, ending))
-            .min();
-        text += &block("panic", &panic[..length.unwrap_or(panic.len())]);
-    }
-    text
 }

@@ -1,11 +1,26 @@
 //! Other people's bytes as short, harmless text.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::run::KEPT_BYTES;
+
 const MAX_NAMES: usize = 8;
 const MAX_LINES: usize = 24;
-const MAX_STDERR_LINES: usize = 10;
+const MAX_LAST_LINES: usize = 12;
 const MAX_LINE_BYTES: usize = 160;
 /// What is shown of the part that two differing lines share.
 const CONTEXT_BYTES: usize = 60;
+
+static IS_VERBOSE: AtomicBool = AtomicBool::new(false);
+
+/// From now on, texts are shown whole up to [`KEPT_BYTES`].
+pub fn be_verbose() {
+    IS_VERBOSE.store(true, Ordering::Relaxed);
+}
+
+pub fn is_verbose() -> bool {
+    IS_VERBOSE.load(Ordering::Relaxed)
+}
 
 /// Escapes what cannot be seen, what is not UTF-8, and what would steer a terminal.
 pub fn visible(bytes: &[u8]) -> String {
@@ -41,24 +56,49 @@ pub fn names(names: &[String]) -> String {
 
 /// The first lines of `text` under a heading.
 pub fn block(heading: &str, text: &[u8]) -> String {
+    if is_verbose() {
+        return whole(heading, text, &text[..text.len().min(KEPT_BYTES)]);
+    }
     let mut shown: Vec<String> = lines(text).take(MAX_LINES).map(clipped).collect();
     match lines(text).count() - shown.len() {
         0 => {}
         more => shown.push(format!("... ({more} more lines)")),
     }
-    indented(heading, &shown)
+    indented(&noting_cut(heading, text, MAX_LINES), &shown)
 }
 
 /// The ends of the last lines of `text` under a heading.
 pub fn last_block(heading: &str, text: &[u8]) -> String {
+    if is_verbose() {
+        return whole(
+            heading,
+            text,
+            &text[text.len().saturating_sub(KEPT_BYTES)..],
+        );
+    }
     let end_of = |line: &[u8]| from_offset(line, line.len().saturating_sub(MAX_LINE_BYTES));
-    let mut shown: Vec<String> = lines(text)
-        .rev()
-        .take(MAX_STDERR_LINES)
-        .map(end_of)
-        .collect();
+    let mut shown: Vec<String> = lines(text).rev().take(MAX_LAST_LINES).map(end_of).collect();
     shown.reverse();
-    indented(heading, &shown)
+    indented(&noting_cut(heading, text, MAX_LAST_LINES), &shown)
+}
+
+fn whole(heading: &str, text: &[u8], part: &[u8]) -> String {
+    let shown = Vec::from_iter(lines(part).map(visible));
+    match part.len() < text.len() {
+        true => indented(
+            &format!("{heading} (cut to {} KB)", KEPT_BYTES >> 10),
+            &shown,
+        ),
+        false => indented(heading, &shown),
+    }
+}
+
+fn noting_cut(heading: &str, text: &[u8], max_lines: usize) -> String {
+    let mut lines = lines(text).enumerate();
+    match lines.any(|(index, line)| index == max_lines || line.len() > MAX_LINE_BYTES) {
+        true => format!("{heading} (cut; --verbose shows more)"),
+        false => heading.to_owned(),
+    }
 }
 
 /// Two lines, one above the other, around their first difference.
@@ -95,14 +135,14 @@ pub fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
         .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
-pub fn indented(heading: &str, lines: &[String]) -> String {
+fn indented(heading: &str, lines: &[String]) -> String {
     match lines {
         [] => format!("  {heading}: (empty)\n"),
         _ => format!("  {heading}:\n    {}\n", lines.join("\n    ")),
     }
 }
 
-pub fn clipped(line: &[u8]) -> String {
+fn clipped(line: &[u8]) -> String {
     match character_start(line, MAX_LINE_BYTES) {
         end if end < line.len() => visible(&line[..end]) + "...",
         _ => visible(line),

@@ -2,8 +2,9 @@
 
 mod cases;
 mod excerpt;
+mod stderr;
 mod terminal;
 
-pub use cases::{case_line, compile_error_line, fault, milliseconds};
-pub use excerpt::{block, last_block, names, visible};
+pub use cases::{case_line, case_texts, compile_error_line, fault, milliseconds};
+pub use excerpt::{be_verbose, block, is_verbose, names, visible};
 pub use terminal::{error, is_closed_output, print, showing, warning, Progress};

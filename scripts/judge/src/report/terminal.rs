@@ -7,6 +7,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 use std::{env, thread};
 
+use super::excerpt::last_block;
+use crate::judging::Broken;
+
 /// Less than any terminal's, because a line that wraps cannot be wiped.
 const MAX_PROGRESS_WIDTH: usize = 72;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
@@ -25,7 +28,13 @@ pub fn is_closed_output(error: &anyhow::Error) -> bool {
 }
 
 pub fn error(error: &anyhow::Error) {
-    to_stderr(&format!("error: {error:#}\n"));
+    let printed = error
+        .downcast_ref()
+        .map(|it: &Broken| last_block("it printed", &it.printed));
+    to_stderr(&format!(
+        "error: {error:#}\n{}",
+        printed.unwrap_or_default()
+    ));
 }
 
 /// The same text is said once.

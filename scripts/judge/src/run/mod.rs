@@ -9,11 +9,12 @@ mod processes;
 mod program;
 mod protocol;
 mod runner;
+mod started;
 mod streams;
 mod supervisor;
 
 pub use processes::hard_stack_limit;
 pub use program::{Program, ShellCommand};
-pub use protocol::{Dialogue, Interactor, Job, Run, Speaker, Stderr, Usage};
+pub use protocol::{Dialogue, Interactor, Job, Run, Speaker, Stderr, Usage, Wiring, KEPT_BYTES};
 pub use runner::Runner;
 pub use supervisor::supervise;

@@ -2,10 +2,12 @@
 
 use std::os::unix::process::CommandExt;
 use std::process::{self, Command};
-use std::time::Duration;
-use std::{fs, io, mem, ptr, thread};
+use std::time::{Duration, Instant};
+use std::{fs, io, iter, mem, ptr, thread};
 
 use libc::pid_t;
+
+use super::protocol::Usage;
 
 /// A program and everything that it starts.
 #[derive(Clone, Copy)]
@@ -41,24 +43,40 @@ impl Tree {
         })
     }
 
-    /// The program's raw status, and its peak resident bytes.
-    pub fn wait_for_root(self) -> io::Result<(i32, u64)> {
-        let mut status = 0;
-        // SAFETY: `rusage` is all integers, and both pointers are to live values.
-        let (waited, usage) = unsafe {
-            let mut usage: libc::rusage = mem::zeroed();
-            (libc::wait4(self.root, &mut status, 0, &mut usage), usage)
-        };
-        if waited == -1 {
-            return Err(io::Error::last_os_error());
-        }
-        let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-        Ok((status, usage.ru_maxrss as u64 * unit))
+    pub fn wait_for_root(self, start: Instant) -> io::Result<Usage> {
+        reap(self.root, start)
     }
 
     pub fn kill_group(self) {
         kill(-self.root);
     }
+
+    /// Reaps the killed processes that the root had not waited for, such as those of a shell.
+    pub fn cpu_time_of_the_rest(self) -> Duration {
+        let usages = iter::from_fn(|| reap(-self.root, Instant::now()).ok());
+        usages.map(|usage| usage.cpu_time).sum()
+    }
+}
+
+fn reap(target: pid_t, start: Instant) -> io::Result<Usage> {
+    let mut raw_status = 0;
+    // SAFETY: `rusage` is all integers, and both pointers are to live values.
+    let (waited, usage) = unsafe {
+        let mut usage: libc::rusage = mem::zeroed();
+        (libc::wait4(target, &mut raw_status, 0, &mut usage), usage)
+    };
+    if waited == -1 {
+        return Err(io::Error::last_os_error());
+    }
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Ok(Usage {
+        raw_status,
+        was_stopped: false,
+        wall_time: start.elapsed(),
+        cpu_time: time(usage.ru_utime) + time(usage.ru_stime),
+        peak_bytes: usage.ru_maxrss as u64 * unit,
+    })
 }
 
 /// Kills and reaps until no child is left. Call it after every [`Tree::wait_for_root`].

@@ -18,7 +18,7 @@ pub struct Program {
 /// A setting's command for `sh`.
 #[derive(Clone)]
 pub struct ShellCommand {
-    text: String,
+    pub text: String,
     pub folder: Option<PathBuf>,
 }
 
@@ -35,6 +35,10 @@ impl Program {
         let command = ShellCommand::from(text.to_owned());
         command.ensure_it_exists("--command")?;
         Ok(command.sh(&["-c", text]))
+    }
+
+    pub fn in_folder(self, folder: Option<PathBuf>) -> Self {
+        Self { folder, ..self }
     }
 
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {

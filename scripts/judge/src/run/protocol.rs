@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::Program;
 use crate::limits::Limits;
 
+/// Of stderr, at least this much is kept.
+pub const KEPT_BYTES: usize = 256 << 10;
+
 pub const STDIN_FILE: &str = "stdin";
 pub const STDOUT_FILE: &str = "stdout";
 
@@ -21,6 +24,8 @@ pub struct Job {
     pub program: Program,
     pub limits: Limits,
     pub output_limit: usize,
+    /// Whether a Rust program may print one, which takes time and much memory.
+    pub has_backtrace: bool,
     pub interactor: Option<Interactor>,
 }
 
@@ -31,12 +36,24 @@ pub struct Interactor {
     pub patience: Duration,
     /// Whether its input is closed when the program's output is.
     pub sees_the_end: bool,
+    pub wiring: Wiring,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wiring {
+    /// The dialogue passes through the supervisor.
+    Relayed,
+    /// The same, and the run is broken off if the dialogue is long.
+    RelayedWhileShort,
+    /// Over plain pipes, which leaves no transcript and has no output limit.
+    Direct,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub usage: Usage,
     pub(super) stdout_bytes: usize,
+    /// What is to be judged. After a dialogue, the judge puts the interactor's output file here.
     #[serde(skip)]
     pub stdout: Vec<u8>,
     /// The output limit in bytes, if the program went past it.
@@ -52,6 +69,7 @@ pub struct Usage {
     /// It did not end by itself.
     pub was_stopped: bool,
     pub wall_time: Duration,
+    pub cpu_time: Duration,
     pub peak_bytes: u64,
 }
 
@@ -67,9 +85,17 @@ pub struct Stderr {
 pub struct Dialogue {
     pub usage: Usage,
     pub stderr: Vec<u8>,
-    /// The last turns.
-    pub end: VecDeque<(Speaker, Vec<u8>)>,
-    pub first_to_leave: Speaker,
+    pub transcript: Transcript,
+    /// It has too many turns to be relayed without costing time.
+    pub is_long: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Transcript {
+    /// The end of each of the last turns.
+    pub turns: VecDeque<(Speaker, Vec<u8>)>,
+    pub(super) has_lost_turns: bool,
+    pub first_to_leave: Option<Speaker>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +110,7 @@ impl Job {
             program,
             limits,
             output_limit: 64 << 20,
+            has_backtrace: false,
             interactor: None,
         }
     }

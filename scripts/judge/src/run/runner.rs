@@ -80,6 +80,11 @@ impl Runner {
             .collect()
     }
 
+    /// What is in the file `output` now.
+    pub fn output_file(&self) -> Vec<u8> {
+        fs::read(self.desk.join("output")).unwrap_or_default()
+    }
+
     fn put(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
         let path = self.desk.join(name);
         // Some file systems would write an overwritten file to the disk at once.

@@ -1,25 +1,22 @@
 //! What the supervisor does with the bytes that programs print.
 
-use std::collections::VecDeque;
 use std::io::{self, Read, Write};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
-use super::protocol::{Speaker, Stderr};
+use super::protocol::{Speaker, Stderr, Transcript, KEPT_BYTES};
 
-const KEPT_BYTES: usize = 4 << 10;
-const KEPT_TURNS: usize = 12;
+/// More turns than these make a dialogue long.
+const KEPT_TURNS: usize = 1000;
+const KEPT_BYTES_OF_TURN: usize = 1 << 10;
 const PANIC: &[u8] = b"panicked at ";
 
-/// What a program and its interactor have said lately, and who stopped first.
+/// Stands between a program and its interactor, and takes notes.
 #[derive(Default)]
-pub struct Transcript {
-    pub turns: Mutex<VecDeque<(Speaker, Vec<u8>)>>,
-    pub first_to_leave: OnceLock<Speaker>,
-}
+pub struct Relay(Mutex<Transcript>);
 
-impl Transcript {
+impl Relay {
     /// Passes on all that `speaker` says, and tells whether that was within `limit` bytes.
-    pub fn relay(
+    pub fn pass_on(
         &self,
         speaker: Speaker,
         from: impl Read,
@@ -27,24 +24,32 @@ impl Transcript {
         limit: usize,
     ) -> io::Result<bool> {
         let is_within_limit = each_chunk(from, limit, |chunk| {
-            let mut turns = self.turns.lock().expect("no holder panics");
-            match turns.back_mut() {
-                Some((last, text)) if *last == speaker => keep_end(text, chunk),
-                _ => turns.push_back((
-                    speaker,
-                    chunk[chunk.len().saturating_sub(KEPT_BYTES)..].to_vec(),
-                )),
-            }
-            if turns.len() > KEPT_TURNS {
-                turns.pop_front();
-            }
-            drop(turns);
+            self.with_transcript(|transcript| transcript.note(speaker, chunk));
             // The listener may have gone. That must not end the speaker by a signal.
             let _ = to.write_all(chunk);
             Ok(())
         });
-        let _ = self.first_to_leave.set(speaker);
+        self.with_transcript(|it| *it.first_to_leave.get_or_insert(speaker));
         is_within_limit
+    }
+
+    pub fn with_transcript<T>(&self, work: impl FnOnce(&mut Transcript) -> T) -> T {
+        work(&mut self.0.lock().expect("no holder panics"))
+    }
+}
+
+impl Transcript {
+    fn note(&mut self, speaker: Speaker, text: &[u8]) {
+        if self.turns.back().is_none_or(|(last, _)| *last != speaker) {
+            self.turns.push_back((speaker, Vec::new()));
+        }
+        if let Some((_, turn)) = self.turns.back_mut() {
+            keep_end(turn, text, KEPT_BYTES_OF_TURN);
+        }
+        if self.turns.len() > KEPT_TURNS {
+            self.turns.pop_front();
+            self.has_lost_turns = true;
+        }
     }
 }
 
@@ -74,14 +79,16 @@ pub fn read_stderr(stream: impl Read) -> io::Result<Stderr> {
         } else if panic.len() < KEPT_BYTES {
             panic.extend(chunk);
         }
-        keep_end(&mut end, chunk);
+        keep_end(&mut end, chunk, KEPT_BYTES + 1); // The one byte tells that there was more.
         Ok(())
     })?;
-    panic.truncate(KEPT_BYTES);
     Ok(Stderr { end, panic })
 }
 
-fn keep_end(text: &mut Vec<u8>, more: &[u8]) {
+/// Keeps at least the last `bytes`. It cuts seldom, so that a flood does not slow its source down.
+fn keep_end(text: &mut Vec<u8>, more: &[u8], bytes: usize) {
     text.extend(more);
-    text.drain(..text.len().saturating_sub(KEPT_BYTES));
+    if text.len() > 2 * bytes {
+        text.drain(..text.len() - bytes);
+    }
 }

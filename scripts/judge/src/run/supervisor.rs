@@ -1,25 +1,22 @@
 //! The process that starts each program, watches it, and leaves nothing of it behind.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter, Seek, Write};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::{self, Scope, ScopedJoinHandle};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::thread::{self, Scope};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::processes::{kill_strays, resident_bytes, Tree};
-use super::protocol::{Dialogue, Job, Run, Speaker, Stderr, Usage, STDIN_FILE, STDOUT_FILE};
-use super::streams::{each_chunk, read_stderr, Transcript};
-use super::Program;
+use super::protocol::{Dialogue, Interactor, Job, Run, Speaker, Wiring, STDIN_FILE, STDOUT_FILE};
+use super::started::{joined, Ending, Started, Task};
+use super::streams::{each_chunk, Relay};
 use crate::limits::Limits;
-
-/// A program that allocates without end gets this long to overshoot.
-const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
 static JUDGE_IS_GONE: AtomicBool = AtomicBool::new(false);
 
@@ -47,30 +44,33 @@ fn reply(value: &impl Serialize) -> Result<()> {
 
 fn run(job: &Job, desk: &Path) -> Result<Run> {
     let mut stdout_file = &File::options().write(true).open(desk.join(STDOUT_FILE))?;
-    let (transcript, limit) = (&Transcript::default(), job.output_limit);
+    let (relay, limit) = (&Relay::default(), job.output_limit);
+    let is_long = || relay.with_transcript(|it| it.has_lost_turns);
+    let is_wanted = || !JUDGE_IS_GONE.load(Ordering::Relaxed);
     thread::scope(|scope| {
-        // Without an interactor stdin is a file, as on most judges: the program need not read it.
-        let mut stdin = Stdio::from(File::open(desk.join(STDIN_FILE))?);
-        let (mut interactor, mut to_interactor) = (None, None);
-        if let Some(plan) = &job.interactor {
-            let ((its_stdin, to_it), (programs_stdin, to_program)) = (io::pipe()?, io::pipe()?);
-            let (started, says) =
-                Started::new(scope, &plan.program, its_stdin.into(), Limits::HELPER)?;
-            scope.spawn(move || transcript.relay(Speaker::Interactor, says, &to_program, limit));
-            let kept_open = (!plan.sees_the_end)
-                .then(|| to_it.try_clone())
-                .transpose()?;
-            (stdin, to_interactor) = (programs_stdin.into(), Some(to_it));
-            interactor = Some((started, plan.patience, kept_open));
+        let (says, stdout) = io::pipe()?;
+        let mut command = job.program.command();
+        if !job.has_backtrace {
+            command.env_remove("RUST_BACKTRACE");
         }
-        let others = interactor.as_ref().map(|(started, ..)| started.tree);
-        let (program, says) = Started::new(scope, &job.program, stdin, job.limits)
+        // Without an interactor stdin is a file, as on most judges: the program need not read it.
+        command
+            .stdin(File::open(desk.join(STDIN_FILE))?)
+            .stdout(stdout);
+        let start = |plan| Partner::start(scope, plan, &mut command, relay, limit);
+        let (partner, pipes) = job.interactor.as_ref().map(start).transpose()?.unzip();
+        let Pipes {
+            unread,
+            to_interactor,
+        } = pipes.unwrap_or_default();
+        let others = partner.as_ref().map(|it| it.started.tree);
+        let program = Started::new(scope, command, unread, job.limits)
             .inspect_err(|_| others.into_iter().for_each(Tree::kill_group))?;
 
         let stop = program.stop.clone();
         let output = scope.spawn(move || {
             let is_within_limit = match &to_interactor {
-                Some(pipe) => transcript.relay(Speaker::Program, &says, pipe, limit),
+                Some(pipe) => relay.pass_on(Speaker::Program, &says, pipe, limit),
                 None => each_chunk(&says, limit, |chunk| stdout_file.write_all(chunk)),
             };
             if !matches!(is_within_limit, Ok(true)) {
@@ -79,15 +79,24 @@ fn run(job: &Job, desk: &Path) -> Result<Run> {
             // A program that prints too much is killed. A closed pipe would make it fail first.
             is_within_limit.map(|is_within_limit| (is_within_limit, says))
         });
-        let mut peak = 0;
+        let must_be_short = job
+            .interactor
+            .iter()
+            .any(|it| it.wiring == Wiring::RelayedWhileShort);
+        let (mut peak, mut was_broken_off) = (0, false);
         let (usage, stderr) = program.finish(|time| {
             peak = resident_bytes(others, peak).max(peak);
-            job.limits.allow_time(time) && job.limits.allow_memory(peak)
+            was_broken_off = must_be_short && is_long();
+            job.limits.allow_time(time)
+                && job.limits.allow_memory(peak)
+                && !was_broken_off
+                && is_wanted()
         });
         let was_stopped = usage.as_ref().is_ok_and(|usage| usage.was_stopped);
         let ended = Instant::now();
-        let interactor = interactor.map(|(started, patience, _kept_open)| {
-            started.finish(|_| !was_stopped && ended.elapsed() < patience)
+        let partner = partner.map(|it| {
+            let is_patient = |_| !was_stopped && ended.elapsed() < it.plan.patience && is_wanted();
+            (it.started.finish(is_patient), it.relaying)
         });
         kill_strays();
 
@@ -95,12 +104,13 @@ fn run(job: &Job, desk: &Path) -> Result<Run> {
         let mut usage = usage?;
         // The kernel's figure misses no spike, but is for one process. Ours is for them all.
         usage.peak_bytes = usage.peak_bytes.max(peak);
-        let dialogue = |(usage, stderr): Ending| {
+        let dialogue = |((usage, stderr), relaying): (Ending, Option<Task<bool>>)| {
+            relaying.map(joined).transpose()?;
             io::Result::Ok(Dialogue {
                 usage: usage?,
                 stderr: joined(stderr)?.end,
-                end: transcript.turns.lock().expect("no holder panics").clone(),
-                first_to_leave: *transcript.first_to_leave.wait(),
+                transcript: relay.with_transcript(std::mem::take),
+                is_long: was_broken_off,
             })
         };
         Ok(Run {
@@ -109,80 +119,67 @@ fn run(job: &Job, desk: &Path) -> Result<Run> {
             stdout: Vec::new(),
             exceeded_output_limit: (!is_within_limit).then_some(limit),
             stderr: joined(stderr)?,
-            dialogue: interactor.map(dialogue).transpose()?,
+            dialogue: partner.map(dialogue).transpose()?,
         })
     })
 }
 
-/// A running program.
-struct Started<'scope> {
-    tree: Tree,
-    start: Instant,
-    /// Ends the watch: the program has exited, or has printed too much.
-    stop: Sender<()>,
-    stops: Receiver<()>,
-    waiter: Task<'scope, Usage>,
-    stderr: Task<'scope, Stderr>,
+/// A running interactor.
+struct Partner<'scope> {
+    started: Started<'scope>,
+    plan: &'scope Interactor,
+    relaying: Option<Task<'scope, bool>>,
+    _kept_open: Option<PipeWriter>,
 }
 
-type Task<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
+/// The supervisor's ends of the pipes around a program that has an interactor.
+#[derive(Default)]
+struct Pipes {
+    unread: Option<PipeReader>,
+    /// Where to relay what the program says.
+    to_interactor: Option<PipeWriter>,
+}
 
-/// Stderr is complete only when every process that holds it is gone.
-type Ending<'scope> = (io::Result<Usage>, Task<'scope, Stderr>);
-
-impl<'scope> Started<'scope> {
-    /// Also returns the program's stdout.
-    fn new(
+impl<'scope> Partner<'scope> {
+    /// Also connects `program` to it.
+    fn start(
         scope: &'scope Scope<'scope, '_>,
-        program: &Program,
-        stdin: Stdio,
-        limits: Limits,
-    ) -> Result<(Self, PipeReader)> {
-        let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-        let mut command = program.command();
-        command.stdin(stdin).stdout(stdout_end).stderr(stderr_end);
-        let (name, start) = (command.get_program().to_owned(), Instant::now());
-        let tree = Tree::spawn(command, limits.bytes())
-            .with_context(|| format!("cannot start {name:?}"))?;
-        let (stop, stops) = mpsc::channel();
-        let exited = stop.clone();
-        let waiter = scope.spawn(move || {
-            let (ending, wall_time) = (tree.wait_for_root(), start.elapsed());
-            let _ = exited.send(());
-            ending.map(|(raw_status, peak_bytes)| Usage {
-                raw_status,
-                was_stopped: false,
-                wall_time,
-                peak_bytes,
-            })
-        });
-        let stderr = scope.spawn(|| read_stderr(stderr));
-        let started = Self {
-            tree,
-            start,
-            stop,
-            stops,
-            waiter,
-            stderr,
+        plan: &'scope Interactor,
+        program: &mut Command,
+        relay: &'scope Relay,
+        limit: usize,
+    ) -> Result<(Self, Pipes)> {
+        let ((its_stdin, to_it), (programs_stdin, to_program)) = (io::pipe()?, io::pipe()?);
+        let _kept_open = (!plan.sees_the_end)
+            .then(|| to_it.try_clone())
+            .transpose()?;
+        let (mut pipes, mut unread, mut relaying) = (Pipes::default(), None, None);
+        let its_stdout = if plan.wiring == Wiring::Direct {
+            (pipes.unread, unread) = (
+                Some(programs_stdin.try_clone()?),
+                Some(its_stdin.try_clone()?),
+            );
+            program.stdout(to_it);
+            Stdio::from(to_program)
+        } else {
+            pipes.to_interactor = Some(to_it);
+            let (says, its_stdout) = io::pipe()?;
+            let pass_on = move || relay.pass_on(Speaker::Interactor, says, &to_program, limit);
+            relaying = Some(scope.spawn(pass_on));
+            its_stdout.into()
         };
-        Ok((started, stdout))
+        program.stdin(programs_stdin);
+        let mut command = plan.program.command();
+        command.stdin(its_stdin).stdout(its_stdout);
+        let started = Started::new(scope, command, unread, Limits::HELPER)?;
+        Ok((
+            Self {
+                started,
+                plan,
+                relaying,
+                _kept_open,
+            },
+            pipes,
+        ))
     }
-
-    /// Waits while `may_go_on`, which is given the time so far, and then ends the program.
-    fn finish(self, mut may_go_on: impl FnMut(Duration) -> bool) -> Ending<'scope> {
-        let mut was_stopped = false;
-        while !was_stopped
-            && self.stops.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
-        {
-            was_stopped = !may_go_on(self.start.elapsed()) || JUDGE_IS_GONE.load(Ordering::Relaxed);
-        }
-        self.tree.kill_group();
-        let mut usage = joined(self.waiter);
-        usage.iter_mut().for_each(|it| it.was_stopped = was_stopped);
-        (usage, self.stderr)
-    }
-}
-
-fn joined<T>(task: Task<T>) -> io::Result<T> {
-    task.join().expect("no task panics")
 }

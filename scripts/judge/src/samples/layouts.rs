@@ -12,6 +12,7 @@ use super::{Found, Sample};
 #[derive(Default)]
 struct Search {
     samples: BTreeMap<String, Sample>,
+    strays: Vec<String>,
     /// Links can lead in a circle.
     visited: HashSet<PathBuf>,
 }
@@ -27,11 +28,35 @@ pub fn search(folder: &Path) -> Result<Found> {
         others.extend(files.iter().map(|file| name_of(file)));
         others.retain(|_| search.samples.is_empty());
     }
-    let named = |(name, sample)| Sample { name, ..sample };
+    let (mut samples, mut strays) = (Vec::new(), search.strays);
+    for (name, mut sample) in search.samples {
+        // On Kattis, such an `.out` is only what the statement shows.
+        let has_extension = |file: &PathBuf, extension| parts_of(file).1 == extension;
+        if sample.answers.iter().any(|it| has_extension(it, "ans")) {
+            sample.answers.retain(|it| !has_extension(it, "out"));
+        }
+        // Deep in a problem package, it is a copy for the statement.
+        match name.rsplit_once('/').filter(|_| sample.inputs.is_empty()) {
+            Some((folder, _)) => strays.push(format!("{folder}/{}", name_of(&sample.answers[0]))),
+            None => samples.push(Sample { name, ..sample }),
+        }
+    }
     Ok(Found {
-        samples: search.samples.into_iter().map(named).collect(),
+        samples,
         others,
+        strays,
     })
+}
+
+/// Such as `2.in.txt` or `output1.txt`.
+fn looks_like_a_case(file: &Path) -> bool {
+    let name = name_of(file).to_ascii_lowercase();
+    let mut words = name.split(|c: char| !c.is_alphabetic());
+    matches!(&*parts_of(file).1, "txt" | "")
+        && words.any(|word| matches!(word, "in" | "input" | "out" | "output" | "ans" | "answer"))
+        || [".in.", ".out.", ".ans."]
+            .iter()
+            .any(|part| name.contains(part))
 }
 
 impl Search {
@@ -48,7 +73,12 @@ impl Search {
             let is_input = match &*extension {
                 "in" | "out" | "ans" => extension == "in",
                 "" | "a" if is_polygons() => extension.is_empty(),
-                _ => continue,
+                _ => {
+                    let stray =
+                        looks_like_a_case(file).then(|| format!("{prefix}{}", name_of(file)));
+                    self.strays.extend(stray);
+                    continue;
+                }
             };
             self.add(format!("{prefix}{stem}"), file, is_input);
         }

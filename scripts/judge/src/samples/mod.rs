@@ -27,6 +27,8 @@ pub struct Found {
     pub samples: Vec<Sample>,
     /// The subfolders that were passed over, or, in a folder without cases, all that it holds.
     pub others: Vec<String>,
+    /// The files that look like a part of a case, and are of none.
+    pub strays: Vec<String>,
 }
 
 /// The samples in `folder`, in natural order; none if there is no such folder.

@@ -4,7 +4,8 @@ use std::error::Error;
 use std::path::Path;
 
 use anyhow::{anyhow, ensure, Context, Result};
-use bundler::{Solution, Workspace};
+use bundler::Workspace;
+use cargo_metadata::Package;
 use clap::{CommandFactory, Parser};
 use serde_json::Value;
 
@@ -12,16 +13,19 @@ use super::Settings;
 use crate::report;
 
 /// The settings of the binary, of its package and of the workspace, in that order.
-pub fn layers(workspace: &Workspace, solution: Option<Solution>) -> Result<Vec<Settings>> {
+pub fn layers(
+    workspace: &Workspace,
+    package: Option<&Package>,
+    binary: Option<&str>,
+) -> Result<Vec<Settings>> {
     let mut layers = Vec::new();
-    if let Some(solution) = solution {
-        let package = solution.package;
+    if let Some(package) = package {
         let (manifest, mut table) = (
             package.manifest_path.as_std_path(),
             package.metadata["judge"].clone(),
         );
         let binaries = table.as_object_mut().and_then(|table| table.remove("bin"));
-        if let Some(binaries) = &binaries {
+        if let Some((binaries, binary)) = binaries.as_ref().zip(binary) {
             let heading = format!("{}: [package.metadata.judge.bin]", manifest.display());
             let tables = binaries.as_object().context("expected a table");
             for name in tables.context(heading.clone())?.keys() {
@@ -35,8 +39,8 @@ pub fn layers(workspace: &Workspace, solution: Option<Solution>) -> Result<Vec<S
                     ));
                 }
             }
-            let heading = format!("package.metadata.judge.bin.{}", solution.name());
-            layers.push(read(&binaries[solution.name()], manifest, &heading)?);
+            let heading = format!("package.metadata.judge.bin.{binary}");
+            layers.push(read(&binaries[binary], manifest, &heading)?);
         }
         layers.push(read(&table, manifest, "package.metadata.judge")?);
     }
@@ -64,6 +68,9 @@ fn read(table: &Value, manifest: &Path, heading: &str) -> Result<Settings> {
     {
         command.folder = manifest.parent().map(Path::to_owned);
     }
+    settings.template = settings
+        .template
+        .map(|file| manifest.with_file_name("").join(file));
     Ok(settings)
 }
 

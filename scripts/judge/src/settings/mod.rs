@@ -5,15 +5,18 @@ mod manifest;
 use std::path::PathBuf;
 
 use anyhow::{bail, Result};
-use bundler::{Edition, Options, Solution, Workspace};
+use bundler::{Edition, Options, Workspace};
+use cargo_metadata::Package;
 use clap::{Parser, ValueEnum};
 
-use crate::judging::{Comparison, Method};
+use crate::helper::Helpers;
+use crate::judging::{Comparison, Method, Unit};
 use crate::limits::Limits;
+use crate::report;
 use crate::run::ShellCommand;
 
 /// In seconds, MB or KB. Anything larger is a mistake.
-const MAX_LIMIT: f64 = 1e6;
+pub const MAX_LIMIT: f64 = 1e6;
 
 /// The settings that affect a bundle. The others are about judging.
 pub const FOR_BUNDLING: [&str; 6] = [
@@ -60,11 +63,15 @@ pub struct Settings {
     /// Compare tokens, and numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
-    /// Judge the output by `CMD input output answer`
+    /// Take upper and lower case of ASCII letters as the same
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    ignore_case: Option<bool>,
+    /// Judge the output by `CMD input output answer`; any CMD may be a .rs or .cpp file
     #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance"])]
     checker: Option<ShellCommand>,
     /// Let the program talk to `CMD input output [answer]`
-    #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance", "checker"])]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance"])]
     interactor: Option<ShellCommand>,
     /// Make a stress case by `CMD SEED SIZE` [default: examples/NAME_generate.rs]
     #[arg(long, value_name = "CMD")]
@@ -72,6 +79,9 @@ pub struct Settings {
     /// Answer a stress case by CMD [default: examples/NAME_reference.rs]
     #[arg(long, value_name = "CMD")]
     pub reference: Option<ShellCommand>,
+    /// The text of a new solution
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub template: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -85,9 +95,10 @@ impl Settings {
     pub fn over_manifests(
         &self,
         workspace: &Workspace,
-        solution: Option<Solution>,
+        package: Option<&Package>,
+        binary: Option<&str>,
     ) -> Result<Self> {
-        let layers = manifest::layers(workspace, solution)?;
+        let layers = manifest::layers(workspace, package, binary)?;
         Ok(layers.into_iter().fold(self.clone(), Self::over))
     }
 
@@ -98,24 +109,40 @@ impl Settings {
         }
     }
 
-    pub fn method(&self) -> Result<Method> {
+    pub fn method(&self, helpers: &Helpers) -> Result<Method> {
+        let program = |role, setting: &Option<ShellCommand>| {
+            (setting.as_ref().map(|it| helpers.program(role, it))).transpose()
+        };
         Ok(
             match (
-                &self.interactor,
-                &self.checker,
-                self.compare,
-                self.tolerance,
+                program("interactor", &self.interactor)?,
+                program("checker", &self.checker)?,
             ) {
-                (Some(command), ..) => Method::Interactor(command.program("interactor")?),
-                (_, Some(command), ..) => Method::Checker(command.program("checker")?),
-                (.., Some(Compare::Exact), Some(_)) => {
-                    bail!("an exact comparison cannot have a tolerance")
-                }
-                (.., Some(error)) => Method::Compare(Comparison::Within(error)),
-                (.., Some(Compare::Tokens), _) => Method::Compare(Comparison::Tokens),
-                _ => Method::Compare(Comparison::Exact),
+                (Some(interactor), checker) => Method::Interactor {
+                    interactor,
+                    checker,
+                },
+                (None, Some(checker)) => Method::Checker(checker),
+                (None, None) => Method::Compare(self.comparison()?),
             },
         )
+    }
+
+    fn comparison(&self) -> Result<Comparison> {
+        let unit = match (self.compare, self.tolerance) {
+            (Some(Compare::Exact), Some(_)) => bail!("an exact comparison cannot have a tolerance"),
+            (_, Some(error)) => Unit::TokenWithin(error),
+            (Some(Compare::Tokens), None) => Unit::Token,
+            (_, None) => Unit::Line,
+        };
+        if let Some(error) = self.tolerance.filter(|&error| error >= 1.0) {
+            let advice = "is a minus missing, as in 1e-6?";
+            report::warning(&format!(
+                "a tolerance of {error} accepts almost any number: {advice}"
+            ));
+        }
+        let ignores_case = self.ignore_case == Some(true);
+        Ok(Comparison { unit, ignores_case })
     }
 
     pub fn bundler_options(&self, rustc: Option<PathBuf>) -> Options {
@@ -159,10 +186,12 @@ impl Settings {
             tolerance: self
                 .tolerance
                 .or(other.tolerance.filter(|_| keeps_tolerance)),
+            ignore_case: self.ignore_case.or(other.ignore_case),
             checker: self.checker.or(other.checker.filter(|_| !has_way)),
             interactor: self.interactor.or(other.interactor.filter(|_| !has_way)),
             generator: self.generator.or(other.generator),
             reference: self.reference.or(other.reference),
+            template: self.template.or(other.template),
         }
     }
 }

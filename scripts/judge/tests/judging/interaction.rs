@@ -31,7 +31,10 @@ fn the_interactors_status_decides_and_a_failure_shows_the_dialogue() {
 
 #[test]
 fn the_programs_limits_come_first() {
-    interact(SOUND, "read first; read second", "0.2").expect(1, &["one  TLE", "interactor: 1 2"]);
+    interact(SOUND, "read first; read second", "0.2").expect(
+        1,
+        &["one  TLE", "interactor: 1 2", "a flush may be missing"],
+    );
     interact("cat > /dev/null", "yes", "60").expect(1, &["one  OLE"]);
 }
 
@@ -74,4 +77,54 @@ fn the_answer_is_a_third_file_and_the_interactors_memory_is_not_the_programs() {
     scratch
         .run(&[&["check", "sum", "--command", RIGHT], &flags[..]].concat())
         .expect(0, &["one  AC"]);
+}
+
+#[test]
+fn a_checker_judges_what_the_interactor_wrote_down() {
+    let scratch = Scratch::new();
+    scratch.sample("two", "2 1\n", "3\n");
+    scratch.write(
+        "interactor",
+        r#"cat "$1"; read sum || exit 1; echo "$sum" > "$2""#,
+    );
+    let check = |program, flags: &[&str]| {
+        let start = ["check", "sum", "--time-limit=60", "--command", program];
+        scratch.run(&[&start, flags].concat())
+    };
+    let (interactor, checker) = (
+        "--interactor=sh interactor",
+        r#"--checker=sh -c 'cmp "$1" "$2"'"#,
+    );
+    let outcome = check("echo 0", &[interactor]).expect(0, &[]);
+    assert_eq!(
+        outcome.stderr.matches("`checker` may be missing").count(),
+        1
+    );
+    check("echo 0", &[interactor, checker])
+        .expect(1, &["one  WA", "the checker rejected", "program:    0"]);
+    assert_eq!(
+        check(RIGHT, &[interactor, checker])
+            .expect(0, &["2 of 2"])
+            .stderr,
+        ""
+    );
+    check("true", &[interactor, "--checker=true"]).expect(1, &["the interactor rejected"]);
+
+    let table = "[package.metadata.judge]\ninteractor = 'sh ../../interactor'\nchecker = 'false'";
+    scratch.solution("sum", "", table);
+    check(RIGHT, &[]).expect(1, &["the checker rejected"]);
+}
+
+#[test]
+fn a_long_dialogue_runs_over_plain_pipes_and_a_failure_still_shows_it() {
+    let interactor = r#"n=0; while [ $n -lt 5000 ]; do
+        n=$((n + 1)); echo $n; read reply; [ "$reply" = $n ] || { echo "not $reply" >&2; exit 1; }
+    done"#;
+    let echo = "while read n; do echo $n; done";
+    interact(interactor, &format!("{echo}; echo after the end"), "60").expect(0, &["one  AC"]);
+    let wrong = "while read n; do echo $((n % 4000)); done; exit 7";
+    let end = "    interactor: 4000\n    program:    0\n";
+    interact(interactor, wrong, "60").expect(1, &["one  WA", "not 0", "in another run", end]);
+    interact(interactor, &format!("{echo}; exit 7"), "60")
+        .expect(1, &["one  RE", "program:    5000"]);
 }

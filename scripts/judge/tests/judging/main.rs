@@ -1,9 +1,14 @@
 //! The tool, run as users run it. One executable, because each takes seconds to link.
 
+mod details;
+mod helpers;
 mod interaction;
+#[cfg(feature = "listen")]
+mod listening;
 mod methods;
 mod misbehaving_programs;
 mod mistakes;
+mod new_solutions;
 mod newcomer;
 mod other_workspaces;
 mod own_files;

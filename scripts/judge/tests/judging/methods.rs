@@ -123,3 +123,40 @@ fn a_checker_that_hangs_is_broken() {
         Scratch::new().run(&["check", "sum", "--command=echo 3", "--checker=sleep 600; :"]);
     outcome.expect(2, &["the checker is broken: it ran out of time"]);
 }
+
+#[test]
+fn case_may_be_ignored_under_any_comparison() {
+    let cases = [
+        ("YES\nno", "Yes\nNo", "AC"),
+        ("YES no", "Yes\nNo", "WA"),
+        ("YEP", "Yes", "WA"),
+    ];
+    assert_verdicts("--ignore-case", &cases);
+    let scratch = Scratch::new();
+    scratch.sample("one", "", "Yes\n1");
+    scratch.solution("sum", "", "[package.metadata.judge]\nignore-case = true");
+    let check =
+        |flags: &[&str]| scratch.run(&[&["check", "sum", "--command=echo YES 1"], flags].concat());
+    check(&["--compare=tokens"]).expect(0, &[]);
+    check(&["--tolerance=0.1"]).expect(0, &[]);
+    check(&["--compare=tokens", "--ignore-case=false"]).expect(1, &["one  WA"]);
+}
+
+#[test]
+fn a_tolerance_of_one_or_more_gets_a_warning() {
+    let scratch = Scratch::new();
+    for (flag, is_a_slip) in [
+        ("--tolerance=1e6", true),
+        ("--tolerance=1", true),
+        ("--tolerance=0.9", false),
+    ] {
+        let outcome = scratch
+            .run(&["check", "sum", "--command=echo 3", flag])
+            .expect(0, &[]);
+        assert_eq!(
+            outcome.stderr.contains("warning: a tolerance"),
+            is_a_slip,
+            "{flag}"
+        );
+    }
+}

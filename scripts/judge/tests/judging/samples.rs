@@ -69,7 +69,7 @@ fn names_are_free_strays_are_ignored_and_the_order_is_natural() {
 fn broken_samples_are_named() {
     let faults: [(&str, &[u8]); 5] = [
         ("lone.ans", b"1"),
-        ("one.ans", b"4"),
+        ("one.out", b"\xff\xfe\0\x003\0\0\0"),
         ("one.in", b"\xb0\xa1"),
         ("one.in", b"1\0 \0"),
         ("one.out", b"\xff\xfe3"),
@@ -233,4 +233,42 @@ fn an_input_without_an_answer_is_run_and_shown_but_never_passes() {
     scratch
         .run(&["check", "sum", "--command=echo 3", "--case=lone"])
         .expect(2, &[]);
+}
+
+#[test]
+fn an_ans_file_is_the_answer_even_beside_an_out_file() {
+    let scratch = Scratch::new();
+    scratch.write("samples/sum/one.ans", "4");
+    scratch.check_command("echo 4").expect(0, &["one  AC"]);
+    scratch.check_command("echo 3").expect(1, &["one  WA"]);
+}
+
+#[test]
+fn files_that_only_look_like_cases_get_one_line() {
+    let scratch = Scratch::new();
+    for file in [
+        "2.in.txt",
+        "output3.txt",
+        "notes.txt",
+        "one.in~",
+        "printing.txt",
+    ] {
+        scratch.write(&format!("samples/sum/{file}"), "");
+    }
+    let line = "passed over: 2.in.txt, output3.txt\n";
+    scratch
+        .check_command("echo 3")
+        .expect(0, &[line, "1 of 1 passed"]);
+
+    for file in [
+        "tests/01",
+        "tests/01.a",
+        "statements/en/example.01",
+        "statements/en/example.01.a",
+    ] {
+        scratch.write(&format!("package/{file}"), "3");
+    }
+    let outcome = scratch.run(&["check", "--samples=package", "--command=cat"]);
+    let outcome = outcome.expect(0, &["passed over: statements/en/example.01.a\n"]);
+    assert_eq!(outcome.cases(), [("tests/01", "AC")]);
 }

@@ -59,6 +59,7 @@ fn a_more_specific_way_of_judging_replaces_the_other() {
     let check =
         |flags: &[&str]| scratch.run(&[&["check", "sum", "--command=echo 3.1"], flags].concat());
     check(&[]).expect(0, &["one  AC"]);
+    check(&["--compare=tokens"]).expect(0, &["one  AC"]);
     check(&["--compare=exact"]).expect(1, &["first difference"]);
     check(&["--checker=false"]).expect(1, &["the checker rejected"]);
 }
@@ -85,7 +86,7 @@ fn a_wrong_setting_is_named_with_its_manifest() {
         ("tolerance = -1", "tolerance = -1: expected a number"),
         ("compare = true", "compare = true: expected a string"),
         ("cfg = ['a b']", "expected one NAME"),
-        ("checker = 'a'\ninteractor = 'b'", "cannot be used with"),
+        ("checker = 'a'\ntolerance = 0.1", "cannot be used with"),
     ] {
         with_tables("", table)
             .check_command("echo 3")

@@ -1,6 +1,8 @@
 //! `stress` on a scratch problem whose generator prints its seed and size.
 
-use crate::support::{Scratch, SUM};
+use std::process::Command;
+
+use crate::support::{Outcome, Scratch, SUM};
 
 const GENERATOR: &str = r#"fn main() {
     let numbers: Vec<u64> = std::env::args().skip(1).map(|it| it.parse().unwrap()).collect();
@@ -52,7 +54,8 @@ fn the_first_failure_is_shown_and_saved_as_a_sample() {
                 "case 3 of 5 failed",
                 "input:\n    2 50\n  reference's output:\n    52\n  program's output:\n    2\n",
                 "saved: target/stress/sum/seed-2-size-50.in",
-                "rerun: scripts/stress.sh sum --cases 5 --seed 0 --command ",
+                "rerun: scripts/check.sh sum --command ",
+                " --samples target/stress/sum --case seed-2-size-50\n",
             ],
         );
     scratch
@@ -111,14 +114,7 @@ fn commands_stand_in_for_the_examples_and_a_checker_for_the_reference() {
         };
         stress("--command=read a b; echo $((b + a))").expect(0, &["5 of 5 passed"]);
         let wrong = "--command=read a b; echo $((a + b % 50))";
-        stress(wrong).expect(
-            1,
-            &[
-                "case 3 of 5 failed",
-                "input:\n    2 50\n",
-                "--generator echo",
-            ],
-        );
+        stress(wrong).expect(1, &["case 3 of 5 failed", "input:\n    2 50\n"]);
         scratch
             .run(&["check", "sum", "--samples=target/stress/sum", way, wrong])
             .expect(1, &["seed-2-size-50  WA"]);
@@ -150,4 +146,72 @@ fn the_compilers_flags_hold_as_for_check() {
         ],
     );
     stress("--rustc=./nothing").expect(2, &["cannot run"]);
+}
+
+#[test]
+fn the_shortest_failure_is_shown_and_the_printed_lines_replay_and_keep_it() {
+    let scratch = Scratch::new();
+    // SEED % 10 + SIZE + 1 lines. The program is wrong from 3 lines on.
+    scratch.write("make", "seq $(($1 % 10 + $2 + 1))");
+    let flags = [
+        "--generator=sh make",
+        "--reference=echo 0",
+        "--command=grep -cx 3 || :",
+    ];
+    let stress = || scratch.run(&[&["stress", "sum", "--seed=2"], &flags[..]].concat());
+    let first = stress().expect(
+        1,
+        &["case 1 of 500 failed", "input:\n    1\n    2\n    3\n  ref"],
+    );
+    let line = |outcome: &Outcome, start| {
+        outcome
+            .stdout
+            .lines()
+            .find_map(|it| it.strip_prefix(start))
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(line(&first, "  saved: "), line(&stress(), "  saved: "));
+    assert_eq!(
+        std::fs::read_dir(scratch.path("target/stress/sum"))
+            .unwrap()
+            .count(),
+        2
+    );
+
+    let shell = |line: String| {
+        let words = ["-c", &line, env!("CARGO_BIN_EXE_cargo-judge")];
+        Outcome::of(Command::new("sh").args(words).current_dir(scratch.path("")))
+    };
+    let case = ("seed-2000512-size-0", "WA");
+    let rerun = line(&first, "  rerun: scripts/check.sh");
+    assert_eq!(shell(format!("\"$0\" check {rerun}")).cases(), [case]);
+    shell(line(&first, "  keep: ")).expect(0, &[]);
+    assert_eq!(scratch.check_command("echo 3").cases()[1], case);
+}
+
+#[test]
+fn sizes_can_be_capped_and_without_a_reference_only_faults_count() {
+    let scratch = Scratch::new();
+    let stress = |command| {
+        scratch.run(&[
+            "stress",
+            "sum",
+            "--cases=5",
+            "--max-size=8",
+            "--generator=echo",
+            command,
+        ])
+    };
+    stress("--command=read seed size; echo $size >> log")
+        .expect(0, &["only RE, TLE and MLE", "5 of 5 passed"]);
+    assert_eq!(scratch.read("log"), "0\n2\n4\n6\n8\n");
+    stress("--command=read seed size; [ $size != 6 ]").expect(1, &["-size-6  RE"]);
+}
+
+#[test]
+fn a_reference_that_exceeds_a_limit_points_to_the_cap() {
+    let flags = ["--generator=echo", "--reference=yes", "--command=cat"];
+    let outcome = Scratch::new().run(&[&["stress", "sum"], &flags[..]].concat());
+    outcome.expect(2, &["the reference failed", "--max-size"]);
 }

@@ -1,0 +1,87 @@
+//! The command `listen`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::Status;
+use crate::cli::Listen;
+use crate::companion::{self, Task};
+use crate::project::Project;
+use crate::report;
+use crate::scaffold::Scaffold;
+
+/// Among a problem's samples, this file tells which page they came from.
+const ORIGIN_FILE: &str = ".origin";
+
+pub fn listen(project: &Project, options: &Listen) -> Result<Status> {
+    let scaffold = Scaffold::new(project, options.template.clone())?;
+    let (port, arrivals) = companion::serve(options.port)?;
+    let package = &scaffold.package.name;
+    report::print(&format!(
+        "Listening on port {port} for problems for `{package}`. Ctrl-C ends it.\n"
+    ))?;
+    for task in arrivals {
+        match task.and_then(|task| receive(project, &scaffold, &task)) {
+            Ok(line) => report::print(&line)?,
+            Err(error) => report::error(&error),
+        }
+    }
+    Ok(Status::Broken)
+}
+
+/// Returns the line that tells the user.
+fn receive(project: &Project, scaffold: &Scaffold, task: &Task) -> Result<String> {
+    let (wish, origin) = (task.binary_name(), task.origin());
+    let mut names = (1..).map(|number| match number {
+        1 => wish.clone(),
+        _ => format!("{wish}_{number}"),
+    });
+    // The workspace's own samples would hide those of the package.
+    let shared = project.workspace.root().join("samples");
+    let is_free = |name: &String| {
+        let folders = [scaffold.samples(name), shared.join(name)];
+        scaffold.ensure_free(name).is_ok()
+            && !folders.iter().any(|it| it.symlink_metadata().is_ok())
+    };
+    let (name, news) = match name_given_to(&origin, &scaffold.samples("")) {
+        Some(name) if scaffold.ensure_free(&name).is_err() => (name, "here already".to_owned()),
+        Some(name) => scaffold
+            .create(&name)
+            .map(|()| (name, "its source is back".to_owned()))?,
+        None => {
+            let name = names.find(is_free).expect("numbers do not end");
+            let added =
+                add(scaffold, &name, task).with_context(|| format!("cannot add `{name}`"))?;
+            (name, added)
+        }
+    };
+    let title = report::names(std::slice::from_ref(&task.name));
+    Ok(format!("{title} ({news}): cargo judge check {name}\n"))
+}
+
+fn name_given_to(origin: &str, samples: &Path) -> Option<String> {
+    let has_origin = |it: &fs::DirEntry| {
+        fs::read_to_string(it.path().join(ORIGIN_FILE)).is_ok_and(|it| it.trim() == origin)
+    };
+    let folder = fs::read_dir(samples).ok()?.flatten().find(has_origin)?;
+    folder.file_name().into_string().ok()
+}
+
+/// Returns what there is to say about it.
+fn add(scaffold: &Scaffold, name: &str, task: &Task) -> Result<String> {
+    scaffold.create(name)?;
+    let folder = scaffold.samples(name);
+    for (number, sample) in (1..).zip(task.samples()) {
+        fs::write(folder.join(format!("{number}.in")), &sample.input)?;
+        fs::write(folder.join(format!("{number}.out")), &sample.output)?;
+    }
+    companion::add_limits(
+        scaffold.package.manifest_path.as_ref(),
+        name,
+        &task.limits(),
+    )?;
+    fs::write(folder.join(ORIGIN_FILE), task.origin() + "\n")?;
+    Ok(task.summary())
+}

@@ -1,0 +1,89 @@
+//! One running program, with the threads that wait for it.
+
+use std::io::{self, PipeReader};
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::processes::Tree;
+use super::protocol::{Stderr, Usage};
+use super::streams::read_stderr;
+use crate::limits::Limits;
+
+/// A program that allocates without end gets this long to overshoot.
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+
+pub struct Started<'scope> {
+    pub tree: Tree,
+    start: Instant,
+    /// Ends the watch: the program has exited, or has printed too much.
+    pub stop: Sender<()>,
+    stops: Receiver<()>,
+    waiter: Task<'scope, Usage>,
+    stderr: Task<'scope, Stderr>,
+}
+
+pub type Task<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
+
+/// Stderr is complete only when every process that holds it is gone.
+pub type Ending<'scope> = (io::Result<Usage>, Task<'scope, Stderr>);
+
+impl<'scope> Started<'scope> {
+    /// `unread` is a copy of its stdin. Once the program has gone, that is read in its place, so
+    /// that whoever writes to it is neither killed by a signal nor blocked.
+    pub fn new(
+        scope: &'scope Scope<'scope, '_>,
+        mut command: Command,
+        unread: Option<PipeReader>,
+        limits: Limits,
+    ) -> Result<Self> {
+        let (stderr, stderr_end) = io::pipe()?;
+        command.stderr(stderr_end);
+        let (name, start) = (command.get_program().to_owned(), Instant::now());
+        let tree = Tree::spawn(command, limits.bytes())
+            .with_context(|| format!("cannot start {name:?}"))?;
+        let (stop, stops) = mpsc::channel();
+        let exited = stop.clone();
+        let waiter = scope.spawn(move || {
+            let usage = tree.wait_for_root(start);
+            let _ = exited.send(());
+            if let Some(mut unread) = unread {
+                scope.spawn(move || io::copy(&mut unread, &mut io::sink()));
+            }
+            usage
+        });
+        let stderr = scope.spawn(|| read_stderr(stderr));
+        Ok(Self {
+            tree,
+            start,
+            stop,
+            stops,
+            waiter,
+            stderr,
+        })
+    }
+
+    /// Waits while `may_go_on`, which is given the time so far, and then ends the program.
+    pub fn finish(self, mut may_go_on: impl FnMut(Duration) -> bool) -> Ending<'scope> {
+        let mut was_stopped = false;
+        while !was_stopped
+            && self.stops.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
+        {
+            was_stopped = !may_go_on(self.start.elapsed());
+        }
+        self.tree.kill_group();
+        let usage = joined(self.waiter).map(|usage| Usage {
+            was_stopped,
+            cpu_time: usage.cpu_time + self.tree.cpu_time_of_the_rest(),
+            ..usage
+        });
+        (usage, self.stderr)
+    }
+}
+
+pub fn joined<T>(task: Task<T>) -> io::Result<T> {
+    task.join().expect("no task panics")
+}

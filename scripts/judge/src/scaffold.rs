@@ -1,0 +1,95 @@
+//! A new solution's files, in the package around the caller.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{ensure, Context, Result};
+use cargo_metadata::Package;
+
+use crate::project::{folder_of, shortened, Project};
+use crate::settings::Settings;
+
+pub const OUTSIDE_A_PACKAGE: &str =
+    "there is no package here: run `cargo new NAME`, and go into it";
+
+const DEFAULT_TEMPLATE: &str = r#"use std::io;
+
+fn main() {
+    let input = io::read_to_string(io::stdin()).unwrap();
+    let tokens: Vec<&str> = input.split_whitespace().collect();
+    println!("{}", tokens.len());
+}
+"#;
+
+/// Cargo has folders of these names beside the executables.
+const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
+
+pub struct Scaffold<'a> {
+    pub package: &'a Package,
+    template: Option<PathBuf>,
+}
+
+impl<'a> Scaffold<'a> {
+    /// `template` is the flag, which wins over the setting.
+    pub fn new(project: &'a Project, template: Option<PathBuf>) -> Result<Self> {
+        let package = project.callers_package().context(OUTSIDE_A_PACKAGE)?;
+        let settings =
+            Settings::default().over_manifests(&project.workspace, Some(package), None)?;
+        let template = template.or(settings.template);
+        let scaffold = Self { package, template };
+        scaffold.text()?; // A template that is missing must not wait for the contest to tell.
+        Ok(scaffold)
+    }
+
+    pub fn source(&self, name: &str) -> PathBuf {
+        shortened(folder_of(self.package).join(format!("src/bin/{name}.rs")))
+    }
+
+    pub fn samples(&self, name: &str) -> PathBuf {
+        shortened(folder_of(self.package).join("samples").join(name))
+    }
+
+    /// Fails unless `name` can be that of a further binary.
+    pub fn ensure_free(&self, name: &str) -> Result<()> {
+        let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        ensure!(
+            name.starts_with(|c| c != '-') && name.chars().all(is_plain) && !RESERVED.contains(&name),
+            "{name:?} cannot be a binary's name: use letters, digits, `_` and `-`, and none of {RESERVED:?}"
+        );
+        let source = self.source(name);
+        for path in [source.with_extension("").join("main.rs"), source] {
+            ensure!(
+                path.symlink_metadata().is_err(),
+                "{} exists already",
+                path.display()
+            );
+        }
+        let mut binaries = self.package.targets.iter().filter(|it| it.is_bin());
+        ensure!(
+            !binaries.any(|it| it.name == name && it.src_path.exists()),
+            "the package has a binary named {name:?} already"
+        );
+        Ok(())
+    }
+
+    /// Makes the source file and the folder for samples.
+    pub fn create(&self, name: &str) -> Result<()> {
+        self.ensure_free(name)?;
+        let (text, source, samples) = (self.text()?, self.source(name), self.samples(name));
+        let write = || {
+            fs::create_dir_all(&samples)?;
+            fs::create_dir_all(source.with_file_name(""))?;
+            File::create_new(&source)?.write_all(&text)
+        };
+        write()
+            .with_context(|| format!("cannot make {} and {}", source.display(), samples.display()))
+    }
+
+    fn text(&self) -> Result<Vec<u8>> {
+        let Some(file) = &self.template else {
+            return Ok(DEFAULT_TEMPLATE.into());
+        };
+        fs::read(file).with_context(|| format!("cannot read the template {}", file.display()))
+    }
+}

@@ -1,0 +1,79 @@
+//! Generators, references and checkers that are given as source files.
+
+use std::thread;
+
+use crate::support::{Scratch, SUM};
+
+const MAKE: &str = r#"fn main() { println!("1 {}", std::env::args().nth(2).unwrap()) }"#;
+
+#[test]
+#[ignore = "slow: builds helpers"]
+fn a_rust_helper_is_a_binary_or_an_example_of_the_workspace() {
+    let scratch = Scratch::new();
+    scratch.write("crates/sum/src/bin/make.rs", MAKE);
+    scratch.write("crates/sum/examples/brute.rs", SUM);
+    scratch.solution(
+        "sum",
+        SUM,
+        "[package.metadata.judge]\ngenerator = 'src/bin/make.rs'",
+    );
+    let stress =
+        |reference| scratch.run(&["stress", "sum", "--cases=3", "--command=echo 1", reference]);
+    stress("--reference=crates/sum/examples/brute.rs")
+        .expect(1, &["case 2 of 3", "input:\n    1 1\n"]);
+    stress("--reference=crates/core/src/lib.rs").expect(2, &["not the main file of a binary"]);
+    stress("--reference=gone.rs").expect(2, &["cannot open gone.rs"]);
+    scratch.executable("script.rs", "echo 1");
+    stress("--reference=./script.rs").expect(0, &["3 of 3 passed"]);
+}
+
+#[test]
+#[ignore = "slow: builds helpers"]
+fn two_runs_never_get_each_others_generator() {
+    let scratch = &Scratch::new();
+    let names = ["first", "second"];
+    for name in names {
+        scratch.solution(name, "fn main() {}", "");
+        scratch.write(
+            &format!("crates/{name}/src/bin/a.rs"),
+            format!("fn main() {{ println!({name:?}) }}"),
+        );
+    }
+    thread::scope(|scope| {
+        for name in names {
+            let flags = [
+                format!("--generator=crates/{name}/src/bin/a.rs"),
+                format!("--reference=echo {name}"),
+            ];
+            scope.spawn(move || {
+                scratch
+                    .run(&["stress", name, "--command=cat", &flags[0], &flags[1]])
+                    .expect(0, &["500 of 500"])
+            });
+        }
+    });
+}
+
+#[test]
+#[ignore = "slow: needs c++"]
+fn a_cpp_helper_is_compiled_again_only_when_it_or_a_header_changes() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "my checker.cpp",
+        "#include \"verdict.h\"\nint main(int count, char**) { return count == 4 ? VERDICT : 3; }",
+    );
+    let check = |header| {
+        scratch.write("verdict.h", header);
+        scratch.run(&["check", "sum", "--command=true", "--checker=my checker.cpp"])
+    };
+    let made_at = || {
+        let files = std::fs::read_dir(scratch.path("target/judge/cpp")).unwrap();
+        Vec::from_iter(files.map(|it| it.unwrap().metadata().unwrap().modified().unwrap()))
+    };
+    check("#define VERDICT 0").expect(0, &["one  AC"]);
+    let first = made_at();
+    check("#define VERDICT 0").expect(0, &["one  AC"]);
+    assert_eq!(made_at(), first);
+    check("#define VERDICT 1").expect(1, &["one  WA"]);
+    check("").expect(2, &["cannot build the checker", "VERDICT"]);
+}
