@@ -1,14 +1,16 @@
 //! `cargo bench -p judge`: the measurements in `scripts/README.md`, on a fresh copy.
-//!
-//! What is compared runs in turns and gives a median, so that a noisy moment hits all alike.
+
+mod dialogue;
+mod measure;
+mod workspaces;
 
 use std::cell::Cell;
-use std::env;
-use std::fs::{self, File};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{ensure, Context, Result};
+
+use measure::{command, medians, ratio, row, run_on, seconds, COMPILE_EMPTY};
 
 /// Each problem, and its sample with the most work.
 const WORST_CASES: [(&str, &str); 3] = [
@@ -16,8 +18,6 @@ const WORST_CASES: [(&str, &str); 3] = [
     ("z1074", "deepest-last-cell"),
     ("dragon15685", "twenty-of-generation-10"),
 ];
-
-const COMPILE_EMPTY: &str = "rustc -O empty.rs";
 
 fn main() -> Result<()> {
     let copy = tempfile::tempdir()?;
@@ -34,7 +34,11 @@ fn main() -> Result<()> {
     );
     tools()?;
     edit_to_verdict()?;
-    scaling()?;
+    workspaces::migration()?;
+    workspaces::first_check()?;
+    workspaces::many_packages()?;
+    workspaces::scaling()?;
+    dialogue::dialogue()?;
     case_overhead()?;
     WORST_CASES
         .into_iter()
@@ -61,7 +65,7 @@ fn tools() -> Result<()> {
     let times = medians(21, &lines, |line| seconds(&mut command(line)))?;
     println!("R = {:.0} ms ({COMPILE_EMPTY})", times[0] * 1e3);
     for ((line, target), time) in targets.iter().zip(&times[1..]) {
-        row(line, time / times[0], *target, "R");
+        ratio(line, *time, times[0], *target, "R");
     }
     Ok(())
 }
@@ -79,61 +83,8 @@ fn edit_to_verdict() -> Result<()> {
         fs::write(path, original.replace("fn main() -> ExitCode {", &code))?;
         seconds(&mut command(line))
     })?;
-    row("check.sh q1 after an edit", times[1] / times[0], 10.0, "R");
+    ratio("check.sh q1 after an edit", times[1], times[0], 10.0, "R");
     Ok(fs::write(path, original)?)
-}
-
-/// Bundling must not slow down much when what the solution does not reach grows.
-fn scaling() -> Result<()> {
-    // The name, the number of libraries, and the functions in each.
-    let shapes = [
-        ("unused-1000", 1, 1000),
-        ("unused-100000", 1, 100_000),
-        ("dense-22", 22, 1),
-        ("dense-44", 44, 1),
-    ];
-    let mut lines = vec![COMPILE_EMPTY.to_owned()];
-    for (name, libraries, functions) in shapes {
-        let text: String = (0..functions)
-            .map(|it| format!("pub fn f{it}() {{}}\n"))
-            .collect();
-        let main = if libraries == 1 {
-            "fn main() {}"
-        } else {
-            "fn main() { c1::f0() }"
-        };
-        // Each crate depends on all that come after it.
-        for index in 0..=libraries {
-            let mut manifest =
-                format!("[package]\nname = 'c{index}'\nedition = '2021'\n[dependencies]\n");
-            manifest.extend((index + 1..=libraries).map(|it| format!("c{it}.path = '../c{it}'\n")));
-            let (file, text) = if index == 0 {
-                ("main", main)
-            } else {
-                ("lib", &*text)
-            };
-            fs::create_dir_all(format!("{name}/c{index}/src"))?;
-            fs::write(format!("{name}/c{index}/Cargo.toml"), manifest)?;
-            fs::write(format!("{name}/c{index}/src/{file}.rs"), text)?;
-        }
-        fs::write(
-            format!("{name}/Cargo.toml"),
-            "[workspace]\nmembers = ['c0']\nresolver = '2'",
-        )?;
-        lines.push(format!(
-            "target/tools/judge.current --workspace={name} bundle --no-check"
-        ));
-    }
-    let times = medians(11, &lines, |line| seconds(&mut command(line)))?;
-    for ((name, ..), time) in shapes.iter().zip(&times[1..]) {
-        row(
-            &format!("bundle --no-check, {name}"),
-            time / times[0],
-            2.5,
-            "R",
-        );
-    }
-    Ok(())
 }
 
 /// What one more case adds to `check.sh`, less the time of the program by itself.
@@ -199,48 +150,4 @@ fn peak_megabytes(name: &str, case: &str, program: &str) -> Result<f64> {
         .and_then(|line| line.rsplit(' ').next())
         .context("no memory figure")?
         .parse()?)
-}
-
-fn command(line: &str) -> Command {
-    let mut words = line.split(' ');
-    let mut command = Command::new(words.next().unwrap_or_default());
-    // As from a shell, without what Cargo and rustup set for a benchmark.
-    command
-        .args(words)
-        .env_remove("LD_LIBRARY_PATH")
-        .env_remove("RUSTUP_TOOLCHAIN");
-    command
-}
-
-fn run_on(program: &str, input: &str) -> Result<f64> {
-    seconds(command(program).stdin(File::open(input)?))
-}
-
-fn seconds(command: &mut Command) -> Result<f64> {
-    let start = Instant::now();
-    let status = command.stdout(Stdio::null()).status()?;
-    ensure!(status.success(), "{command:?}: {status}");
-    Ok(start.elapsed().as_secs_f64())
-}
-
-fn medians<T>(
-    rounds: usize,
-    subjects: &[T],
-    measure: impl Fn(&T) -> Result<f64>,
-) -> Result<Vec<f64>> {
-    let mut columns = vec![Vec::new(); subjects.len()];
-    for _ in 0..rounds {
-        for (subject, column) in subjects.iter().zip(&mut columns) {
-            column.push(measure(subject)?);
-        }
-    }
-    columns
-        .iter_mut()
-        .for_each(|column| column.sort_by(f64::total_cmp));
-    Ok(columns.iter().map(|column| column[rounds / 2]).collect())
-}
-
-fn row(what: &str, measured: f64, target: f64, unit: &str) {
-    let verdict = if measured <= target { "met" } else { "MISSED" };
-    println!("{what:58} {measured:6.2} {unit:2}  target {target:4}  {verdict}");
 }
