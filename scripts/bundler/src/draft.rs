@@ -1,6 +1,6 @@
 //! Stages 1 to 5, in order.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{panic, thread};
 
@@ -46,7 +46,7 @@ pub struct Draft<'w> {
 }
 
 /// Libraries that stand in for those of their index.
-type Migrated = BTreeMap<usize, Loaded>;
+type Migrated = HashMap<usize, Loaded>;
 
 impl<'w> Draft<'w> {
     /// Finds the solution's libraries, and reads the solution.
@@ -112,17 +112,28 @@ impl<'w> Draft<'w> {
         migrated: &Migrated,
     ) -> Result<Text> {
         on_a_large_stack(|| loop {
-            let (parts, reached) = self.parts(&read, pruning, migrated)?;
-            let known = read.len();
-            for index in reached {
-                if !read.contains(&index) && !self.crates[index].is_provided {
+            let (parts, mut reached) = self.parts(&read, pruning, migrated)?;
+            reached.retain(|index| !read.contains(index) && !self.crates[*index].is_provided);
+            if reached.is_empty() {
+                return self.write(parts, read);
+            }
+            for index in reached.into_iter().flat_map(|it| self.with_small_ones(it)) {
+                if !read.contains(&index) {
                     read.push(index);
                 }
             }
-            if read.len() == known {
-                return self.write(parts, read);
-            }
         })
+    }
+
+    /// A published crate uses its dependencies, and reading the small ones at once saves a round.
+    fn with_small_ones(&self, index: usize) -> Vec<usize> {
+        let krate = &self.crates[index];
+        let mut indices = vec![index];
+        if krate.package.source.is_some() {
+            let dependencies = krate.dependencies.values();
+            indices.extend(dependencies.filter(|&&it| self.crates[it].is_small()));
+        }
+        indices
     }
 
     /// The pruned crates if only those in `read` are known, and the crates that these reach.

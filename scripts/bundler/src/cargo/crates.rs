@@ -4,6 +4,7 @@
 //! names here, and `cargo tree` decides what is in.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -38,6 +39,20 @@ impl<'w> Crate<'w> {
 
     pub fn has_build_script(&self) -> bool {
         self.package.targets.iter().any(Target::is_custom_build)
+    }
+
+    /// Whether inlining it takes no other crate, no build script, and only a few ms of reading.
+    pub fn is_small(&self) -> bool {
+        if !self.dependencies.is_empty() || self.has_build_script() || self.is_provided {
+            return false;
+        }
+        let size = |entry: fs::DirEntry| {
+            let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
+            Some(file.len())
+        };
+        let entries = fs::read_dir(self.target.src_path.with_file_name(""));
+        let bytes: Option<u64> = entries.into_iter().flatten().flatten().map(size).sum();
+        bytes.is_some_and(|bytes| bytes < 200_000)
     }
 
     pub fn folder(&self) -> &'w Path {

@@ -4,14 +4,14 @@
 //! So it plans the whole build, and `wrapper.sh` skips what is not reached. A guess that is too
 //! small does no harm: rustc then names the crate that it misses, and that one is added.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
 
 pub struct Reach<'w> {
     packages: HashMap<&'w PackageId, &'w Package>,
     edges: HashMap<&'w PackageId, &'w [NodeDep]>,
-    reached: BTreeSet<&'w PackageId>,
+    reached: HashSet<&'w PackageId>,
 }
 
 impl<'w> Reach<'w> {
@@ -20,7 +20,7 @@ impl<'w> Reach<'w> {
         Self {
             packages: metadata.packages.iter().map(|it| (&it.id, it)).collect(),
             edges: nodes.map(|node| (&node.id, &node.deps[..])).collect(),
-            reached: BTreeSet::new(),
+            reached: HashSet::new(),
         }
     }
 
@@ -56,19 +56,19 @@ impl<'w> Reach<'w> {
     }
 
     /// The variables that tell `wrapper.sh` what to skip.
-    pub fn variables(&self) -> BTreeSet<String> {
+    pub fn variables(&self) -> HashSet<String> {
         let variable = |id: &&PackageId| {
             let bytes = self.packages[id].name.bytes();
             let plain = bytes.map(|it| if it.is_ascii_alphanumeric() { it } else { b'_' });
             format!("BUNDLER_SKIP_{}", String::from_iter(plain.map(char::from)))
         };
-        let all: BTreeSet<String> = self.packages.keys().map(variable).collect();
+        let all: HashSet<String> = self.packages.keys().map(variable).collect();
         &all - &self.reached.iter().map(variable).collect()
     }
 
     /// The packages that are not published, among `root` and all that it may depend on.
     pub fn local_packages(&self, root: &'w PackageId) -> Vec<&'w Package> {
-        let (mut pending, mut found) = (vec![root], BTreeSet::new());
+        let (mut pending, mut found) = (vec![root], HashSet::new());
         while let Some(id) = pending.pop() {
             if self.packages[id].source.is_none() && found.insert(id) {
                 pending.extend(self.edges[id].iter().map(|edge| &edge.pkg));

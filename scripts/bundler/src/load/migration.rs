@@ -1,7 +1,7 @@
 //! Libraries in a newer edition, by rustc's own suggestions, as `cargo fix --edition` does it.
 //! The edits go into the text that is read, and never into a file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -27,11 +27,11 @@ impl Migration {
         crates: &[Crate],
         read: &[usize],
         edition: Edition,
-    ) -> Result<BTreeMap<usize, Self>> {
+    ) -> Result<HashMap<usize, Self>> {
         let mut older = read.to_vec();
         older.retain(|&it| crates[it].is_library() && crates[it].target.edition < edition);
         if older.is_empty() {
-            return Ok(BTreeMap::new());
+            return Ok(HashMap::new());
         }
         let mut flags = options.cfg_flags();
         flags.push("--allow=warnings".to_owned()); // A forced warning is given all the same.
