@@ -130,12 +130,11 @@ impl<R: io::BufRead> Reader<R> {
     fn next_char(&mut self) -> Result<Option<char>, String> {
         let mut encoded = [0; 4];
         for last in 0..4 {
-            match self.next_byte() {
+            match self.next_byte()? {
                 None if last == 0 => return Ok(None),
                 None => break,
-                Some(Err(error)) => return Err(format!("unreadable input: {error}")),
-                Some(Ok(byte)) if last == 0 && byte.is_ascii() => return Ok(Some(byte.into())),
-                Some(Ok(byte)) => encoded[last] = byte,
+                Some(byte @ 0..=127) if last == 0 => return Ok(Some(byte.into())),
+                Some(byte) => encoded[last] = byte,
             }
             match std::str::from_utf8(&encoded[..=last]) {
                 Ok(text) => return Ok(text.chars().next()),
@@ -146,18 +145,16 @@ impl<R: io::BufRead> Reader<R> {
         Err("text that is not UTF-8".to_owned())
     }
 
-    fn next_byte(&mut self) -> Option<io::Result<u8>> {
-        loop {
-            match self.source.fill_buf() {
-                Ok([]) => return None,
-                Ok(&[byte, ref rest @ ..]) => {
-                    self.buffered = rest.len();
-                    self.source.consume(1);
-                    return Some(Ok(byte));
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Some(Err(error)),
+    fn next_byte(&mut self) -> Result<Option<u8>, String> {
+        match self.source.fill_buf() {
+            Ok([]) => Ok(None),
+            Ok(&[byte, ref rest @ ..]) => {
+                self.buffered = rest.len();
+                self.source.consume(1);
+                Ok(Some(byte))
             }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => self.next_byte(),
+            Err(error) => Err(format!("unreadable input: {error}")),
         }
     }
 }

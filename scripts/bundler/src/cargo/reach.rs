@@ -30,6 +30,15 @@ impl<'w> Reach<'w> {
         if !self.reached.insert(id) {
             return;
         }
+        // The wrapper cannot tell these apart, so it builds them all.
+        let own = variable(self.packages[id]);
+        let twins = self
+            .packages
+            .values()
+            .filter(|it| it.version == self.packages[id].version);
+        let twins = Vec::from_iter(twins.filter(|it| variable(it) == own).map(|it| &it.id));
+        twins.into_iter().for_each(|twin| self.add(twin));
+
         let is_published = self.packages[id].source.is_some();
         for edge in self.edges[id] {
             let mut kinds = edge.dep_kinds.iter();
@@ -57,13 +66,12 @@ impl<'w> Reach<'w> {
 
     /// The variables that tell `wrapper.sh` what to skip.
     pub fn variables(&self) -> HashSet<String> {
-        let variable = |id: &&PackageId| {
-            let bytes = self.packages[id].name.bytes();
-            let plain = bytes.map(|it| if it.is_ascii_alphanumeric() { it } else { b'_' });
-            format!("BUNDLER_SKIP_{}", String::from_iter(plain.map(char::from)))
-        };
-        let all: HashSet<String> = self.packages.keys().map(variable).collect();
-        &all - &self.reached.iter().map(variable).collect()
+        let mut variables: HashSet<String> =
+            self.packages.values().map(|it| variable(it)).collect();
+        for id in &self.reached {
+            variables.remove(&variable(self.packages[id]));
+        }
+        variables
     }
 
     /// The packages that are not published, among `root` and all that it may depend on.
@@ -76,4 +84,16 @@ impl<'w> Reach<'w> {
         }
         found.into_iter().map(|id| self.packages[id]).collect()
     }
+}
+
+fn variable(package: &Package) -> String {
+    let name = format!("BUNDLER_SKIP_{} {}", package.name, package.version);
+    let plain = |byte: u8| {
+        if byte.is_ascii_alphanumeric() {
+            char::from(byte)
+        } else {
+            '_'
+        }
+    };
+    name.bytes().map(plain).collect()
 }

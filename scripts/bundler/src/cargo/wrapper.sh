@@ -4,7 +4,7 @@
 # Such a package gets empty files, which rustc refuses to load. They depend on the variable that
 # asked for them, so Cargo builds the real ones as soon as that variable is gone.
 
-variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-}" | LC_ALL=C tr -c A-Za-z0-9 _)
+variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-} ${CARGO_PKG_VERSION-}" | LC_ALL=C tr -c A-Za-z0-9 _)
 if ! printenv "$variable" > /dev/null; then
     exec ${BUNDLER_USERS_WRAPPER:+"$BUNDLER_USERS_WRAPPER"} "$@"
 fi

@@ -6,14 +6,13 @@ use std::collections::{HashMap, HashSet};
 use super::ir::{is_indirect_call, Program, Symbol};
 
 /// The modules of `std` whose `Drop` impls free memory, and drop what was in it.
-const OWNERS: [&str; 9] = [
+const OWNERS: [&str; 8] = [
     "alloc::boxed::",
     "alloc::collections::",
     "alloc::raw_vec::",
     "alloc::string::",
     "alloc::vec::",
     "core::array::",
-    "hashbrown::",
     "std::collections::",
     "std::io::error::",
 ];
@@ -34,6 +33,8 @@ const ASKING_FOR_OWNERS: [&str; 7] = [
 #[derive(Clone, Copy)]
 pub struct Habits {
     counts_owners: bool,
+    /// It is also a part of `std`, and Cargo's build has one name for both.
+    inlines_hashbrown: bool,
     /// Some `dyn` value does more than free memory.
     has_active_dyn: bool,
 }
@@ -52,6 +53,9 @@ impl Habits {
         };
         let mut habits = Self {
             counts_owners: program.symbols().any(|it| counts(&it)),
+            inlines_hashbrown: (program.symbols()).any(|it| {
+                it.name.contains("hashbrown") && it.is_drop() && it.path().contains("::hashbrown")
+            }),
             has_active_dyn: false,
         };
         let drops = Drops::new(program, habits);
@@ -95,7 +99,9 @@ impl<'a> Drops<'a> {
     /// Leaving aside what it calls by name.
     fn is_harmless(&self, function: Symbol) -> bool {
         let is_owner = |path: &str| {
-            is_from(path, &OWNERS) || !self.habits.counts_owners && is_from(path, &COUNTERS)
+            is_from(path, &OWNERS)
+                || !self.habits.inlines_hashbrown && is_from(path, &["hashbrown::"])
+                || !self.habits.counts_owners && is_from(path, &COUNTERS)
         };
         if !function.is_drop() {
             return function.is_from_std();

@@ -60,6 +60,23 @@ fn a_crate_that_is_not_built_still_gives_its_features() {
 }
 
 #[test]
+#[ignore = "slow: builds two workspaces"]
+fn a_namesake_of_a_crate_that_is_built_does_not_break_the_build() {
+    // The names differ only in what the name of a variable cannot hold.
+    for (name, version) in [("a-1", "2.0.0"), ("a_1", "0.0.0")] {
+        let scratch = Scratch::new(PRINTS_F, &[("b", "pub fn f() {}")]);
+        scratch.package("a-1", "lib.rs", "pub fn f() -> u8 { 1 }", &[]);
+        scratch.write("other/src/lib.rs", "pub use b::f;");
+        let manifest = format!("[package]\nname = '{name}'\nversion = '{version}'\nedition = '2021'\n[dependencies]\nb.path = '../crates/b'");
+        scratch.write("other/Cargo.toml", &manifest);
+        scratch.append("Cargo.toml", "exclude = ['other']");
+        let both = format!("a = {{ path = '../a-1', package = 'a-1' }}\nother = {{ path = '../../other', package = '{name}' }}");
+        scratch.append("crates/only/Cargo.toml", &both);
+        assert_eq!(scratch.output(), "1\n");
+    }
+}
+
+#[test]
 fn packages_share_cargos_answer_only_if_they_declare_the_same() {
     let scratch = Scratch::new(
         "",

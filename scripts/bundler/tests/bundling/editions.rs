@@ -95,6 +95,17 @@ fn when_code_runs_or_a_borrow_or_a_lock_ends_does_matter() {
 }
 
 #[test]
+#[ignore = "slow: builds a workspace"]
+fn a_library_with_the_name_of_a_part_of_std_is_a_library_on_both_sides() {
+    let main = r#"fn main() { let _table = hashbrown::Table; println!("{:?}", std::collections::HashSet::from([1])) }"#;
+    let library = "pub struct Table; impl Drop for Table { fn drop(&mut self) {} }";
+    assert_eq!(
+        Scratch::new(main, &[("hashbrown", library)]).output(),
+        "{1}\n"
+    );
+}
+
+#[test]
 #[ignore = "slow: builds a workspace twice"]
 fn the_bundle_is_2024_only_if_a_library_needs_that() {
     for (a, edition) in [
