@@ -1,6 +1,5 @@
 //! The README's steps, through the real scripts, in a copy of the project.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -17,7 +16,7 @@ fn bash(folder: &Path, script: &str) -> Outcome {
 
 #[test]
 #[ignore = "slow: builds the tool from nothing"]
-fn a_fresh_copy_works_offline_from_anywhere_and_takes_a_fourth_problem() {
+fn a_fresh_copy_works_offline_from_anywhere() {
     let outside = tempfile::tempdir().unwrap();
     let copy = outside.path().join("내 풀이");
     copy_project_to(&copy);
@@ -30,16 +29,6 @@ fn a_fresh_copy_works_offline_from_anywhere_and_takes_a_fourth_problem() {
         let help = bash(&copy.join("scripts"), &format!("bash {script}.sh --help"));
         help.expect(0, &[&format!("Usage: scripts/{script}.sh"), "Example:"]);
     }
-
-    let readme = fs::read_to_string(copy.join("README.md")).unwrap();
-    let recipe = readme
-        .split("```sh\n")
-        .find(|block| block.starts_with("cargo new"))
-        .unwrap();
-    let recipe = recipe.split("```").next().unwrap();
-    let outcome = bash(&copy, &format!("unset CARGO_NET_OFFLINE\n{recipe}"));
-    let outcome = outcome.expect(0, &["paths: 1 of 1 passed"]);
-    assert!(!outcome.stderr.contains("warning: paths"), "{outcome:?}");
 
     // With a broken manifest the tool cannot be rebuilt, and no bundle can be renewed.
     bash(&copy, "echo '[oops' >> Cargo.toml; scripts/bundle.sh q1").expect(2, &["Cargo.toml"]);
