@@ -10,7 +10,7 @@ use crate::cargo::Solution;
 use crate::draft::Draft;
 use crate::options::Options;
 use crate::rejection::Rejection;
-use crate::search::{Choice, Search};
+use crate::search::{Chosen, Search};
 use crate::verify::Reference;
 use crate::write::FILE_NAME;
 
@@ -47,9 +47,9 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
     let (mut texts, edition) = (Texts::new(&draft), options.edition_for(solution));
     let smallest = texts.of(Attempt::all(&[edition])[0]);
     let smallest = smallest.map_err(in_cargos_words)?;
-    let mut choice = match options.check || smallest.origin.has_refusal {
+    let mut chosen = match options.check || smallest.origin.has_refusal {
         true => Search::new(&draft, texts)?.choose(&smallest)?,
-        false => Choice {
+        false => Chosen {
             text: smallest,
             edition,
             executable: None,
@@ -57,21 +57,21 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
         },
     };
 
-    let source = choice.text.source();
+    let source = chosen.text.source();
     if source.len() > options.source_limit {
-        choice.warnings.push(format!(
+        chosen.warnings.push(format!(
             "{} bytes is over the {} KB of `source-limit`. If the judge has one of these crates, \
              list it in `provided`:{}",
             source.len(),
             options.source_limit as f64 / 1024.0,
-            choice.text.sizes(&draft.crates),
+            chosen.text.sizes(&draft.crates),
         ));
     }
     Ok(Bundle {
         source,
-        edition: choice.edition,
-        executable: choice.executable.filter(|_| options.check),
-        warnings: choice.warnings,
+        edition: chosen.edition,
+        executable: chosen.executable.filter(|_| options.check),
+        warnings: chosen.warnings,
     })
 }
 

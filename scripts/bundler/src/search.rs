@@ -12,7 +12,15 @@ use crate::rejection::Rejection;
 use crate::verify::{Comparison, Compiled, Outcome, Verifier};
 use crate::write::Text;
 
-pub struct Choice {
+/// The more judges have it, the earlier.
+const EDITIONS: [Edition; 4] = [
+    Edition::E2021,
+    Edition::E2024,
+    Edition::E2018,
+    Edition::E2015,
+];
+
+pub struct Chosen {
     pub text: Text,
     pub edition: Edition,
     pub executable: Option<PathBuf>,
@@ -36,7 +44,7 @@ impl<'a> Search<'a> {
     }
 
     /// `smallest` is the text of the first attempt.
-    pub fn choose(mut self, smallest: &Text) -> Result<Choice> {
+    pub fn choose(mut self, smallest: &Text) -> Result<Chosen> {
         let options = &self.draft.options;
         let mut editions = vec![options.edition_for(self.draft.solution)];
         let newest = self.editions_in(smallest).max();
@@ -70,7 +78,7 @@ impl<'a> Search<'a> {
                  value or none, and then `env!` does not compile: write the value out"
             )
         }));
-        Ok(Choice {
+        Ok(Chosen {
             text: trial.text.clone(),
             edition: trial.attempt.edition,
             executable: Some(compiled.executable.clone()),
@@ -118,12 +126,7 @@ impl<'a> Search<'a> {
     /// A line of advice, if the bundle holds in an edition that was not `tried`.
     fn edition_that_works(&mut self, text: &Text, tried: &[Edition]) -> Result<String> {
         let (oldest, newest) = (self.editions_in(text).min(), self.editions_in(text).max());
-        let mut others = vec![
-            Edition::E2021,
-            Edition::E2024,
-            Edition::E2018,
-            Edition::E2015,
-        ];
+        let mut others = EDITIONS.to_vec();
         others.retain(|it| !tried.contains(it) && (oldest..=newest).contains(&Some(*it)));
         let mut attempts = Attempt::all(&others);
         attempts.retain(|attempt| !attempt.is_fallback());
@@ -149,22 +152,11 @@ fn best_of(trials: &[Trial]) -> Option<(&Trial, &Compiled)> {
         Outcome::Compiles(compiled) => Some((trial, compiled)),
         Outcome::Fails(_) => None,
     });
-    compiled.min_by_key(
-        |(
-            Trial {
-                attempt, outcome, ..
-            },
-            _,
-        )| {
-            let size = (attempt.pruning, attempt.is_readable);
-            (
-                !outcome.agrees(),
-                size,
-                attempt.edition,
-                !attempt.is_migrated,
-            )
-        },
-    )
+    compiled.min_by_key(|&(trial, _)| {
+        let (attempt, differs) = (trial.attempt, !trial.outcome.agrees());
+        let size = (attempt.pruning, attempt.is_readable);
+        (differs, size, attempt.edition, !attempt.is_migrated)
+    })
 }
 
 fn fallback(first: &Trial, chosen: &Trial) -> String {

@@ -110,7 +110,7 @@ impl Invocation {
     }
 
     /// The line with which `check` judges a case that this call of `stress` has saved in `folder`.
-    pub fn replay(&self, name: &str, folder: &Path, case: &str) -> String {
+    pub fn replay(&self, name: Option<&str>, folder: &Path, case: &str) -> String {
         let is_for_stress = |words: &Vec<String>| {
             let flag = words.first().and_then(|word| word.split('=').next());
             flag.is_some_and(|flag| ONLY_FOR_STRESS.contains(&flag))
@@ -129,7 +129,7 @@ impl Invocation {
             command,
             options,
         }
-        .rerun(Some(name), Some(case))
+        .rerun(name, Some(case))
     }
 }
 

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{ensure, Result};
 
-use super::index::{Id, Index, LibraryModule, Node, Role, Scope, ROOT};
+use super::index::{Id, Index, LibraryModule, Names, Node, Role, ROOT};
 use super::macro_calls::{definitions, macros_defined, Definitions};
 use crate::syntax::{imports, items, Item, ItemKind, Token, Tokens};
 
 pub fn index<'t>(tokens: &'t [Token<'t>], libraries: &'t [LibraryModule<'t>]) -> Result<Index<'t>> {
     let mut index = Index {
         nodes: Vec::new(),
-        scopes: HashMap::from([(ROOT, Scope::default())]),
+        scopes: HashMap::from([(ROOT, Names::default())]),
         targets: Vec::new(),
         sources: Vec::new(),
         textual_macros: HashMap::new(),
@@ -69,7 +69,7 @@ impl<'t> Index<'t> {
         match item.kind {
             ItemKind::Module => {
                 self.nodes.push(node(Role::Module, Vec::new()));
-                self.scopes.insert(id, Scope::default());
+                self.scopes.insert(id, Names::default());
                 for child in items(item.content()) {
                     self.add_item(child, id, crate_root);
                 }

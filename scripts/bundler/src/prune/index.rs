@@ -51,7 +51,7 @@ pub struct Node<'t> {
 
 /// The names of one module.
 #[derive(Default)]
-pub struct Scope<'t> {
+pub struct Names<'t> {
     pub named: HashMap<&'t str, Vec<Id>>,
     /// Globs and opaque nodes.
     pub unnamed: Vec<Id>,
@@ -60,7 +60,7 @@ pub struct Scope<'t> {
 pub struct Index<'t> {
     /// In source order, so a parent comes before its children.
     pub nodes: Vec<Node<'t>>,
-    pub scopes: HashMap<Id, Scope<'t>>,
+    pub scopes: HashMap<Id, Names<'t>>,
     /// What each import leads to in the end. Nothing, if that is in `std`.
     pub targets: Vec<Vec<Id>>,
     /// For each module: itself, and those whose names its globs bring in, directly or not. Sorted.

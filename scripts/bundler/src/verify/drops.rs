@@ -47,15 +47,14 @@ pub struct Drops<'a> {
 
 impl Habits {
     pub fn of(program: &Program) -> Self {
-        let counts = |it: &Symbol| {
+        let counts = |it: Symbol| {
             ASKING_FOR_OWNERS.iter().any(|name| it.name.contains(name))
                 && is_from(&it.path(), &COUNTERS)
         };
+        let is_inlined_table = |it: Symbol| it.is_drop() && it.path().contains("::hashbrown");
         let mut habits = Self {
-            counts_owners: program.symbols().any(|it| counts(&it)),
-            inlines_hashbrown: (program.symbols()).any(|it| {
-                it.name.contains("hashbrown") && it.is_drop() && it.path().contains("::hashbrown")
-            }),
+            counts_owners: program.symbols().any(counts),
+            inlines_hashbrown: program.symbols().any(is_inlined_table),
             has_active_dyn: false,
         };
         let drops = Drops::new(program, habits);
@@ -79,21 +78,20 @@ impl<'a> Drops<'a> {
     /// Whether `function` is a drop, and all that it may call is harmless.
     pub fn only_frees(&self, function: Symbol<'a>) -> bool {
         let mut known = self.known.borrow_mut();
-        *known.entry(function.name).or_insert_with(|| {
-            let (mut pending, mut seen) = (vec![function], HashSet::new());
-            function.is_drop()
-                && loop {
-                    let Some(next) = pending.pop() else {
-                        break true;
-                    };
-                    if !self.is_harmless(next) {
-                        break false;
-                    }
-                    let callees = self.program.references(next);
-                    pending
-                        .extend(callees.filter(|it| it.may_be_rust_code() && seen.insert(it.name)));
-                }
-        })
+        let find_out = || function.is_drop() && self.calls_only_harmless_code(function);
+        *known.entry(function.name).or_insert_with(find_out)
+    }
+
+    fn calls_only_harmless_code(&self, function: Symbol<'a>) -> bool {
+        let (mut pending, mut seen) = (vec![function], HashSet::new());
+        while let Some(next) = pending.pop() {
+            if !self.is_harmless(next) {
+                return false;
+            }
+            let callees = self.program.references(next);
+            pending.extend(callees.filter(|it| it.may_be_rust_code() && seen.insert(it.name)));
+        }
+        true
     }
 
     /// Leaving aside what it calls by name.

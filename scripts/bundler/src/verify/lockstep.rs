@@ -96,24 +96,22 @@ impl<'a> Lockstep<'a> {
             });
         }
         while let Some(pair) = self.pending.pop_front() {
-            if self
-                .seen
-                .insert([pair.cargo, pair.bundle].map(|it| (it.file, it.name)))
-            {
+            if self.seen.insert(pair.key()) {
                 self.compare(&pair)?;
             }
         }
         // A method's slot moves up when one before it is pruned.
-        let slot = self
-            .other_vtable_slot
+        let slot = self.other_vtable_slot.take_if(|_| !self.has_pruned_vtable);
+        let is_unexcused = |pair: &&Pair<'a>| !self.closures.excuse(pair.cargo, self.cargo);
+        match self
+            .other_layouts
             .iter()
-            .filter(|_| !self.has_pruned_vtable);
-        let layouts = self.other_layouts.iter();
-        let layouts = layouts.filter(|pair| !self.closures.excuse(pair.cargo, self.cargo));
-        layouts
-            .chain(slot)
-            .next()
-            .map_or(Ok(()), |pair| Err(pair.differs(Change::Layout)))
+            .find(is_unexcused)
+            .or(slot.as_ref())
+        {
+            Some(pair) => Err(pair.differs(Change::Layout)),
+            None => Ok(()),
+        }
     }
 
     fn compare(&mut self, pair: &Pair<'a>) -> Result<(), Difference<'a>> {
@@ -153,17 +151,12 @@ impl<'a> Lockstep<'a> {
             }
         }
         if left.shape == right.shape && left.flow != right.flow {
-            let at = left
-                .flow
-                .iter()
-                .zip(&right.flow)
-                .take_while(|(a, b)| a == b)
+            let at = (0..)
+                .take_while(|&at| left.flow[at] == right.flow[at])
                 .count();
-            let is_drop = left.dropped.contains(&at);
-            return Err(pair.differs(if is_drop {
-                Change::Drop
-            } else {
-                Change::Operands
+            return Err(pair.differs(match left.dropped.contains(&at) {
+                true => Change::Drop,
+                false => Change::Operands,
             }));
         }
         if self.closures.note(cargo, bundle, &left, &right) && !is_migrated {
@@ -265,10 +258,7 @@ impl<'a> Lockstep<'a> {
             ..from.clone()
         };
         let Pair { cargo, bundle, .. } = pair;
-        if self
-            .seen
-            .contains(&[cargo, bundle].map(|it| (it.file, it.name)))
-        {
+        if self.seen.contains(&pair.key()) {
             return;
         }
         if cargo.is_function() && pair.cause.is_none() {
@@ -302,6 +292,10 @@ impl<'a> Lockstep<'a> {
 }
 
 impl<'a> Pair<'a> {
+    fn key(&self) -> [(usize, &'a str); 2] {
+        [self.cargo, self.bundle].map(|it| (it.file, it.name))
+    }
+
     fn differs(&self, change: Change) -> Difference<'a> {
         Difference {
             function: self.owner,

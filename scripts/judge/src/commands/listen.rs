@@ -1,7 +1,7 @@
 //! The command `listen`.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, iter};
 
 use anyhow::{Context, Result};
 
@@ -33,32 +33,33 @@ pub fn listen(project: &Project, options: &Listen) -> Result<Status> {
 
 /// Returns the line that tells the user.
 fn receive(project: &Project, scaffold: &Scaffold, task: &Task) -> Result<String> {
-    let (wish, origin) = (task.binary_name(), task.origin());
-    let mut names = (1..).map(|number| match number {
-        1 => wish.clone(),
-        _ => format!("{wish}_{number}"),
-    });
-    // The workspace's own samples would hide those of the package.
-    let shared = project.workspace.root().join("samples");
-    let is_free = |name: &String| {
-        let folders = [scaffold.samples(name), shared.join(name)];
-        scaffold.ensure_free(name).is_ok()
-            && !folders.iter().any(|it| it.symlink_metadata().is_ok())
-    };
-    let (name, news) = match name_given_to(&origin, &scaffold.samples("")) {
+    let (name, news) = match name_given_to(&task.origin(), &scaffold.samples("")) {
         Some(name) if scaffold.ensure_free(&name).is_err() => (name, "here already".to_owned()),
-        Some(name) => scaffold
-            .create(&name)
-            .map(|()| (name, "its source is back".to_owned()))?,
+        Some(name) => {
+            scaffold.create(&name)?;
+            (name, "its source is back".to_owned())
+        }
         None => {
-            let name = names.find(is_free).expect("numbers do not end");
-            let added =
-                add(scaffold, &name, task).with_context(|| format!("cannot add `{name}`"))?;
-            (name, added)
+            let name = free_name(project, scaffold, &task.binary_name());
+            add(scaffold, &name, task).with_context(|| format!("cannot add `{name}`"))?;
+            (name, task.summary())
         }
     };
     let title = report::names(std::slice::from_ref(&task.name));
     Ok(format!("{title} ({news}): cargo judge check {name}\n"))
+}
+
+fn free_name(project: &Project, scaffold: &Scaffold, wish: &str) -> String {
+    // Samples that belong to no package go by the bare name, which must then stay theirs.
+    let is_virtual = project.workspace.metadata().root_package().is_none();
+    let shared = project.workspace.root().join("samples");
+    let is_free = |name: &String| {
+        let has_samples =
+            scaffold.samples(name).exists() || is_virtual && shared.join(name).exists();
+        !has_samples && scaffold.ensure_free(name).is_ok()
+    };
+    let mut names = iter::once(wish.to_owned()).chain((2..).map(|it| format!("{wish}_{it}")));
+    names.find(is_free).expect("numbers do not end")
 }
 
 fn name_given_to(origin: &str, samples: &Path) -> Option<String> {
@@ -69,8 +70,7 @@ fn name_given_to(origin: &str, samples: &Path) -> Option<String> {
     folder.file_name().into_string().ok()
 }
 
-/// Returns what there is to say about it.
-fn add(scaffold: &Scaffold, name: &str, task: &Task) -> Result<String> {
+fn add(scaffold: &Scaffold, name: &str, task: &Task) -> Result<()> {
     scaffold.create(name)?;
     let folder = scaffold.samples(name);
     for (number, sample) in (1..).zip(task.samples()) {
@@ -82,6 +82,5 @@ fn add(scaffold: &Scaffold, name: &str, task: &Task) -> Result<String> {
         name,
         &task.limits(),
     )?;
-    fs::write(folder.join(ORIGIN_FILE), task.origin() + "\n")?;
-    Ok(task.summary())
+    Ok(fs::write(folder.join(ORIGIN_FILE), task.origin() + "\n")?)
 }

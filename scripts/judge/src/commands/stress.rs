@@ -27,7 +27,7 @@ struct Failure {
     judgement: Judgement,
 }
 
-struct Search<'a> {
+struct Hunt<'a> {
     trial: &'a Trial<'a>,
     source: Source,
     judge: Judge<'a>,
@@ -58,8 +58,8 @@ pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
     else {
         return Ok(Status::Failed);
     };
-    let (mut search, name) = (
-        Search {
+    let (mut hunt, name) = (
+        Hunt {
             trial,
             source,
             judge,
@@ -71,12 +71,12 @@ pub fn stress(project: &Project, options: &Stress) -> Result<Status> {
         let position = format!("{name}: case {} of {cases}", index + 1);
         let progress = Progress::start(&position);
         let size = growing_size(index, cases, max_size.min(MAX_SIZE));
-        let failure = search.try_case(index.into(), size, usize::MAX)?;
+        let failure = hunt.try_case(index.into(), size, usize::MAX)?;
         drop(progress);
         if let Some(failure) = failure {
             report::print(&format!("{position} failed\n"))?;
-            let failure = search.shrink(failure, cases.into());
-            report::print(&search.report(&failure)?)?;
+            let failure = hunt.shrink(failure, cases.into());
+            report::print(&hunt.report(&failure)?)?;
             return Ok(Status::Failed);
         }
     }
@@ -92,7 +92,7 @@ fn growing_size(index: u32, cases: u32, greatest: u64) -> u64 {
     (u64::from(index) * greatest / growing_cases).min(greatest)
 }
 
-impl Search<'_> {
+impl Hunt<'_> {
     /// A case is judged only if its input has fewer than `bytes`.
     fn try_case(&mut self, index: u64, size: u64, bytes: usize) -> Result<Option<Failure>> {
         // Runs with neighbouring seeds share no case.
@@ -162,7 +162,8 @@ impl Search<'_> {
             .with_context(|| format!("cannot write in {}", folder.display()))?;
         let answer = if files.len() > 1 { " and .out" } else { "" };
         text += &format!("  saved: {}{answer}\n", files[0].display());
-        text += &project.invocation.replay(&problem.name, &folder, &name);
+        let solution = problem.solution.map(|_| &*problem.name);
+        text += &project.invocation.replay(solution, &folder, &name);
         let samples = quoted([project.samples_folder(problem).display()]);
         let files = quoted(files.iter().map(|file| file.display()));
         text += &format!("  keep:  mkdir -p {samples} && cp {files} {samples}\n");

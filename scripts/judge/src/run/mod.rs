@@ -5,6 +5,7 @@
 //! parent's size, and the supervisor stays tiny. And it outlives the judge: however the judge
 //! ends, their pipe closes and the supervisor cleans up.
 
+mod partner;
 mod processes;
 mod program;
 mod protocol;

@@ -22,14 +22,14 @@ pub struct Started<'scope> {
     /// Ends the watch: the program has exited, or has printed too much.
     pub stop: Sender<()>,
     stops: Receiver<()>,
-    waiter: Task<'scope, Usage>,
-    stderr: Task<'scope, Stderr>,
+    waiter: Worker<'scope, Usage>,
+    stderr: Worker<'scope, Stderr>,
 }
 
-pub type Task<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
+pub type Worker<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
 
 /// Stderr is complete only when every process that holds it is gone.
-pub type Ending<'scope> = (io::Result<Usage>, Task<'scope, Stderr>);
+type Ending<'scope> = (io::Result<Usage>, Worker<'scope, Stderr>);
 
 impl<'scope> Started<'scope> {
     /// `unread` is a copy of its stdin. Once the program has gone, that is read in its place, so
@@ -84,6 +84,6 @@ impl<'scope> Started<'scope> {
     }
 }
 
-pub fn joined<T>(task: Task<T>) -> io::Result<T> {
-    task.join().expect("no task panics")
+pub fn joined<T>(worker: Worker<T>) -> io::Result<T> {
+    worker.join().expect("no worker panics")
 }

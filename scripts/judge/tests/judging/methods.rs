@@ -164,12 +164,17 @@ fn a_tolerance_of_one_or_more_gets_a_warning() {
 #[test]
 fn the_manuals_words_around_a_kattis_validator_work() {
     let manual = include_str!("../../../README.md");
-    let setting = manual.lines().find(|line| line.starts_with("checker = 'k()")).unwrap();
+    let setting = manual
+        .lines()
+        .find(|line| line.starts_with("checker = 'k()"))
+        .unwrap();
     let scratch = Scratch::new();
     scratch.solution("sum", "", &format!("[package.metadata.judge]\n{setting}"));
     let validator = r#"read said; [ -d "$3" ] && [ $said != 0 ] || exit 1; [ $said = $(cat "$2") ] && exit 42; exit 43"#;
     scratch.executable("crates/sum/validator", validator);
     scratch.check_command("echo 3").expect(0, &["one  AC"]);
     scratch.check_command("echo 4").expect(1, &["one  WA"]);
-    scratch.check_command("echo 0").expect(2, &["the checker is broken"]);
+    scratch
+        .check_command("echo 0")
+        .expect(2, &["the checker is broken"]);
 }
