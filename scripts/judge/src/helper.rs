@@ -42,7 +42,7 @@ impl Helpers<'_> {
         };
         let executable = self
             .project
-            .showing(&format!("the {role}"), || build(self, &path));
+            .showing(&format!("compiling the {role}"), || build(self, &path));
         let executable = executable.with_context(|| format!("cannot build the {role}"))?;
         Ok(Some(
             Program::executable(&executable).in_folder(setting.folder.clone()),

@@ -105,7 +105,9 @@ impl Project {
 
     pub fn build_example(&self, problem: &Problem, role: &str) -> Result<PathBuf> {
         let (name, solution) = problem.example(role)?;
-        let executable = self.showing(&format!("for {name}"), || solution.build_example(&name));
+        let executable = self.showing(&format!("compiling {name}"), || {
+            solution.build_example(&name)
+        });
         executable.with_context(|| format!("cannot build {name}"))
     }
 }

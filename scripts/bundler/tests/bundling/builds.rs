@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::process::Command;
+use std::thread;
 use std::time::{Duration, SystemTime};
 
 use bundler::{bundle, Options};
@@ -74,6 +75,26 @@ fn a_namesake_of_a_crate_that_is_built_does_not_break_the_build() {
         scratch.append("crates/only/Cargo.toml", &both);
         assert_eq!(scratch.output(), "1\n");
     }
+}
+
+#[test]
+#[ignore = "slow: runs a build script"]
+fn the_workspace_tells_which_crates_are_being_built() {
+    let scratch = Scratch::new(PRINTS_F, &[("a", "pub fn f() -> u8 { 1 }"), ("b", "")]);
+    let wait = r#"fn main() { while !std::path::Path::new("../../seen").exists() {} }"#;
+    scratch.write("crates/a/build.rs", wait);
+    let workspace = scratch.workspace();
+    thread::scope(|scope| {
+        let bundling = scope.spawn(|| bundle(workspace.binaries()[0], &Options::default()));
+        while workspace.building().is_empty() && !bundling.is_finished() {
+            thread::sleep(Duration::from_millis(10));
+        }
+        let building = workspace.building();
+        scratch.write("seen", "");
+        assert_eq!(building, ["a"]);
+        bundling.join().unwrap().unwrap();
+    });
+    assert!(workspace.building().is_empty());
 }
 
 #[test]
