@@ -29,7 +29,7 @@ build() (
 )
 
 if ! is_current; then
-    [ -x "$tool" ] || echo "Building the tool. This happens once, and takes up to a minute." >&2
+    [ -x "$tool" ] || echo "Building the tool. This happens once, and takes about a minute." >&2
     if ! build; then
         [ -x "$tool" ] || exit 2
         set -- --outdated "$@" # It only removes the bundles that this call was to renew.
