@@ -99,21 +99,30 @@ pub struct Texts<'a> {
     draft: &'a Draft<'a>,
     /// By pruning, and by the edition that it was migrated to.
     made: HashMap<(Pruning, Option<Edition>), Text>,
+    /// The same, for those that are over the source limit.
+    compacted: HashMap<(Pruning, Option<Edition>), Text>,
 }
 
 impl<'a> Texts<'a> {
     pub fn new(draft: &'a Draft<'a>) -> Self {
-        let made = HashMap::new();
-        Self { draft, made }
+        Self {
+            draft,
+            made: HashMap::new(),
+            compacted: HashMap::new(),
+        }
     }
 
     pub fn of(&mut self, attempt: Attempt) -> Result<Text> {
         let migrated_to = attempt.is_migrated.then_some(attempt.edition);
         let text = self.readable(attempt.pruning, migrated_to)?;
-        match attempt.is_readable || text.source().len() <= self.draft.options.source_limit {
-            true => Ok(text),
-            false => self.compacted(&text),
+        if attempt.is_readable || text.source().len() <= self.draft.options.source_limit {
+            return Ok(text);
         }
+        let key = (attempt.pruning, migrated_to);
+        if !self.compacted.contains_key(&key) {
+            self.compacted.insert(key, self.compact(&text)?);
+        }
+        Ok(self.compacted[&key].clone())
     }
 
     fn readable(&mut self, pruning: Pruning, migrated_to: Option<Edition>) -> Result<Text> {
@@ -130,7 +139,7 @@ impl<'a> Texts<'a> {
         Ok(text)
     }
 
-    fn compacted(&self, text: &Text) -> Result<Text> {
+    fn compact(&self, text: &Text) -> Result<Text> {
         let (crates, limit) = (&self.draft.crates, self.draft.options.source_limit);
         let compacted = on_a_large_stack(|| text.compacted())?;
         let is_hopeless = |part: &&Part| {

@@ -151,11 +151,11 @@ pub fn items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     items
 }
 
-/// Each `macro_rules!` at any depth, once for each attribute that it has, and once more.
+/// Each `macro_rules!` at any depth, without its attributes.
 pub fn macro_definitions<'t>(tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     let mut found = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
-        if matches!(token.text, "#" | "macro_rules") {
+        if token.text == "macro_rules" {
             found
                 .extend(Item::starting(&tokens[at..]).filter(|it| it.kind == ItemKind::MacroRules));
         } else if token.kind == Kind::Group {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{json, Value};
 
 use super::naming::binary_name;
-use crate::settings::MAX_LIMIT;
+use crate::settings::is_limit;
 
 /// A page can be misread, so all but the title and the address may be missing or null.
 #[derive(Deserialize)]
@@ -48,9 +48,7 @@ impl Task {
     pub fn limits(&self) -> Vec<(&'static str, f64)> {
         let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
         let limits = [("time-limit", seconds), ("memory-limit", self.memory_limit)];
-        let valid = |(key, limit): (_, Option<f64>)| {
-            Some((key, limit.filter(|&it| it > 0.0 && it <= MAX_LIMIT)?))
-        };
+        let valid = |(key, limit): (_, Option<f64>)| Some((key, limit.filter(is_limit)?));
         limits.into_iter().filter_map(valid).collect()
     }
 

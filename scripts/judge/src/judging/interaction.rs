@@ -26,11 +26,10 @@ impl Judge<'_> {
         job: &mut Job,
         case: &Case,
     ) -> Result<(Verdict, Run)> {
-        let (mut run, mut written) =
-            self.run_wired(Wiring::RelayedWhileShort, interactor, job, case)?;
+        let mut run = self.run_wired(Wiring::RelayedWhileShort, interactor, job, case)?;
         let was_long = dialogue_of(&mut run).is_long;
         if was_long {
-            (run, written) = self.run_wired(Wiring::Direct, interactor, job, case)?;
+            run = self.run_wired(Wiring::Direct, interactor, job, case)?;
         }
         let fault = Verdict::fault_in(&run, self.limits);
         let dialogue = dialogue_of(&mut run);
@@ -38,33 +37,31 @@ impl Judge<'_> {
             if fault != Some(Verdict::TimeLimitExceeded) {
                 job.limits.seconds *= RELAY_SLOWDOWN;
             }
-            let (mut again, _) = self.run_wired(Wiring::Relayed, interactor, job, case)?;
+            let mut again = self.run_wired(Wiring::Relayed, interactor, job, case)?;
             dialogue.transcript = std::mem::take(&mut dialogue_of(&mut again).transcript);
         }
         dialogue.is_long = was_long;
         let verdict = self.hear_interactor(fault, dialogue, job, case)?;
-        run.stdout = written;
         Ok((verdict, run))
     }
 
-    /// Also returns what the interactor wrote to its output file.
+    /// The run's output is what the interactor wrote to its output file.
     fn run_wired(
         &mut self,
         wiring: Wiring,
         interactor: &Program,
         job: &mut Job,
         case: &Case,
-    ) -> Result<(Run, Vec<u8>)> {
+    ) -> Result<Run> {
         job.interactor = Some(Interactor {
             program: interactor.with_arguments(self.runner.files(case, b"")?),
             patience: Duration::from_secs_f64(EXTRA_SECONDS),
             sees_the_end: true,
             wiring,
         });
-        Ok((
-            self.runner.run(job, &case.input)?,
-            self.runner.output_file(),
-        ))
+        let mut run = self.runner.run(job, &case.input)?;
+        run.stdout = self.runner.output_file();
+        Ok(run)
     }
 
     /// Whichever side hung up first cannot have failed because of the other's leaving.

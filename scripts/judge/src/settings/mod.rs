@@ -16,7 +16,7 @@ use crate::report;
 use crate::run::ShellCommand;
 
 /// In seconds, MB or KB. Anything larger is a mistake.
-pub const MAX_LIMIT: f64 = 1e6;
+const MAX_LIMIT: f64 = 1e6;
 
 /// The settings that affect a bundle. The others are about judging.
 pub const FOR_BUNDLING: [&str; 6] = [
@@ -196,11 +196,12 @@ impl Settings {
     }
 }
 
+pub fn is_limit(number: &f64) -> bool {
+    *number > 0.0 && *number <= MAX_LIMIT
+}
+
 fn parse_limit(text: &str) -> Result<f64, String> {
-    let limit = text
-        .parse()
-        .ok()
-        .filter(|&limit| limit > 0.0 && limit <= MAX_LIMIT);
+    let limit = text.parse().ok().filter(is_limit);
     limit.ok_or(format!(
         "expected a number above 0 and at most {MAX_LIMIT}, without a unit"
     ))
