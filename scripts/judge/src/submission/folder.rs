@@ -78,7 +78,7 @@ impl Folder {
         let path = self.file(&problem.name);
         let write = || {
             let _lock = self.lock()?;
-            if fs::read(&path).is_ok_and(|old| old != text.as_bytes()) {
+            if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
                 self.move_foreign_file(&problem.name)?;
             }
             write_whole(
@@ -100,7 +100,7 @@ impl Folder {
     /// It may be the user's, or a bundle that they have edited, or one from an older release.
     fn move_foreign_file(&self, name: &str) -> Result<()> {
         let path = self.file(name);
-        if !path.exists() || self.owner_of(name).is_some() {
+        if path.symlink_metadata().is_err() || self.owner_of(name).is_some() {
             return Ok(());
         }
         let (shown, folder) = (path.display(), path.with_file_name(".").canonicalize()?);

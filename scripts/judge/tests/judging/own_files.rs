@@ -60,6 +60,21 @@ fn a_file_in_the_bundles_place_is_kept_under_another_name() {
 }
 
 #[test]
+fn what_cannot_be_read_is_kept_too() {
+    let scratch = Scratch::new();
+    let bundle = scratch.path("target/bundle/sum.rs");
+    fs::create_dir_all(scratch.path("target/bundle")).unwrap();
+    // Unlike a file without permissions, this link is unreadable for root as well.
+    symlink("not-mounted/sum.rs", &bundle).unwrap();
+    scratch
+        .run(&["bundle", "--no-check"])
+        .expect(0, &["kept as target/bundle/sum.rs.1"]);
+    let kept = fs::read_link(bundle.with_extension("rs.1")).unwrap();
+    assert_eq!(kept.as_os_str(), "not-mounted/sum.rs");
+    assert!(scratch.read("target/bundle/sum.rs").starts_with(SUM));
+}
+
+#[test]
 fn a_file_behind_a_link_is_not_even_moved() {
     let scratch = Scratch::new();
     scratch.write("mine/sum.rs", "mine");
