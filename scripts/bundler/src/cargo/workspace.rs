@@ -105,8 +105,7 @@ impl Workspace {
 
     /// The `rust-version` of a package as it is written. [`Package`] makes 1.70.0 of 1.70.
     pub(crate) fn rust_version_of(&self, package: &Package) -> Option<String> {
-        let ask = || metadata_text(self.root(), &["--all-features"]);
-        let text = self.answers.get("metadata".to_owned(), ask).ok()?;
+        let text = self.text_with_all_features().ok()?;
         let metadata: Value = serde_json::from_str(&text).ok()?;
         let mut packages = metadata["packages"].as_array()?.iter();
         let own = packages.find(|it| it["id"] == *package.id.repr)?;
@@ -126,9 +125,13 @@ impl Workspace {
     /// This may download more crates, so it is read only for a solution that asks for features.
     pub(super) fn metadata_with_all_features(&self) -> Result<&Metadata> {
         once(&self.with_all_features, || {
-            let text = metadata_text(self.root(), &["--all-features"])?;
-            Ok(MetadataCommand::parse(text)?)
+            Ok(MetadataCommand::parse(self.text_with_all_features()?)?)
         })
+    }
+
+    fn text_with_all_features(&self) -> Result<String> {
+        let ask = || metadata_text(self.root(), &["--all-features"]);
+        self.answers.get("metadata".to_owned(), ask)
     }
 
     fn programs(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<Solution<'_>> {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::flow::essence;
 use super::ir::{callee, is_indirect_call, label, Line, Symbol};
+use super::names::is_from;
 
 /// One thing that a body does, or one value of a constant.
 pub struct Step<'a> {
@@ -146,10 +147,8 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
     };
     let is_panic = |path: String| path.contains("::panicking::") || path.contains("::panic_cold_");
     let prepares_message = |line: &Line| {
-        let is_formatting = |path: String| {
-            let path = path.trim_start_matches('<');
-            path.starts_with("core::fmt::Arguments") || path.starts_with("core::fmt::rt::")
-        };
+        let is_formatting =
+            |path: String| is_from(&path, &["core::fmt::Arguments", "core::fmt::rt::"]);
         label(line).is_none()
             && !line.contains(&"alloca")
             && callee(line).map_or(!is_indirect_call(line), is_formatting)

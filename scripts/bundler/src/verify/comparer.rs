@@ -12,7 +12,7 @@ use super::ir::Program;
 use super::layout::Closures;
 use super::lockstep::first_difference;
 use super::reference::{self, Reference, Unit};
-use super::rustc::{extern_flags, Rustc};
+use super::rustc::{extern_flags, Compilation, Rustc};
 use super::Comparison;
 use crate::cache::Cache;
 use crate::draft::Draft;
@@ -83,7 +83,7 @@ impl<'a> Comparer<'a> {
         reference: &Reference,
         text: &Text,
         edition: Edition,
-        ir: &Result<String, String>,
+        ir: &Compilation<String>,
     ) -> Comparison {
         let ir = match (reference.build.ensure_success(), ir) {
             (Ok(()), Ok(ir)) => ir,

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use super::ir::{is_indirect_call, Program, Symbol};
+use super::names::{is_from, paths_in};
 
 /// The modules of `std` whose `Drop` impls free memory, and drop what was in it.
 const OWNERS: [&str; 8] = [
@@ -111,16 +112,8 @@ impl<'a> Drops<'a> {
                 !self.habits.has_active_dyn || !function.lines().iter().any(is_indirect_call)
             }
             // It is compiled into `std`, so only its type is known.
-            (Some(arguments), None) => {
-                let mut names =
-                    arguments.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
-                names.all(|name| !name.trim_matches(':').contains("::") || is_owner(name))
-            }
+            (Some(arguments), None) => paths_in(arguments)
+                .all(|name| !name.trim_matches(':').contains("::") || is_owner(name)),
         }
     }
-}
-
-fn is_from(path: &str, modules: &[&str]) -> bool {
-    let path = path.trim_start_matches('<');
-    modules.iter().any(|module| path.starts_with(module))
 }

@@ -2,6 +2,7 @@
 
 use super::body::{Body, Step};
 use super::ir::Symbol;
+use super::names::is_from;
 
 /// A `no_std` crate makes its own copy of a generic function that other crates take from `std`.
 /// An older `std` names it without the generic arguments.
@@ -34,10 +35,8 @@ pub fn is_type_name(function: Symbol) -> bool {
 /// Only for allocating it. A program that asks `size_of` may well print the answer.
 pub fn may_hold_size_of_closure(function: Symbol) -> bool {
     let path = function.path();
-    let starts_with = |module| path.trim_start_matches('<').starts_with(module);
     let is_about_memory = function.home().as_deref() == Some("alloc")
-        || starts_with("core::alloc::")
-        || starts_with("core::ptr::");
+        || is_from(&path, &["core::alloc::", "core::ptr::"]);
     is_about_memory && path.contains("{closure")
 }
 

@@ -28,8 +28,7 @@ impl Symbol<'_> {
     /// The last segment of each path in its name. Those stay the same in a bundle.
     pub fn type_names(&self) -> Vec<String> {
         let path = self.path();
-        let paths = path.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
-        let names = paths.filter_map(|path| path.rsplit("::").next());
+        let names = paths_in(&path).filter_map(|path| path.rsplit("::").next());
         names.map(str::to_owned).collect()
     }
 
@@ -103,6 +102,17 @@ impl Symbol<'_> {
     fn plain_name(&self) -> &str {
         self.name[1..].trim_matches('"')
     }
+}
+
+/// Whether `path`, or the type whose method it is, starts with one of `prefixes`.
+pub fn is_from(path: &str, prefixes: &[&str]) -> bool {
+    let path = path.trim_start_matches('<');
+    prefixes.iter().any(|prefix| path.starts_with(prefix))
+}
+
+/// What stands between the brackets, commas and spaces of `text`.
+pub fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c))
 }
 
 /// `path` without all that is in angle brackets.
