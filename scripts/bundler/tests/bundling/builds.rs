@@ -24,11 +24,7 @@ fn a_crate_is_built_only_once_a_solution_names_it() {
         r#"fn main() { std::fs::write("../../built", "").unwrap() }"#,
     );
     for provided in [vec![], vec!["a".to_owned(), "b".to_owned()]] {
-        let bundle = scratch.bundle(|it| it.provided = provided).unwrap();
-        assert_eq!(
-            (&*stdout_of_program(&bundle), bundle.warnings),
-            ("1\n", vec![])
-        );
+        assert_eq!(scratch.output_with(|it| it.provided = provided), "1\n");
     }
     assert!(!scratch.path("built").exists());
 
@@ -52,11 +48,7 @@ fn a_crate_that_is_not_built_still_gives_its_features() {
     scratch.append("crates/a/Cargo.toml", "b.features = ['x']");
     scratch.append("crates/b/Cargo.toml", "[features]\nx = []");
     for provided in [vec![], vec!["b".to_owned()]] {
-        let bundle = scratch.bundle(|it| it.provided = provided).unwrap();
-        assert_eq!(
-            (&*stdout_of_program(&bundle), bundle.warnings),
-            ("true\n", vec![])
-        );
+        assert_eq!(scratch.output_with(|it| it.provided = provided), "true\n");
     }
 }
 
@@ -129,12 +121,10 @@ fn features_are_chosen_as_with_cargos_flags() {
         (vec![], true, "false\n"),
         (vec!["a".to_owned()], true, "1 false\n"),
     ] {
-        let bundle = scratch
-            .bundle(|it| (it.features, it.no_default_features) = (features, no_default))
-            .unwrap();
         assert_eq!(
-            (&*stdout_of_program(&bundle), bundle.warnings),
-            (expected, vec![])
+            scratch
+                .output_with(|it| (it.features, it.no_default_features) = (features, no_default)),
+            expected
         );
     }
 }
@@ -165,10 +155,9 @@ fn workspaces_that_share_a_folder_keep_their_own_results() {
             Command::new(built).output().unwrap().stdout,
             expected.as_bytes()
         );
-        let bundle = scratch.bundle(|it| it.provided = vec!["a".into()]).unwrap();
         assert_eq!(
-            (&*stdout_of_program(&bundle), bundle.warnings),
-            (expected, vec![])
+            scratch.output_with(|it| it.provided = vec!["a".into()]),
+            expected
         );
         assert!(!scratch.path("target").exists());
     }

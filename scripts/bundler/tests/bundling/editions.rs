@@ -67,7 +67,7 @@ fn when_memory_is_freed_does_not_matter() {
     ] {
         let a = format!("pub fn f() -> String {{ {body} }}");
         let scratch = with_library("2021", &a);
-let bundle = scratch.bundle(|_| {}).unwrap();
+        let bundle = scratch.bundle(|_| {}).unwrap();
         assert_eq!((stdout_of_program(&bundle), bundle.warnings), (format!("{expected}\n"), vec![]), "{a}");
         assert!(bundle.source.contains(&a), "it was migrated");
     }

@@ -13,11 +13,7 @@ fn an_exported_macro_keeps_the_cfgs_that_it_stands_under() {
     let main = r#"fn main() { #[cfg(LOCAL)] { a::trace!(); a::deep!(); a::inside!(); } println!("{}", a::either!()) }"#;
     let scratch = Scratch::new(main, &[("a", a)]);
     for (cfg, expected) in [(vec![], "2\n"), (vec!["LOCAL".to_owned()], "trace 1\n")] {
-        let bundle = scratch.bundle(|it| it.cfg = cfg).unwrap();
-        assert_eq!(
-            (&*stdout_of_program(&bundle), bundle.warnings),
-            (expected, vec![])
-        );
+        assert_eq!(scratch.output_with(|it| it.cfg = cfg), expected);
     }
 }
 
@@ -31,10 +27,9 @@ fn what_cannot_be_inlined_may_stand_in_code_that_the_judge_switches_off() {
             println!("1")
         }"#;
     let scratch = Scratch::new(main, &[]);
-    let bundle = scratch.bundle(|it| it.cfg = vec!["JUDGE".into()]).unwrap();
     assert_eq!(
-        (&*stdout_of_program(&bundle), bundle.warnings),
-        ("1\n", vec![])
+        scratch.output_with(|it| it.cfg = vec!["JUDGE".into()]),
+        "1\n"
     );
     for check in [true, false] {
         assert_has(
@@ -99,10 +94,9 @@ fn the_users_profile_does_not_reach_a_provided_crate() {
         "Cargo.toml",
         "[profile.release]\npanic = 'abort'\nlto = true\noverflow-checks = true",
     );
-    let bundle = scratch.bundle(|it| it.provided = vec!["a".into()]).unwrap();
     assert_eq!(
-        (&*stdout_of_program(&bundle), bundle.warnings),
-        ("1\n", vec![])
+        scratch.output_with(|it| it.provided = vec!["a".into()]),
+        "1\n"
     );
 }
 

@@ -188,6 +188,14 @@ impl Scratch {
         bundler::bundle(self.workspace().solution("only")?, &options)
     }
 
+    /// What the bundle prints. It must have no warning.
+    #[track_caller]
+    pub fn output_with(&self, set: impl FnOnce(&mut Options)) -> String {
+        let bundle = self.bundle(set).unwrap();
+        assert_eq!(bundle.warnings, [""; 0]);
+        stdout_of_program(&bundle)
+    }
+
     pub fn warnings(&self) -> String {
         self.bundle(|_| {}).unwrap().warnings.join("\n")
     }
