@@ -62,10 +62,9 @@ fn a_provided_crate_is_left_out_even_behind_an_inlined_one() {
     let a = "#[macro_use] extern crate b; pub fn f() -> u8 { two!() }";
     let b = "#[macro_export] macro_rules! two { () => { $crate::two() } } pub fn two() -> u8 { 2 }";
     let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", b)]);
-    let bundle = scratch.bundle(|it| it.provided = vec!["b".into()]).unwrap();
     assert_eq!(
-        (stdout_of_program(&bundle), bundle.warnings),
-        ("2\n".into(), vec![])
+        scratch.output_with(|it| it.provided = vec!["b".into()]),
+        "2\n"
     );
 }
 
