@@ -22,7 +22,7 @@ pub type Input = Reader<io::StdinLock<'static>>;
 /// Calls `solve` once and prints its answer with a line break. Adds time linear in the answer.
 ///
 /// Bad input, or an answer that cannot be written, gives one line on standard error and status 1.
-/// It never waits for the input to end. A further token that is already in the reader's buffer
+/// The input need not end. A further token that is already in the reader's buffer
 /// gives a warning and status 0.
 pub fn run<T: Display>(solve: impl FnOnce(&mut Input) -> Result<T, Error>) -> ExitCode {
     let mut reader = Reader::new(io::stdin().lock());

@@ -6,22 +6,20 @@ use anyhow::Result;
 use cargo_metadata::Edition;
 
 use crate::blame::refusal;
-use crate::draft::{on_a_large_stack, Draft, Pruning};
+use crate::draft::{on_a_large_stack, Draft, Pruning, Recipe};
 use crate::rejection::Rejection;
-use crate::verify::{Comparison, Outcome, Verifier};
+use crate::verify::{Agreement, Outcome, Verifier};
 use crate::write::{Part, Text};
 
 /// Of somebody else's crate, unless the source limit is higher.
 const MAX_CRATE_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attempt {
-    pub pruning: Pruning,
+    pub recipe: Recipe,
     /// Whether a text that is over the source limit stays as it is.
     pub is_readable: bool,
     pub edition: Edition,
-    /// Whether the older libraries are migrated to that edition.
-    pub is_migrated: bool,
 }
 
 pub struct Trial {
@@ -32,21 +30,35 @@ pub struct Trial {
 
 impl Attempt {
     /// Every way, in order. The earlier of `editions` is preferred.
-    pub fn all(editions: &[Edition]) -> Vec<Self> {
-        let mut attempts = Vec::new();
-        for pruning in [
+    pub fn all(draft: &Draft, editions: &[Edition]) -> Vec<Self> {
+        let smallest = Recipe {
+            keeps_idle_traits: false,
+            ..Recipe::plain(Pruning::AllLibraries)
+        };
+        let prunings = [
             Pruning::AllLibraries,
             Pruning::OutsideLibraries,
             Pruning::Off,
-        ] {
+        ];
+        let mut attempts = Vec::new();
+        for plain in prunings.map(Recipe::plain) {
+            let can_be_smaller = plain.pruning == smallest.pruning && draft.knows_calls();
             for is_readable in [false, true] {
-                for &edition in editions {
-                    attempts.extend([false, true].map(|is_migrated| Self {
-                        pruning,
-                        is_readable,
-                        edition,
-                        is_migrated,
-                    }));
+                for recipe in can_be_smaller
+                    .then_some(smallest)
+                    .into_iter()
+                    .chain([plain])
+                {
+                    for &edition in editions {
+                        attempts.extend([None, Some(edition)].map(|migrated_to| Self {
+                            recipe: Recipe {
+                                migrated_to,
+                                ..recipe
+                            },
+                            is_readable,
+                            edition,
+                        }));
+                    }
                 }
             }
         }
@@ -55,7 +67,7 @@ impl Attempt {
 
     /// Whether it costs bytes, which the user should hear of.
     pub fn is_fallback(&self) -> bool {
-        self.pruning != Pruning::AllLibraries || self.is_readable
+        self.recipe.pruning != Pruning::AllLibraries || self.is_readable
     }
 }
 
@@ -69,7 +81,11 @@ pub fn first_that_holds(
     for &attempt in attempts {
         let text = match texts.of(attempt) {
             // Less pruning can reach a crate that cannot be inlined, and is then no way out.
-            Err(error) if error.is::<Rejection>() && attempt.is_fallback() => continue,
+            Err(error)
+                if error.is::<Rejection>() && (attempt.is_fallback() || !trials.is_empty()) =>
+            {
+                continue
+            }
             text => text?,
         };
         let is_same =
@@ -79,7 +95,7 @@ pub fn first_that_holds(
         }
         let outcome = verifier.verify(&text, attempt.edition)?;
         let is_last = match &outcome {
-            Outcome::Compiles(it) => !matches!(it.comparison, Comparison::Differs(_)),
+            Outcome::Compiles(it) => !matches!(it.comparison, Agreement::Differs(_)),
             Outcome::Fails(_) => verifier.errors_under_cargo()?.is_some(),
         };
         trials.push(Trial {
@@ -97,10 +113,9 @@ pub fn first_that_holds(
 /// The text of each attempt. What several attempts share is made once.
 pub struct Texts<'a> {
     draft: &'a Draft<'a>,
-    /// By pruning, and by the edition that it was migrated to.
-    made: HashMap<(Pruning, Option<Edition>), Text>,
-    /// The same, for those that are over the source limit.
-    compacted: HashMap<(Pruning, Option<Edition>), Text>,
+    made: HashMap<Recipe, Text>,
+    /// Those that are over the source limit.
+    compacted: HashMap<Recipe, Text>,
 }
 
 impl<'a> Texts<'a> {
@@ -113,29 +128,32 @@ impl<'a> Texts<'a> {
     }
 
     pub fn of(&mut self, attempt: Attempt) -> Result<Text> {
-        let migrated_to = attempt.is_migrated.then_some(attempt.edition);
-        let text = self.readable(attempt.pruning, migrated_to)?;
+        let text = self.readable(attempt.recipe)?;
         if attempt.is_readable || text.source().len() <= self.draft.options.source_limit {
             return Ok(text);
         }
-        let key = (attempt.pruning, migrated_to);
+        let key = attempt.recipe;
         if !self.compacted.contains_key(&key) {
             self.compacted.insert(key, self.compact(&text)?);
         }
         Ok(self.compacted[&key].clone())
     }
 
-    fn readable(&mut self, pruning: Pruning, migrated_to: Option<Edition>) -> Result<Text> {
-        if let Some(text) = self.made.get(&(pruning, migrated_to)) {
+    fn readable(&mut self, recipe: Recipe) -> Result<Text> {
+        if let Some(text) = self.made.get(&recipe) {
             return Ok(text.clone());
         }
-        let text = match migrated_to {
+        let text = match recipe.migrated_to {
             Some(edition) => {
-                (self.draft).migrated(&self.readable(pruning, None)?, pruning, edition)?
+                let plain = self.readable(Recipe {
+                    migrated_to: None,
+                    ..recipe
+                })?;
+                self.draft.migrated(&plain, recipe, edition)?
             }
-            None => self.draft.text(pruning)?,
+            None => self.draft.text(recipe)?,
         };
-        self.made.insert((pruning, migrated_to), text.clone());
+        self.made.insert(recipe, text.clone());
         Ok(text)
     }
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use cargo_metadata::Edition;
 
 use crate::cargo::Crate;
-use crate::write::{Text, FILE_NAME};
+use crate::rustc::FILE_NAME;
+use crate::write::Text;
 
 /// Later errors mostly follow from the first ones, and a large crate can have thousands.
 const MAX_ERRORS: usize = 3;

@@ -1,18 +1,20 @@
 //! The entry point: a solution in, a checked bundle out.
 
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 
 use crate::attempts::{Attempt, Texts};
-use crate::cargo::Solution;
+use crate::cargo::{own_rustc, Solution};
 use crate::draft::Draft;
 use crate::options::Options;
 use crate::rejection::Rejection;
+use crate::rustc::FILE_NAME;
 use crate::search::{Chosen, Search};
-use crate::verify::Reference;
-use crate::write::FILE_NAME;
+use crate::usage;
+use crate::verify::References;
 
 /// A solution as one file.
 #[derive(Debug)]
@@ -26,6 +28,8 @@ pub struct Bundle {
     pub executable: Option<PathBuf>,
     /// What the user must be told, such as that the bundle differs from Cargo's build.
     pub warnings: Vec<String>,
+    /// Whether it was found to differ from Cargo's build. One of the warnings says how.
+    pub differs: bool,
 }
 
 impl Bundle {
@@ -42,18 +46,20 @@ impl Bundle {
 /// A [`Rejection`] if the program cannot be bundled or compiled, and another error if Cargo or
 /// rustc cannot do their work.
 pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
-    let in_cargos_words = |error| in_cargos_words(error, solution, options);
-    let draft = Draft::with(solution, options).map_err(in_cargos_words)?;
-    let (mut texts, edition) = (Texts::new(&draft), options.edition_for(solution));
-    let smallest = texts.of(Attempt::all(&[edition])[0]);
+    let references = References::new(solution, options);
+    let in_cargos_words = |error| in_cargos_words(error, &references, options);
+    let draft = informed_draft(solution, options, &references).map_err(in_cargos_words)?;
+    let (mut texts, edition) = (Texts::new(&draft), solution.edition(options));
+    let smallest = texts.of(Attempt::all(&draft, &[edition])[0]);
     let smallest = smallest.map_err(in_cargos_words)?;
     let mut chosen = match options.check || smallest.origin.has_refusal {
-        true => Search::new(&draft, texts)?.choose(&smallest)?,
+        true => Search::new(&draft, texts, &references)?.choose(&smallest)?,
         false => Chosen {
             text: smallest,
             edition,
             executable: None,
             warnings: Vec::new(),
+            differs: false,
         },
     };
 
@@ -72,16 +78,34 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
         edition: chosen.edition,
         executable: chosen.executable.filter(|_| options.check),
         warnings: chosen.warnings,
+        differs: chosen.differs,
+    })
+}
+
+/// Asks Cargo and rustc their first questions side by side.
+fn informed_draft<'w>(
+    solution: Solution<'w>,
+    options: &Options,
+    references: &References,
+) -> Result<Draft<'w>> {
+    thread::scope(|scope| {
+        let usage = scope.spawn(|| usage::ask(solution, options, references));
+        if options.check {
+            scope.spawn(|| solution.workspace.version_of(&own_rustc()));
+        }
+        let mut draft = Draft::with(solution, options)?;
+        draft.learn(usage.join().expect("asking does not panic")?)?;
+        Ok(draft)
     })
 }
 
 /// If the user's own code cannot be read, rustc explains that best.
-fn in_cargos_words(error: Error, solution: Solution, options: &Options) -> Error {
+fn in_cargos_words(error: Error, references: &References, options: &Options) -> Error {
     let is_ours = |rejection: &Rejection| rejection.is_in_our_code;
     if !options.check || !error.downcast_ref().is_some_and(is_ours) {
         return error;
     }
-    match Reference::build(solution, options, &[], &[]).map(|it| it.build.compile_errors()) {
+    match references.first(&[]).map(|it| it.build.compile_errors()) {
         Ok(Some(errors)) => Rejection::does_not_compile(&errors),
         Ok(None) => error,
         Err(of_the_machine) => of_the_machine,

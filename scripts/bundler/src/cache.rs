@@ -8,9 +8,10 @@ use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::Serialize;
 use tempfile::TempDir;
 
-use crate::cargo::Workspace;
 use crate::process::stdout_of;
 
 /// An executable is several MB, and each edit makes another.
@@ -21,8 +22,8 @@ const WORKPLACE_PREFIX: &str = "making-";
 pub struct Cache(PathBuf);
 
 impl Cache {
-    pub fn of(workspace: &Workspace) -> Result<Self> {
-        workspace.build_folder("compiled").map(Self)
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self(folder)
     }
 
     /// The place for what is made of `source` and `others`.
@@ -35,17 +36,25 @@ impl Cache {
         self.0.join(format!("{:016x}", key.finish()))
     }
 
+    /// The place for what this bundler finds about `subject`. A newer one may find something else.
+    pub fn finding(&self, subject: impl Hash) -> PathBuf {
+        let bundler = env::current_exe().and_then(|file| file.metadata()?.modified());
+        self.entry("", (subject, bundler.ok()))
+    }
+
     /// Asking counts as a use.
     pub fn has(&self, entry: &Path) -> bool {
         File::open(entry).is_ok_and(|file| file.set_modified(SystemTime::now()).is_ok())
     }
 
-    pub fn read(&self, entry: &Path) -> Option<String> {
-        self.has(entry).then(|| fs::read_to_string(entry).ok())?
+    pub fn read<T: DeserializeOwned>(&self, entry: &Path) -> Option<T> {
+        let bytes = self.has(entry).then(|| fs::read(entry).ok())??;
+        serde_json::from_slice(&bytes).ok()
     }
 
-    pub fn store(&self, entry: &Path, text: &str) -> Result<()> {
-        self.make(entry, |file| fs::write(file, text))
+    pub fn store(&self, entry: &Path, value: &impl Serialize) -> Result<()> {
+        let bytes = serde_json::to_vec(value)?;
+        self.make(entry, |file| fs::write(file, bytes))
     }
 
     /// A copy of `executable` that nothing overwrites.
@@ -67,7 +76,7 @@ impl Cache {
             .with_context(|| format!("cannot write in {}", self.0.display()))
     }
 
-    /// It goes by names, so that a file which someone else put here stays.
+    /// Entries are told by their names, so that a file which someone else put here stays.
     pub fn remove_unused(&self) -> Result<()> {
         let age = |it: &DirEntry| it.metadata().ok()?.modified().ok()?.elapsed().ok();
         for entry in fs::read_dir(&self.0)? {

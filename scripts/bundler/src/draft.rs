@@ -9,17 +9,19 @@ use cargo_metadata::Edition;
 
 use crate::blame::refusal;
 use crate::cargo::{crates_of, Crate, Solution};
-use crate::load::{Loaded, Loader, Migration};
+use crate::load::{Loader, UnusedImport};
+use crate::migrate::Migration;
 use crate::options::Options;
-use crate::prune::{prune, LibraryModule};
+use crate::prune::{prune, Called, Imports, LibraryModule};
 use crate::rejection::Rejection;
 use crate::relocate::relocate;
+use crate::syntax::{conditional_names, lex};
 use crate::write::{Origin, Part, Text};
 
 /// Enough for the deepest nesting that the lexer lets through, even in a debug build.
 const STACK_BYTES: usize = 128 << 20;
 
-/// The libraries to prune. The solution's own code always stays whole.
+/// The libraries to prune. The solution loses only unused imports, and with `Off` not even those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pruning {
     /// Every library.
@@ -43,10 +45,41 @@ pub struct Draft<'w> {
     pub(crate) crates: Vec<Crate<'w>>,
     pub(crate) options: Options,
     loader: Loader<'w>,
+    /// The solution without the imports that rustc has found unused.
+    thinned: Option<String>,
+    called: Option<Called>,
 }
 
-/// Libraries that stand in for those of their index.
-type Migrated = HashMap<usize, Loaded>;
+/// What Cargo's build has shown of the solution, if that was asked.
+#[derive(Default)]
+pub(crate) struct ImportUse {
+    pub unused_imports: Vec<UnusedImport>,
+    pub called: Option<Called>,
+}
+
+/// One way to make a text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    pub pruning: Pruning,
+    /// Whether a trait stays for the name of a method, even if Cargo's build calls none of its own.
+    /// Code that is never compiled to calls, such as an unused function, can need that.
+    pub keeps_idle_traits: bool,
+    /// The edition that the older libraries are migrated to.
+    pub migrated_to: Option<Edition>,
+}
+
+impl Recipe {
+    pub fn plain(pruning: Pruning) -> Self {
+        Self {
+            pruning,
+            keeps_idle_traits: true,
+            migrated_to: None,
+        }
+    }
+}
+
+/// Texts that stand in for the crates of their index.
+type Migrated = HashMap<usize, String>;
 
 impl<'w> Draft<'w> {
     /// Finds the solution's libraries, and reads the solution.
@@ -64,7 +97,8 @@ impl<'w> Draft<'w> {
     pub fn source(&self, pruning: Pruning) -> Result<String> {
         let is_wanted = |&index: &usize| index == 0 || pruning.spares(&self.crates[index]);
         let wanted = (0..self.crates.len()).filter(is_wanted).collect();
-        Ok(self.text_from(wanted, pruning, &Migrated::new())?.source())
+        let text = self.text_from(wanted, Recipe::plain(pruning), &Migrated::new())?;
+        Ok(text.source())
     }
 
     pub(crate) fn with(solution: Solution<'w>, options: &Options) -> Result<Self> {
@@ -74,6 +108,8 @@ impl<'w> Draft<'w> {
             options: options.clone(),
             loader: Loader::new(solution, &crates, options),
             crates,
+            thinned: None,
+            called: None,
         };
         match &on_a_large_stack(|| draft.loader.load(&draft.crates, 0))?.obstacle {
             Some(obstacle) => Err(Rejection::in_our_code(obstacle)),
@@ -81,38 +117,51 @@ impl<'w> Draft<'w> {
         }
     }
 
-    pub(crate) fn text(&self, pruning: Pruning) -> Result<Text> {
-        self.text_from(vec![0], pruning, &Migrated::new())
+    /// From now on, texts leave out what `usage` shows to be needless.
+    pub(crate) fn learn(&mut self, usage: ImportUse) -> Result<()> {
+        let (crates, loader, unused) = (&self.crates, &self.loader, &usage.unused_imports);
+        self.called = usage.called.filter(|_| self.options.check);
+        self.thinned = on_a_large_stack(|| {
+            // rustc has not seen all that the judge may compile, so then the pruner decides alone.
+            if unused.is_empty()
+                || !conditional_names(&lex(&loader.load(crates, 0)?.text)?).is_empty()
+            {
+                return Ok(None);
+            }
+            let thinned = loader.read(crates, 0, unused)?;
+            Ok(thinned.obstacle.is_none().then_some(thinned.text))
+        })?;
+        Ok(())
+    }
+
+    pub(crate) fn knows_calls(&self) -> bool {
+        self.called.is_some()
+    }
+
+    /// The text of a recipe without migration.
+    pub(crate) fn text(&self, recipe: Recipe) -> Result<Text> {
+        self.text_from(vec![0], recipe, &Migrated::new())
     }
 
     /// `plain` again, with its older libraries migrated to `edition`.
-    pub(crate) fn migrated(
-        &self,
-        plain: &Text,
-        pruning: Pruning,
-        edition: Edition,
-    ) -> Result<Text> {
+    pub(crate) fn migrated(&self, plain: &Text, recipe: Recipe, edition: Edition) -> Result<Text> {
         let (crates, read) = (&self.crates, &plain.origin.read);
-        let migrations =
-            Migration::of_libraries(self.solution, &self.options, crates, read, edition)?;
-        if migrations.is_empty() {
-            return Ok(plain.clone());
+        let migration = Migration::new(self.solution, &self.options, crates, &self.loader, read);
+        let mut migrated = Migrated::new();
+        for &Part { krate, .. } in &plain.parts {
+            let text = on_a_large_stack(|| migration.text(krate, edition))?;
+            migrated.extend(text.map(|text| (krate, text)));
         }
-        let load =
-            |(&index, migration)| Ok((index, self.loader.read(crates, index, Some(migration))?));
-        let migrated = on_a_large_stack(|| migrations.iter().map(load).collect())?;
-        self.text_from(read.clone(), pruning, &migrated)
+        match migrated.is_empty() {
+            true => Ok(plain.clone()),
+            false => self.text_from(read.clone(), recipe, &migrated),
+        }
     }
 
     /// Starts with the crates in `read`, the solution first, and adds those that they reach.
-    fn text_from(
-        &self,
-        mut read: Vec<usize>,
-        pruning: Pruning,
-        migrated: &Migrated,
-    ) -> Result<Text> {
+    fn text_from(&self, mut read: Vec<usize>, recipe: Recipe, migrated: &Migrated) -> Result<Text> {
         on_a_large_stack(|| loop {
-            let (parts, mut reached) = self.parts(&read, pruning, migrated)?;
+            let (parts, mut reached) = self.parts(&read, recipe, migrated)?;
             reached.retain(|index| !read.contains(index) && !self.crates[*index].is_provided);
             if reached.is_empty() {
                 return self.write(parts, read);
@@ -140,16 +189,19 @@ impl<'w> Draft<'w> {
     fn parts(
         &self,
         read: &[usize],
-        pruning: Pruning,
+        recipe: Recipe,
         migrated: &Migrated,
     ) -> Result<(Vec<Part>, Vec<usize>)> {
-        let crates = &self.crates;
+        let (crates, pruning) = (&self.crates, recipe.pruning);
         let mut texts = vec![None; crates.len()];
         let mut is_whole = vec![false; crates.len()];
         for &index in read {
-            let as_written = self.loader.load(crates, index)?;
-            let loaded = migrated.get(&index).unwrap_or(as_written);
-            texts[index] = Some(&*loaded.text);
+            let loaded = self.loader.load(crates, index)?;
+            let thinned = self
+                .thinned
+                .as_ref()
+                .filter(|_| index == 0 && pruning != Pruning::Off);
+            texts[index] = Some(&**thinned.or(migrated.get(&index)).unwrap_or(&loaded.text));
             is_whole[index] = loaded.obstacle.is_none() && pruning.spares(&crates[index]);
         }
         let relocated = relocate(crates, &texts).map_err(Rejection::in_our_code)?;
@@ -164,9 +216,15 @@ impl<'w> Draft<'w> {
             is_unread: texts[index].is_none(),
         };
         let modules: Vec<LibraryModule> = order.iter().map(module).collect();
-        let pruned = prune(&relocated[0].text, &modules).map_err(Rejection::in_our_code)?;
+        let imports = match &self.called {
+            _ if pruning == Pruning::Off => Imports::All,
+            Some(called) if !recipe.keeps_idle_traits => Imports::Called(called),
+            _ => Imports::Named,
+        };
+        let (solution, pruned) =
+            prune(&relocated[0].text, &modules, imports).map_err(Rejection::in_our_code)?;
 
-        let mut parts = vec![(0, relocated[0].text.clone())];
+        let mut parts = vec![(0, solution)];
         parts.extend(order.into_iter().zip(pruned).filter(|it| !it.1.is_empty()));
         let links = relocated.into_iter().flat_map(|it| it.links);
         let reached = parts.iter().map(|&(krate, _)| krate).chain(links).collect();

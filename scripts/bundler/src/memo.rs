@@ -1,6 +1,7 @@
 //! Slow work that is done once, however many threads ask for it.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{anyhow, Result};
@@ -11,12 +12,17 @@ pub fn once<T>(cell: &OnceLock<Result<T>>, work: impl FnOnce() -> Result<T>) -> 
     result.map_err(|error| anyhow!("{error:#}"))
 }
 
-/// What commands have printed, by the question that each answers.
-#[derive(Default)]
-pub struct Answers(Mutex<HashMap<String, Arc<OnceLock<Result<String>>>>>);
+/// Answers that are slow to find, by their question.
+pub struct Answers<Q, A>(Mutex<HashMap<Q, Arc<OnceLock<Result<A>>>>>);
 
-impl Answers {
-    pub fn get(&self, question: String, ask: impl FnOnce() -> Result<String>) -> Result<String> {
+impl<Q, A> Default for Answers<Q, A> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<Q: Eq + Hash, A: Clone> Answers<Q, A> {
+    pub fn get(&self, question: Q, ask: impl FnOnce() -> Result<A>) -> Result<A> {
         let mut answers = self.0.lock().expect("no holder panics");
         let answer = Arc::clone(answers.entry(question).or_default());
         drop(answers);

@@ -5,8 +5,6 @@ use std::path::{self, PathBuf};
 
 use cargo_metadata::Edition;
 
-use crate::cargo::Solution;
-
 /// How to bundle. Start from [`Options::default`], and set what differs.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -48,11 +46,6 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(crate) fn edition_for(&self, solution: Solution) -> Edition {
-        let default = solution.target.edition.max(Edition::E2021);
-        self.edition.unwrap_or(default)
-    }
-
     pub(crate) fn cfg_flags(&self) -> Vec<String> {
         self.cfg.iter().map(|cfg| format!("--cfg={cfg}")).collect()
     }
@@ -66,11 +59,11 @@ impl Options {
         flags
     }
 
-    /// The chosen compiler, by a path that holds in any folder.
-    pub(crate) fn rustc(&self) -> io::Result<Option<PathBuf>> {
+    /// The judge's compiler, by a path that holds in any folder.
+    pub(crate) fn rustc(&self) -> io::Result<PathBuf> {
         match &self.rustc {
-            Some(path) if path.components().count() > 1 => path::absolute(path).map(Some),
-            name => Ok(name.clone()),
+            Some(path) if path.components().count() > 1 => path::absolute(path),
+            name => Ok(name.clone().unwrap_or("rustc".into())),
         }
     }
 }

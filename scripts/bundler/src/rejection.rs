@@ -8,7 +8,7 @@ use std::fmt;
 #[derive(Debug)]
 pub struct Rejection {
     message: String,
-    /// It comes from reading the user's own code, where rustc may have more to say.
+    /// The fault was found in the user's own code, where rustc may have more to say.
     pub(crate) is_in_our_code: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::attempts::{first_that_holds, Attempt, Texts, Trial};
 use crate::blame;
 use crate::draft::{Draft, Pruning};
 use crate::rejection::Rejection;
-use crate::verify::{Comparison, Compiled, Outcome, Verifier};
+use crate::verify::{Agreement, Compiled, Outcome, References, Verifier};
 use crate::write::Text;
 
 /// The more judges have it, the earlier.
@@ -25,6 +25,7 @@ pub struct Chosen {
     pub edition: Edition,
     pub executable: Option<PathBuf>,
     pub warnings: Vec<String>,
+    pub differs: bool,
 }
 
 pub struct Search<'a> {
@@ -34,8 +35,12 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(draft: &'a Draft<'a>, texts: Texts<'a>) -> Result<Self> {
-        let verifier = Verifier::new(draft)?;
+    pub fn new(
+        draft: &'a Draft<'a>,
+        texts: Texts<'a>,
+        references: &'a References<'a>,
+    ) -> Result<Self> {
+        let verifier = Verifier::new(draft, references)?;
         Ok(Self {
             draft,
             texts,
@@ -46,11 +51,11 @@ impl<'a> Search<'a> {
     /// `smallest` is the text of the first attempt.
     pub fn choose(mut self, smallest: &Text) -> Result<Chosen> {
         let options = &self.draft.options;
-        let mut editions = vec![options.edition_for(self.draft.solution)];
+        let mut editions = vec![self.draft.solution.edition(options)];
         let newest = self.editions_in(smallest).max();
         editions.extend(newest.filter(|&it| it > editions[0] && options.edition.is_none()));
 
-        let trials = self.try_in_order(Attempt::all(&editions), smallest)?;
+        let trials = self.try_in_order(Attempt::all(self.draft, &editions), smallest)?;
         let Some((trial, compiled)) = best_of(&trials) else {
             return Err(self.rejection(&trials, &editions)?);
         };
@@ -59,14 +64,14 @@ impl<'a> Search<'a> {
             warnings.push(fallback(&trials[0], trial));
         }
         match &compiled.comparison {
-            Comparison::Same => {}
-            Comparison::Differs(how) => {
+            Agreement::Same => {}
+            Agreement::Differs(how) => {
                 let advice = self.edition_that_works(smallest, &editions)?;
                 warnings.push(format!(
                     "the bundle differs from Cargo's build {how}{advice}"
                 ));
             }
-            Comparison::Impossible(why) => {
+            Agreement::Impossible(why) => {
                 warnings.push(format!(
                     "the bundle could not be compared with Cargo's build: {why}"
                 ));
@@ -83,6 +88,7 @@ impl<'a> Search<'a> {
             edition: trial.attempt.edition,
             executable: Some(compiled.executable.clone()),
             warnings,
+            differs: matches!(compiled.comparison, Agreement::Differs(_)),
         })
     }
 
@@ -91,14 +97,22 @@ impl<'a> Search<'a> {
     fn try_in_order(&mut self, all: Vec<Attempt>, smallest: &Text) -> Result<Vec<Trial>> {
         let libraries = Vec::from_iter(smallest.parts.iter().filter(|part| part.krate != 0));
         let hint = self.verifier.entry_for((libraries, &all));
-        let held_before = self.verifier.cache.read(&hint);
-        let mut attempts = all;
-        attempts.sort_by_key(|it| Some(format!("{it:?}")) != held_before);
+        let held_before = self
+            .verifier
+            .cache
+            .read(&hint)
+            .and_then(|at: usize| all.get(at));
+        let mut attempts = all.clone();
+        attempts.sort_by_key(|it| Some(it) != held_before);
 
         let trials = first_that_holds(&attempts, &mut self.texts, &self.verifier)?;
         if let [_, .., last] = &trials[..] {
-            if last.outcome.agrees() && !last.attempt.is_fallback() {
-                (self.verifier.cache).store(&hint, &format!("{:?}", last.attempt))?;
+            // Whether idle traits are needed depends on the solution, which the hint does not know.
+            let is_smallest =
+                last.attempt.recipe.keeps_idle_traits == all[0].recipe.keeps_idle_traits;
+            if last.outcome.agrees() && !last.attempt.is_fallback() && is_smallest {
+                let position = all.iter().position(|&it| it == last.attempt);
+                self.verifier.cache.store(&hint, &position)?;
             }
         }
         Ok(trials)
@@ -111,7 +125,7 @@ impl<'a> Search<'a> {
         }
         // The last of these is migrated and readable, so its errors are the ones that remain.
         let is_pruned =
-            |it: &Attempt| it.pruning == Pruning::AllLibraries && it.edition == editions[0];
+            |it: &Attempt| it.recipe.pruning == Pruning::AllLibraries && it.edition == editions[0];
         let trial = trials.iter().rfind(|it| is_pruned(&it.attempt));
         let Trial { text, outcome, .. } = trial.unwrap_or(&trials[0]);
         let Outcome::Fails(message) = outcome else {
@@ -128,7 +142,7 @@ impl<'a> Search<'a> {
         let (oldest, newest) = (self.editions_in(text).min(), self.editions_in(text).max());
         let mut others = EDITIONS.to_vec();
         others.retain(|it| !tried.contains(it) && (oldest..=newest).contains(&Some(*it)));
-        let mut attempts = Attempt::all(&others);
+        let mut attempts = Attempt::all(self.draft, &others);
         attempts.retain(|attempt| !attempt.is_fallback());
         let trials = first_that_holds(&attempts, &mut self.texts, &self.verifier)?;
         let works = trials.last().filter(|trial| trial.outcome.agrees());
@@ -154,8 +168,13 @@ fn best_of(trials: &[Trial]) -> Option<(&Trial, &Compiled)> {
     });
     compiled.min_by_key(|&(trial, _)| {
         let (attempt, differs) = (trial.attempt, !trial.outcome.agrees());
-        let size = (attempt.pruning, attempt.is_readable);
-        (differs, size, attempt.edition, !attempt.is_migrated)
+        let size = (attempt.recipe.pruning, attempt.is_readable);
+        (
+            differs,
+            size,
+            attempt.edition,
+            attempt.recipe.migrated_to.is_none(),
+        )
     })
 }
 
@@ -164,7 +183,7 @@ fn fallback(first: &Trial, chosen: &Trial) -> String {
         Outcome::Fails(_) => "does not compile",
         Outcome::Compiles(_) => "does not do the same as the sources",
     };
-    let kind = match chosen.attempt.pruning {
+    let kind = match chosen.attempt.recipe.pruning {
         Pruning::AllLibraries => "that is not compacted",
         Pruning::OutsideLibraries => "with the workspace's libraries whole",
         Pruning::Off => "with all libraries whole",

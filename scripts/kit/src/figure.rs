@@ -1,6 +1,6 @@
 //! A picture on squared paper, with a caption, as SVG.
 //!
-//! It brings its own background, so it reads the same on a light page and on a dark one.
+//! A figure has its own background, so it reads the same on a light page and on a dark one.
 
 use std::fmt;
 

@@ -1,6 +1,9 @@
-//! Assertions on a solution's executable.
+//! Assertions on a solution's executable, and on a folder.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 /// The path of an executable, from `env!("CARGO_BIN_EXE_<name>")`.
@@ -51,4 +54,33 @@ pub fn ending(output: Output) -> (Option<i32>, String, String) {
         text(&output.stdout),
         text(&output.stderr),
     )
+}
+
+/// Does `work`, and asserts that it leaves all in `folder` as it was, but for `target/` and
+/// `Cargo.lock`.
+#[track_caller]
+pub fn leaving_unchanged<T>(folder: &Path, work: impl FnOnce() -> T) -> T {
+    let before = contents(folder);
+    let result = work();
+    let after = contents(folder);
+    let mut paths = before.keys().chain(after.keys());
+    let changed = paths.find(|&path| before.get(path) != after.get(path));
+    assert_eq!(changed, None, "this was added, changed or removed");
+    result
+}
+
+/// Only a plain file has bytes.
+fn contents(root: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+    let (mut found, mut pending) = (BTreeMap::new(), vec![root.to_owned()]);
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(folder).expect("a folder").flatten() {
+            let (path, kind) = (entry.path(), entry.file_type().expect("a type"));
+            if path != root.join("target") && entry.file_name() != "Cargo.lock" {
+                pending.extend(kind.is_dir().then(|| path.clone()));
+                let bytes = kind.is_file().then(|| fs::read(&path).ok()).flatten();
+                found.insert(path, bytes);
+            }
+        }
+    }
+    found
 }

@@ -1,5 +1,6 @@
 //! What a build by Cargo gave.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
@@ -11,11 +12,13 @@ use super::{Crate, PLATFORM};
 /// After a failure, it holds all that Cargo could make.
 #[derive(Default)]
 pub struct Build {
-    pub artifacts: Vec<Artifact>,
+    artifacts: Vec<Artifact>,
     scripts: Vec<BuildScript>,
     messages: Vec<CompilerMessage>,
     /// What Cargo itself said, from its first error on.
     complaint: String,
+    /// Other lines, such as what rustc was asked to print.
+    pub printed: Vec<String>,
     pub(super) has_succeeded: bool,
 }
 
@@ -28,6 +31,7 @@ impl Build {
             Message::TextLine(line) if line.starts_with("error") || !self.complaint.is_empty() => {
                 self.complaint.extend([&line, "\n"]);
             }
+            Message::TextLine(line) => self.printed.push(line),
             _ => {}
         }
     }
@@ -85,6 +89,21 @@ impl Build {
             files.retain(|file| matches!(file.extension(), Some("rlib" | "rmeta")));
         }
         Ok(files.into_iter().map(|file| file.as_std_path()).collect())
+    }
+
+    /// The flags that let a file use each of `crates` under its name, as this build made them.
+    pub fn extern_flags(&self, crates: &[(String, &Crate)]) -> Result<Vec<String>> {
+        let mut flags = Vec::new();
+        for (name, krate) in crates {
+            let flag = |file: &Path| format!("--extern={name}={}", file.display());
+            flags.extend(self.files_of(krate)?.into_iter().map(flag));
+        }
+        let targets = self.artifacts.iter().filter(|it| it.executable.is_none());
+        let libraries = targets.filter(|it| !it.target.is_custom_build());
+        let files = libraries.flat_map(|it| &it.filenames);
+        let folders: BTreeSet<_> = files.filter_map(|file| file.parent()).collect();
+        flags.extend(folders.iter().map(|it| format!("-Ldependency={it}")));
+        Ok(flags)
     }
 
     pub(super) fn executable(self) -> Result<PathBuf> {

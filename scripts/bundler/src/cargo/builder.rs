@@ -1,37 +1,50 @@
 //! Asking Cargo for a build. All builds use the release profile and one target folder.
 
-use std::env;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Message, Metadata, Package};
 
 use super::reach::Reach;
-use super::{Build, Solution};
+use super::toolchain::{own_rustc, program_in};
+use super::{Build, Solution, PLATFORM};
 use crate::options::Options;
 use crate::process::{ensure_disk_had_room, read_tethered};
 
 const WRAPPER: &str = include_str!("wrapper.sh");
 
-/// A judge knows nothing of the user's profile. Line tables put files and lines into a backtrace.
+/// A judge knows nothing of the user's profile. Debug level 1 puts lines into a backtrace.
 const PROFILE: [&str; 6] = [
     "lto=false",
     "panic='unwind'",
-    "overflow-checks=false",
+    "opt-level=3",
     "debug-assertions=false",
     "strip='none'",
-    "debug='line-tables-only'",
+    "debug=1",
+];
+
+/// What a profile can set for one package too, and so only rustc's flags can override.
+const PROFILE_FLAGS: [&str; 6] = [
+    "-Copt-level=3",
+    "-Coverflow-checks=off",
+    "-Cdebug-assertions=off",
+    "-Cstrip=none",
+    "-Cdebuginfo=1",
+    match cfg!(target_os = "macos") {
+        true => "-Csplit-debuginfo=unpacked",
+        false => "-Csplit-debuginfo=off",
+    },
 ];
 
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
     /// What the build scripts print and write.
     BuildScripts,
-    /// What rustc says about each library, even about a published one that is built already.
-    Diagnostics,
+    /// The libraries' metadata, against which rustc can check another crate.
+    Metadata,
     /// The solution's dependencies, but not the solution.
     Libraries,
     /// The solution, with these further arguments for its own rustc.
@@ -66,19 +79,19 @@ impl<'a> Builder<'a> {
     /// Every crate that is not a part of the compiler gets `flags`, and no others from the user.
     /// `wanted` is a first guess at the packages that are needed.
     pub fn build(&self, goal: Goal, flags: &[String], wanted: &[&'a Package]) -> Result<Build> {
-        self.build_with(None, goal, flags, wanted)
+        self.build_with(&own_rustc(), goal, flags, wanted)
     }
 
     /// With the compiler and the flags of the bundle's own executable.
     pub fn like_the_judge(&self, goal: Goal, wanted: &[&'a Package]) -> Result<Build> {
         let mut flags = self.options.run_flags();
         flags.push("-Ccodegen-units=16".to_owned()); // The default, in place of the workspace's mark.
-        self.build_with(self.options.rustc()?, goal, &flags, wanted)
+        self.build_with(&self.options.rustc()?, goal, &flags, wanted)
     }
 
     fn build_with(
         &self,
-        rustc: Option<PathBuf>,
+        rustc: &Path,
         goal: Goal,
         flags: &[String],
         wanted: &[&'a Package],
@@ -88,10 +101,11 @@ impl<'a> Builder<'a> {
         if let Goal::Program(_) = goal {
             reach.add(&self.solution.package.id);
         }
+        let flags = [&PROFILE_FLAGS.map(String::from), flags].concat();
         loop {
             let mut cargo = self.command(goal, &reach);
             cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-            cargo.envs(rustc.as_ref().map(|path| ("RUSTC", path)));
+            cargo.env("RUSTC", rustc); // Or `build.rustc` could give the two sides two compilers.
             let build = self.run(cargo, &reach)?;
             if matches!(goal, Goal::BuildScripts) || !reach.add_named(&build.missing_crates()) {
                 return Ok(build);
@@ -101,7 +115,7 @@ impl<'a> Builder<'a> {
 
     fn command(&self, goal: Goal, reach: &Reach<'a>) -> Command {
         let (subcommand, for_rustc) = match goal {
-            Goal::BuildScripts | Goal::Diagnostics => ("check", Vec::new()),
+            Goal::BuildScripts | Goal::Metadata => ("check", Vec::new()),
             // When rustc is asked a question, it compiles nothing.
             Goal::Libraries => ("rustc", vec!["--print=sysroot".to_owned()]),
             Goal::Program(arguments) => ("rustc", arguments.to_vec()),
@@ -111,19 +125,23 @@ impl<'a> Builder<'a> {
             true => "--example",
             false => "--bin",
         };
+        let can_keep_going = self.solution.workspace.can_keep_going;
         cargo
             .args([kind, self.solution.name()])
-            .args(["--release", "--keep-going", "--message-format=json"])
-            .args(matches!(goal, Goal::Diagnostics).then_some("-vv"))
+            .args(["--release", "--message-format=json"])
+            .args(can_keep_going.then_some("--keep-going"))
             .args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")))
             .args(self.marks_of_the_workspace(reach))
             .arg("--target-dir")
             .arg(&self.folder)
+            .env("CARGO_BUILD_BUILD_DIR", &self.folder)
             .env("CARGO_INCREMENTAL", "0")
             .env("RUSTC_WRAPPER", self.wrapper())
-            .envs(env::var_os("RUSTC_WRAPPER").map(|it| ("BUNDLER_USERS_WRAPPER", it)))
+            .envs(program_in("RUSTC_WRAPPER").map(|it| ("BUNDLER_USERS_WRAPPER", it)))
             .envs(reach.variables().iter().map(|name| (name, "1")))
-            .env_remove("CARGO_PKG_NAME"); // Or the wrapper would skip Cargo's questions to rustc.
+            // By these the wrapper tells who calls it.
+            .env_remove("CARGO_CRATE_NAME")
+            .env_remove("NUM_JOBS");
         if !for_rustc.is_empty() {
             cargo.arg("--").args(for_rustc);
         }
@@ -178,6 +196,13 @@ impl<'a> Builder<'a> {
         let path = self.wrapper();
         if fs::read_to_string(&path).is_ok_and(|text| text == WRAPPER) {
             return Ok(());
+        }
+        // Build scripts may have had false answers from another release's wrapper.
+        for built in ["release", PLATFORM].map(|it| self.folder.join(it)) {
+            if built.exists() {
+                fs::remove_dir_all(&built)
+                    .with_context(|| format!("cannot remove {}", built.display()))?;
+            }
         }
         fs::write(&path, WRAPPER).with_context(|| format!("cannot write {}", path.display()))?;
         #[cfg(unix)]

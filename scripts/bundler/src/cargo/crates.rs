@@ -5,11 +5,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, Target};
 
+use super::workspace::Question;
 use super::{Solution, Workspace};
 use crate::options::Options;
 use crate::process::stdout_of;
@@ -131,7 +133,7 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
     Ok(crates)
 }
 
-/// It lists the dependencies of a crate only where that crate first appears.
+/// The tree lists the dependencies of a crate only where that crate first appears.
 ///
 /// Each call reads the whole workspace. So packages that declare the same dependencies and
 /// features, as those from one template do, share a tree: only the name at its top would differ.
@@ -145,8 +147,9 @@ fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result
     let declared = (&package.dependencies, &package.features, locked);
     let chosen = (solution.features(options), options.no_default_features);
     let example_of = solution.is_example().then_some(&package.id);
-    let question = format!("{:?}", (declared, chosen, example_of));
-    solution.workspace.answers.get(question, || {
+    let question = (declared, chosen, example_of);
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(question);
+    solution.workspace.answers.get(Question::Tree(hash), || {
         let arguments = [edges, "--prefix=depth", "--format= {p}|{f}"];
         stdout_of(solution.cargo("tree", options).args(arguments))
     })

@@ -7,12 +7,14 @@ mod builder;
 mod crates;
 mod reach;
 mod solution;
+mod toolchain;
 mod workspace;
 
 pub use build::Build;
 pub use builder::{Builder, Goal};
 pub use crates::{crates_of, Crate};
 pub use solution::Solution;
+pub use toolchain::{minor_version, own_rustc};
 pub use workspace::Workspace;
 
 /// The platform that the bundler runs on, and so the one that it compiles for.

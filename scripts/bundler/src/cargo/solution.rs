@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, Package, Target};
+use cargo_metadata::{Edition, Metadata, Package, Target};
 
 use super::{Builder, Goal, Workspace, PLATFORM};
-use crate::cache::Cache;
 use crate::options::Options;
 
 /// A binary or an example of the workspace.
@@ -40,7 +39,7 @@ impl<'w> Solution<'w> {
     pub fn build(self, options: &Options) -> Result<PathBuf> {
         let builder = Builder::wait_for_turn(self, options)?;
         let build = builder.like_the_judge(Goal::Program(&[]), &[])?;
-        Cache::of(self.workspace)?.keep_copy(&build.executable()?)
+        self.workspace.cache()?.keep_copy(&build.executable()?)
     }
 
     /// Has Cargo build an example of the solution's package, and returns the executable.
@@ -51,10 +50,33 @@ impl<'w> Solution<'w> {
         Self { target, ..self }.build(&Options::default())
     }
 
+    /// The edition that its bundle has, unless a library needs a newer one.
+    pub fn edition(&self, options: &Options) -> Edition {
+        (options.edition).unwrap_or(self.target.edition.max(Edition::E2021))
+    }
+
+    /// The packages whose libraries it may use, each with the name that it knows that by.
+    pub(crate) fn libraries(&self, options: &Options) -> Result<Vec<(&'w str, &'w Package)>> {
+        let (metadata, own) = (self.metadata(options)?, self.package);
+        let edges = metadata.resolve.iter().flat_map(|it| &it[&own.id].deps);
+        let others = edges.map(|edge| (&*edge.name, &metadata[&edge.pkg]));
+        let library = own.targets.iter().find(|it| it.is_lib());
+        Ok(others.chain(library.map(|it| (&*it.name, own))).collect())
+    }
+
+    /// Before Cargo 1.77, an id is `NAME VERSION (path+URL)`, which `--package` does not take.
+    fn package_spec(&self) -> String {
+        let id = &self.package.id.repr;
+        let url = id
+            .split_once(" (path+")
+            .and_then(|it| it.1.strip_suffix(')'));
+        url.map_or(id.clone(), |url| format!("{url}#{}", self.package.name))
+    }
+
     /// A Cargo command for this solution, with its features.
     pub(super) fn cargo(&self, subcommand: &str, options: &Options) -> Command {
         let mut cargo = self.workspace.cargo();
-        cargo.args([subcommand, "--package", &self.package.id.repr]);
+        cargo.args([subcommand, "--package", &self.package_spec()]);
         // Under resolver 1, the features go to the package of this manifest.
         cargo.args(["--manifest-path", self.package.manifest_path.as_str()]);
         cargo.args(["--features", &self.features(options).join(",")]);

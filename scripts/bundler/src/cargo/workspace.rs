@@ -2,14 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::Value;
 
+use super::toolchain::{ask_for_version, cargo_in};
 use super::{Solution, PLATFORM};
+use crate::cache::Cache;
 use crate::memo::{once, Answers};
 use crate::process::stdout_of;
 
@@ -18,8 +20,20 @@ pub struct Workspace {
     metadata: Metadata,
     with_all_features: OnceLock<Result<Metadata>>,
     /// Questions to Cargo and rustc that many solutions share.
-    pub(super) answers: Answers,
+    pub(super) answers: Answers<Question, String>,
     pub(super) building: Mutex<Vec<String>>,
+    /// Cargo knows `--keep-going`.
+    pub(super) can_keep_going: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    /// Of this compiler.
+    Version(PathBuf),
+    /// The metadata with every feature on.
+    AllFeatures,
+    /// The tree of any package whose declarations have this hash.
+    Tree(u64),
 }
 
 impl Workspace {
@@ -28,8 +42,16 @@ impl Workspace {
         let root = root
             .canonicalize()
             .with_context(|| format!("cannot open {}", root.display()))?;
+        let metadata = metadata_text(&root, &[]).and_then(|it| Ok(MetadataCommand::parse(it)?));
+        // Only a Cargo before 1.77 has spaces in its ids, so a newer one need not be asked.
+        let is_recent = |it: &Metadata| !it.packages.iter().any(|it| it.id.repr.contains(' '));
+        let old_version = match metadata.as_ref().is_ok_and(is_recent) {
+            true => None,
+            false => ask_for_version(&root)?,
+        };
         Ok(Self {
-            metadata: MetadataCommand::parse(metadata_text(&root, &[])?)?,
+            metadata: metadata?,
+            can_keep_going: old_version.is_none_or(|minor| minor >= 74),
             with_all_features: OnceLock::new(),
             answers: Answers::default(),
             building: Mutex::default(),
@@ -100,7 +122,7 @@ impl Workspace {
     /// Asking takes a quarter of the time of a small compilation.
     pub(crate) fn version_of(&self, rustc: &Path) -> Result<String> {
         let ask = || stdout_of(Command::new(rustc).arg("-vV").current_dir(self.root()));
-        self.answers.get(format!("{rustc:?} -vV"), ask)
+        self.answers.get(Question::Version(rustc.to_owned()), ask)
     }
 
     /// The `rust-version` of a package as it is written. [`Package`] makes 1.70.0 of 1.70.
@@ -122,6 +144,10 @@ impl Workspace {
         Ok(folder)
     }
 
+    pub(crate) fn cache(&self) -> Result<Cache> {
+        self.build_folder("compiled").map(Cache::in_folder)
+    }
+
     /// This may download more crates, so it is read only for a solution that asks for features.
     pub(super) fn metadata_with_all_features(&self) -> Result<&Metadata> {
         once(&self.with_all_features, || {
@@ -131,7 +157,7 @@ impl Workspace {
 
     fn text_with_all_features(&self) -> Result<String> {
         let ask = || metadata_text(self.root(), &["--all-features"]);
-        self.answers.get("metadata".to_owned(), ask)
+        self.answers.get(Question::AllFeatures, ask)
     }
 
     fn programs(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<Solution<'_>> {
@@ -154,10 +180,4 @@ fn metadata_text(root: &Path, flags: &[&str]) -> Result<String> {
     // Without the filter, Cargo would download the crates of every other platform.
     cargo.args(["metadata", "--format-version=1", "--filter-platform"]);
     stdout_of(cargo.arg(PLATFORM).args(flags))
-}
-
-fn cargo_in(root: &Path) -> Command {
-    let mut command = Command::new("cargo");
-    command.current_dir(root).stdin(Stdio::null());
-    command
 }

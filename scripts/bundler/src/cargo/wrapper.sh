@@ -4,12 +4,17 @@
 # Such a package gets empty files, which rustc refuses to load. They depend on the variable that
 # asked for them, so Cargo builds the real ones as soon as that variable is gone.
 
-variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-} ${CARGO_PKG_VERSION-}" | LC_ALL=C tr -c A-Za-z0-9 _)
-if ! printenv "$variable" > /dev/null; then
+compile() {
     exec ${BUNDLER_USERS_WRAPPER:+"$BUNDLER_USERS_WRAPPER"} "$@"
+}
+
+# Build scripts call this file too, and need true answers. Only they have NUM_JOBS.
+variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-} ${CARGO_PKG_VERSION-}" | LC_ALL=C tr -c A-Za-z0-9 _)
+if [ -n "${NUM_JOBS-}" ] || [ -z "${CARGO_CRATE_NAME-}" ] || ! printenv "$variable" > /dev/null; then
+    compile "$@"
 fi
 
-previous='' suffix='' types=''
+previous='' folder='' suffix='' types=''
 for argument; do
     case $previous/$argument in
         --out-dir/*) folder=$argument ;;
@@ -19,6 +24,12 @@ for argument; do
     previous=$argument
 done
 name=$CARGO_CRATE_NAME$suffix
+
+# Whoever calls, nothing is touched outside the folder of this file.
+case $folder in
+    "${0%/*}"/*) ;;
+    *) compile "$@" ;;
+esac
 
 set -e
 cd "$folder"

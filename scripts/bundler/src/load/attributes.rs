@@ -74,18 +74,22 @@ impl<'t> Attribute<'t> {
             // Under a tool's attribute, rustc would not let a path name an exported macro.
             "rustfmt" | "clippy" if is_library => return None,
             // A library is no longer a crate.
-            "no_std" | "crate_name" | "crate_type" | "feature" | "recursion_limit"
-            | "type_length_limit"
-                if is_library =>
-            {
-                return None
+            "crate_name" | "crate_type" if is_library => return None,
+            "no_std" | "feature" | "recursion_limit" | "type_length_limit" if is_library => {
+                let attribute = self.spelled(hash, &self.file.text[self.content.range()]);
+                self.file.reading.notes.borrow_mut().crate_attributes += &attribute;
+                return None;
             }
             _ => self.file.text[self.content.range()].to_owned(),
         };
-        Some(match &self.when {
+        Some(self.spelled(hash, &content))
+    }
+
+    fn spelled(&self, hash: &str, content: &str) -> String {
+        match &self.when {
             Condition::Open(predicate) => format!("{hash}[cfg_attr({predicate}, {content})]"),
             Condition::Settled(_) => format!("{hash}[{content}]"),
-        })
+        }
     }
 
     /// A `warn` can lower a lint that denies by default, and then it must not just go. Those of

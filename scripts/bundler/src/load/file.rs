@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure, Context, Error, Result};
 
 use super::reading::Reading;
+use super::unused::without_unused_imports;
 use crate::cargo::Crate;
 use crate::syntax::{items, lex, Item, Token};
 
@@ -40,10 +41,8 @@ impl<'a> File<'a> {
         let unreadable = || format!("cannot read {}", shown(path, krate));
         let real_path = path.canonicalize().with_context(unreadable)?;
         reading.will_read(path);
-        let mut text = fs::read_to_string(path).with_context(unreadable)?;
-        if let Some(migration) = reading.migration {
-            text = migration.apply(&real_path, &text)?;
-        }
+        let text = fs::read_to_string(path).with_context(unreadable)?;
+        let text = without_unused_imports(text, &real_path, reading.unused);
         let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         if text
             .strip_prefix("#!")

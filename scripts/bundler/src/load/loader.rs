@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::{anyhow, Context, Error, Result};
 
 use super::reading::{Environment, Notes, Reading};
-use super::{stand_ins_for_macros, text_of, Migration};
+use super::{stand_ins_for_macros, text_of, UnusedImport};
 use crate::cargo::{Build, Builder, Crate, Goal, Solution};
 use crate::memo::once;
 use crate::options::Options;
@@ -36,20 +36,15 @@ impl<'w> Loader<'w> {
 
     /// The crate as it is written, which is read once.
     pub fn load(&self, crates: &[Crate], index: usize) -> Result<&Loaded> {
-        once(&self.loaded[index], || self.read(crates, index, None))
+        once(&self.loaded[index], || self.read(crates, index, &[]))
     }
 
     /// An error here is the machine's fault. The crate's own are its obstacle.
-    pub fn read(
-        &self,
-        crates: &[Crate],
-        index: usize,
-        migration: Option<&Migration>,
-    ) -> Result<Loaded> {
+    pub fn read(&self, crates: &[Crate], index: usize, unused: &[UnusedImport]) -> Result<Loaded> {
         let reading = Reading {
             own: self.environment(crates, index)?,
             solution: self.environment(crates, 0)?,
-            migration,
+            unused,
             notes: Default::default(),
         };
         let (text, obstacle) = if crates[index].target.is_proc_macro() {

@@ -5,9 +5,9 @@ mod cfg;
 mod file;
 mod includes;
 mod loader;
-mod migration;
 mod modules;
 mod reading;
+mod unused;
 mod walk;
 
 use anyhow::{ensure, Result};
@@ -16,9 +16,9 @@ use unicode_normalization::{is_nfc, UnicodeNormalization};
 use crate::syntax::{items, lex, Edits, Item, Kind, Tokens};
 use file::File;
 pub use loader::{Loaded, Loader};
-pub use migration::Migration;
 use reading::Reading;
 pub use reading::Stamp;
+pub use unused::UnusedImport;
 
 /// The text of the crate, or the reason why it cannot be inlined.
 fn text_of(reading: &Reading) -> Result<String> {
@@ -29,9 +29,7 @@ fn text_of(reading: &Reading) -> Result<String> {
     );
     reading.will_read(krate.package.manifest_path.as_ref());
     let file = File::root(reading)?;
-    let text = walk::inline(&file, &modules::Folders::beside(&file.path))?;
-    let attribute = reading.migration.map(Migration::attribute);
-    with_normal_names(attribute.unwrap_or_default() + &text)
+    with_normal_names(walk::inline(&file, &modules::Folders::beside(&file.path))?)
 }
 
 /// An empty macro for each of a crate's procedural macros, so that a use of one can be traced.

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use cargo_metadata::BuildScript;
 
-use super::Migration;
+use super::UnusedImport;
 use crate::cargo::Crate;
 
 /// What Cargo tells rustc about a crate: its features, `cfg`s and variables.
@@ -21,7 +21,8 @@ pub struct Environment<'a> {
 pub struct Reading<'a> {
     pub own: Environment<'a>,
     pub solution: Environment<'a>,
-    pub migration: Option<&'a Migration>,
+    /// These are left out.
+    pub unused: &'a [UnusedImport],
     pub notes: RefCell<Notes>,
 }
 
@@ -30,6 +31,8 @@ pub struct Notes {
     pub files: Vec<Stamp>,
     /// The string literal of each `compile_error!` that stands for what could not be inlined.
     pub refusals: Vec<String>,
+    /// Those that a library has lost, such as `#![no_std]`, and that it needs as a crate.
+    pub crate_attributes: String,
 }
 
 /// A file, and when it had last been saved before it was read.

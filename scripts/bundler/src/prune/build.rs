@@ -6,16 +6,21 @@ use anyhow::{ensure, Result};
 
 use super::index::{Id, Index, LibraryModule, Names, Node, Role, ROOT};
 use super::macro_calls::{definitions, macros_defined, Definitions};
-use crate::syntax::{imports, items, Item, ItemKind, Token, Tokens};
+use crate::syntax::{imports, items, Item, ItemKind, Kind, Token, Tokens};
 
 pub fn index<'t>(tokens: &'t [Token<'t>], libraries: &'t [LibraryModule<'t>]) -> Result<Index<'t>> {
+    let all = tokens.flattened();
+    let calls = all
+        .windows(3)
+        .filter(|it| it[1].text == "!" && it[2].kind == Kind::Group);
     let mut index = Index {
         nodes: Vec::new(),
         scopes: HashMap::from([(ROOT, Names::default())]),
         targets: Vec::new(),
         sources: Vec::new(),
         textual_macros: HashMap::new(),
-        macro_names: macro_names(tokens),
+        macro_names: macro_names(&all),
+        called_macros: calls.map(|call| call[0].word()).collect(),
         library_roots: Vec::new(),
         libraries,
     };
@@ -186,8 +191,7 @@ impl<'t> Index<'t> {
     }
 }
 
-fn macro_names<'t>(tokens: &'t [Token<'t>]) -> HashSet<&'t str> {
-    let all = tokens.flattened();
+fn macro_names<'t>(all: &[&Token<'t>]) -> HashSet<&'t str> {
     let names = all
         .windows(3)
         .filter(|window| window[0].text == "macro_rules" || window[1].text == "as");

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::index::{Id, Index, LibraryModule, Role};
 use super::mark::Liveness;
-use crate::syntax::{retain_imports, Edits, Token, Tokens};
+use crate::syntax::{retain_imports, thin_import, Edits, Token, Tokens};
 
 /// What is left of `library`, whose module is `root` and whose text ends `source`.
 pub fn cut(
@@ -46,13 +46,7 @@ pub fn cut(
             continue;
         }
         if nodes.iter().any(|&id| is_dead(id)) {
-            let is_kept = |last: &Token| {
-                let is_leaf = |id: Id| match &index.nodes[id].role {
-                    Role::Import(import) => import.last.start == last.start,
-                    _ => false,
-                };
-                nodes.iter().any(|&id| is_leaf(id) && !is_dead(id))
-            };
+            let is_kept = |last: &Token| is_kept(last, nodes, index, liveness);
             edits.replace(
                 item.from_keyword.range(),
                 retain_imports(item, &is_kept).unwrap_or_default(),
@@ -65,6 +59,27 @@ pub fn cut(
         }
     }
     edits.apply_from(source.len() - library.text.len(), source)
+}
+
+/// The solution without its dead imports. Its lines keep their numbers.
+pub fn cut_solution(source: &str, index: &Index, liveness: &[Liveness]) -> String {
+    let start = |id: Id| index.nodes[id].item.tokens.range().start;
+    let own = index.ids().take_while(|&id| index.library_of(id).is_none());
+    let leaves = Vec::from_iter(own.filter(|&id| matches!(index.nodes[id].role, Role::Import(_))));
+    let mut edits = Edits::default();
+    for nodes in leaves.chunk_by(|&one, &other| start(one) == start(other)) {
+        let is_kept = |last: &Token| is_kept(last, nodes, index, liveness);
+        thin_import(&index.nodes[nodes[0]].item, &is_kept, source, &mut edits);
+    }
+    edits.apply(source)
+}
+
+/// Whether the one of `leaves` that ends in `last` stays.
+fn is_kept(last: &Token, leaves: &[Id], index: &Index, liveness: &[Liveness]) -> bool {
+    leaves.iter().any(|&id| {
+        matches!(&index.nodes[id].role, Role::Import(import) if import.last.start == last.start)
+            && liveness[id] != Liveness::Dead
+    })
 }
 
 /// The end of the last token before a node.

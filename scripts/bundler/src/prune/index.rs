@@ -16,7 +16,7 @@ pub struct LibraryModule<'a> {
     pub text: &'a str,
     pub is_ours: bool,
     pub is_kept_whole: bool,
-    /// Its module is empty so far, but might define anything.
+    /// The library's module is empty so far, but might define anything.
     pub is_unread: bool,
 }
 
@@ -69,6 +69,8 @@ pub struct Index<'t> {
     pub textual_macros: HashMap<(Id, &'t str), Vec<Id>>,
     /// Every name under which a macro that is not from `std` might be called.
     pub macro_names: HashSet<&'t str>,
+    /// Every name that is called as a macro.
+    pub called_macros: HashSet<&'t str>,
     pub library_roots: Vec<Id>,
     pub libraries: &'t [LibraryModule<'t>],
 }
@@ -78,6 +80,10 @@ impl<'t> Index<'t> {
     pub fn library_of(&self, id: Id) -> Option<&LibraryModule<'t>> {
         let position = self.library_roots.binary_search(&self.nodes[id].crate_root);
         Some(&self.libraries[position.ok()?])
+    }
+
+    pub fn is_ours(&self, id: Id) -> bool {
+        self.library_of(id).is_none_or(|library| library.is_ours)
     }
 
     pub fn ids(&self) -> Range<Id> {

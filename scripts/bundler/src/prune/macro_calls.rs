@@ -119,6 +119,10 @@ pub fn macros_defined<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Vec
     for body in expansions.bodies.iter().chain([&call.from_keyword]) {
         find_macro_rules(body, &mut defined);
     }
+    // Of all the arguments, only one that is called somewhere can matter as a macro.
+    expansions
+        .arguments
+        .retain(|it| index.called_macros.contains(it));
     let names = |name: &Token<'t>| match name.kind {
         Kind::Metavariable => Vec::from_iter(expansions.arguments.iter().copied()),
         _ => vec![name.word()],

@@ -7,6 +7,7 @@ use super::mentions::{mentions, Mention, Position};
 use super::resolve::Resolution;
 use super::rules::{rules_for, Rule};
 use super::traits::{offers, Offer};
+use super::witness::Witness;
 use crate::syntax::{ItemKind, Token};
 
 /// Why a node stays.
@@ -19,9 +20,14 @@ pub enum Liveness {
 }
 
 /// The liveness of each node of `index`, given the nodes that stay in any case.
-pub fn mark(index: &Index, roots: impl Iterator<Item = Id>) -> Vec<Liveness> {
+pub fn mark(
+    index: &Index,
+    roots: impl Iterator<Item = Id>,
+    witness: Option<&Witness>,
+) -> Vec<Liveness> {
     let mut marker = Marker {
         index,
+        witness,
         liveness: vec![Liveness::Dead; index.nodes.len()],
         pending: Vec::new(),
         seen: HashSet::new(),
@@ -32,6 +38,7 @@ pub fn mark(index: &Index, roots: impl Iterator<Item = Id>) -> Vec<Liveness> {
         overrides: HashSet::new(),
         open_modules: HashSet::new(),
         searched: HashSet::new(),
+        crates_as_arguments: Vec::new(),
     };
     roots.for_each(|id| marker.keep(id, Liveness::Live));
     let rules: Vec<Rule> = index.ids().flat_map(|id| rules_for(index, id)).collect();
@@ -41,6 +48,7 @@ pub fn mark(index: &Index, roots: impl Iterator<Item = Id>) -> Vec<Liveness> {
             marker.follow(module, mention);
         }
         let progress = marker.progress();
+        marker.follow_crates_as_arguments();
         marker.apply_rules(&rules);
         marker.search_open_modules();
         marker.keep_traits_in_scope(&offers);
@@ -52,6 +60,7 @@ pub fn mark(index: &Index, roots: impl Iterator<Item = Id>) -> Vec<Liveness> {
 
 struct Marker<'t, 'i> {
     index: &'i Index<'t>,
+    witness: Option<&'i Witness<'i>>,
     liveness: Vec<Liveness>,
     /// Mentions to follow, each with the module that it is read in.
     pending: Vec<(Id, Mention<'t>)>,
@@ -67,6 +76,8 @@ struct Marker<'t, 'i> {
     open_modules: HashSet<(Id, Id)>,
     /// Each such pair, with a name that has been looked up for it.
     searched: HashSet<(Id, Id, &'t str)>,
+    /// A module, and the name of a crate's root that it passes to a macro.
+    crates_as_arguments: Vec<(Id, &'t str)>,
 }
 
 impl<'t> Marker<'t, '_> {
@@ -108,6 +119,16 @@ impl<'t> Marker<'t, '_> {
         match mention {
             Mention::Path(path) => self.follow_path(module, &path, false),
             Mention::OpenPath(path) => self.follow_path(module, &path, true),
+            Mention::Argument(name) => {
+                let targets = self.index.resolve(module, &[name]).targets;
+                let is_crate = targets
+                    .iter()
+                    .any(|&id| self.index.nodes[id].crate_root == id);
+                self.crates_as_arguments
+                    .extend(is_crate.then_some((module, name)));
+                self.follow_path(module, &[name], !is_crate);
+            }
+            Mention::PathFromArgument => {}
             Mention::Member(name) => self.use_member(module, name),
             Mention::Override(name) => drop(self.overrides.insert(name)),
             Mention::Captured(name) => {
@@ -127,10 +148,23 @@ impl<'t> Marker<'t, '_> {
         }
     }
 
+    /// In `input! { num: usize }` the name is a variable, because that macro makes no path of it.
+    fn follow_crates_as_arguments(&mut self) {
+        let is_path = |it: &mut (Id, &str)| self.seen.contains(&(it.0, Mention::PathFromArgument));
+        for (module, name) in Vec::from_iter(self.crates_as_arguments.extract_if(.., is_path)) {
+            self.follow_path(module, &[name], true);
+        }
+    }
+
     fn follow_path(&mut self, module: Id, path: &[&'t str], opens: bool) {
         let mut found = self.index.resolve(module, path);
         if path.len() == 1 && !opens {
             found.needs.retain(|&id| !self.index.is_module(id)); // It is a variable.
+        }
+        let witness = self.witness.filter(|_| self.index.is_ours(module));
+        if matches!((witness, path), (Some(it), [name]) if it.rules_out(self.index, name, &found.targets))
+        {
+            return;
         }
         self.words.extend(path);
         // What looks like a module may be a type of the same name, such as `f64` or a parameter.
@@ -206,8 +240,13 @@ impl<'t> Marker<'t, '_> {
     fn search_open_modules(&mut self) {
         for (module, open) in self.open_modules.clone() {
             for source in &self.index.sources[open] {
-                for &name in self.index.scopes[source].named.keys() {
-                    if self.words.contains(name) && self.searched.insert((module, open, name)) {
+                for (&name, ids) in &self.index.scopes[source].named {
+                    // Crates are in no crate's scope. They only stand beside the solution's names.
+                    let is_crate = ids.iter().all(|id| self.index.library_roots.contains(id));
+                    if !is_crate
+                        && self.words.contains(name)
+                        && self.searched.insert((module, open, name))
+                    {
                         let found = self.index.resolve(open, &["self", name]);
                         self.keep_resolved(module, name, found, true);
                     }
@@ -225,19 +264,21 @@ impl<'t> Marker<'t, '_> {
         let in_modules = self
             .members_by_module
             .iter()
-            .map(|(&module, used)| (module, used));
+            .map(|(&module, used)| (module, module, used));
         let in_open_modules = self
             .open_modules
             .iter()
-            .map(|&(_, open)| (open, &self.members));
+            .map(|&(user, open)| (user, open, &self.members));
         let mut kept = Vec::new();
-        for (module, used) in in_modules.chain(in_open_modules) {
+        for (user, module, used) in in_modules.chain(in_open_modules) {
             let sources = &index.sources[module];
+            let witness = self.witness.filter(|_| index.is_ours(user));
             let mut wanted = Vec::new();
             for (&id, offer) in offers {
                 if sources.binary_search(&index.nodes[id].module).is_ok()
                     && index.is_visible(id, module)
                     && offer.meets(used)
+                    && witness.is_none_or(|it| it.allows(index, id, offer, used))
                 {
                     let is_certain = matches!(offer, Offer::Members(_));
                     kept.push((

@@ -12,6 +12,10 @@ pub enum Mention<'t> {
     Path(Vec<&'t str>),
     /// The same, and if it is a module, its names may be used without it: `use a::*;` in a block.
     OpenPath(Vec<&'t str>),
+    /// One name among a macro's arguments: mostly a variable, but the macro may make it a path.
+    Argument(&'t str),
+    /// `$name::` in a macro, which does that.
+    PathFromArgument,
     /// `.name(..)`, or `::name` after something that is no plain path.
     Member(&'t str),
     /// `fn name` in an impl, which compiles only while its trait has that method.
@@ -56,6 +60,12 @@ impl<'t> Scanner<'t, '_> {
             match token.kind {
                 Kind::Name => self.name(tokens, at, position),
                 Kind::Keyword => self.keyword(&tokens[at..]),
+                Kind::Metavariable
+                    if tokens.word(at + 1) == "::"
+                        || matches!(tokens.word_before(at), "use" | "crate") =>
+                {
+                    self.found.push(Mention::PathFromArgument)
+                }
                 Kind::Literal if token.text.contains(['{', '\\']) => {
                     self.found
                         .extend(captured_names(&token.string().unwrap_or_default()));
@@ -107,10 +117,10 @@ impl<'t> Scanner<'t, '_> {
             _ => {
                 let path = tokens.path_starting_at(at);
                 let goes_on = tokens.word(at + 2 * path.len() - 1) == "::";
-                self.found.push(if is_argument || goes_on {
-                    Mention::OpenPath(path)
-                } else {
-                    Mention::Path(path)
+                self.found.push(match path[..] {
+                    [only] if is_argument && !goes_on => Mention::Argument(only),
+                    _ if is_argument || goes_on => Mention::OpenPath(path),
+                    _ => Mention::Path(path),
                 });
             }
         }

@@ -45,36 +45,71 @@ mod rules;
 #[cfg(test)]
 mod tests;
 mod traits;
+mod witness;
 
 use anyhow::Result;
 
 use crate::syntax::lex;
-use index::Id;
 pub use index::LibraryModule;
+use index::{Id, Index, Role};
 use mark::mark;
+pub use witness::Called;
+use witness::Witness;
 
-/// What is left of each of `libraries`, which is nothing if `solution` does not reach it.
-pub fn prune(solution: &str, libraries: &[LibraryModule]) -> Result<Vec<String>> {
+/// The imports of the user's code that stay.
+#[derive(Clone, Copy)]
+pub enum Imports<'a> {
+    /// All of the solution's.
+    All,
+    /// Those that a name or a method's name can mean.
+    Named,
+    /// The same, but another crate's trait or function only if Cargo's build calls it.
+    Called(&'a Called),
+}
+
+/// What is left of `solution`, and of each of `libraries`: nothing, if it is not reached.
+pub fn prune(
+    solution: &str,
+    libraries: &[LibraryModule],
+    imports: Imports,
+) -> Result<(String, Vec<String>)> {
     let texts = libraries.iter().map(|library| library.text);
     let source: String = [solution].into_iter().chain(texts).collect();
     let tokens = lex(&source)?;
     let index = build::index(&tokens, libraries)?;
-    let is_root = |&id: &Id| {
-        index
-            .library_of(id)
-            .is_none_or(|library| library.is_kept_whole)
-            || index.nodes[id].item.acts_when_linked()
+    let is_root = |&id: &Id| match index.library_of(id) {
+        Some(library) => library.is_kept_whole || index.nodes[id].item.acts_when_linked(),
+        None => matches!(imports, Imports::All) || !imports_from_a_library(&index, id),
     };
-    let liveness = mark(&index, index.ids().filter(is_root));
+    let witness = match imports {
+        Imports::Called(called) => Some(Witness::new(called, &index, &tokens)),
+        _ => None,
+    };
+    let liveness = mark(&index, index.ids().filter(is_root), witness.as_ref());
 
     let mut end = solution.len();
     let cut = |(library, &root): (&LibraryModule, &Id)| {
         end += library.text.len();
         cut::cut(&source[..end], library, root, &index, &liveness)
     };
-    Ok(libraries
+    let left = libraries
         .iter()
         .zip(&index.library_roots)
         .map(cut)
-        .collect())
+        .collect();
+    Ok((cut::cut_solution(solution, &index, &liveness), left))
+}
+
+/// Not the import of a crate itself, which can be there for that crate's effects.
+fn imports_from_a_library(index: &Index, id: Id) -> bool {
+    let Role::Import(import) = &index.nodes[id].role else {
+        return false;
+    };
+    let found = index.resolve(index.nodes[id].module, &import.words());
+    let is_a_crate = |id: &Id| !import.is_glob() && index.library_roots.contains(id);
+    let mut passed = found.needs.iter().chain(&found.targets);
+    !import.is_from_std()
+        && import.leading_colons.is_none()
+        && !found.targets.iter().any(is_a_crate)
+        && passed.any(|&id| index.library_of(id).is_some())
 }

@@ -105,6 +105,12 @@ impl<'t> Index<'t> {
                 |&id: &Id| matches!(self.nodes[id].item.kind, Function | Constant | MacroRules);
             self.meanings(id).is_empty() || !self.meanings(id).iter().all(is_value)
         };
+        // A module or a type has no namesake that a macro call could have made.
+        let mut own = self.scopes[&module].named.get(name).into_iter().flatten();
+        let is_settled = (!is_last || name.starts_with(char::is_uppercase))
+            && own.any(|id| can_start_path(id) && self.is_visible(*id, module));
+        let may_define_it =
+            |id: Id| self.may_define_any_name(id) && (!is_settled || self.is_glob(id));
         let mut bindings = Vec::new();
         for source in &self.sources[module] {
             let scope = &self.scopes[source];
@@ -114,12 +120,7 @@ impl<'t> Index<'t> {
                 .into_iter()
                 .flatten()
                 .filter(|id| is_last || can_start_path(id));
-            let candidates = named.chain(
-                scope
-                    .unnamed
-                    .iter()
-                    .filter(|&&id| self.may_define_any_name(id)),
-            );
+            let candidates = named.chain(scope.unnamed.iter().filter(|&&id| may_define_it(id)));
             bindings.extend(candidates.filter(|&&id| self.is_visible(id, module)));
         }
         needs.extend(self.globs_towards(module, &bindings));

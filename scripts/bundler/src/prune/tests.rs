@@ -49,7 +49,9 @@ fn the_example_in_the_module_doc_is_true() {
         .unwrap()
         .replace("//!", "");
     let (solution, text) = doc.split_at(doc.find("mod lib").unwrap());
-    let left = &prune(&solution["text".len()..], &library(text)).unwrap()[0];
+    let left = &prune(&solution["text".len()..], &library(text), Imports::Named)
+        .unwrap()
+        .1[0];
     for kept in [
         "#[allow(unused_imports)]\nuse std::fmt::Write;",
         "// 2",
@@ -68,7 +70,14 @@ fn keeps_heavy(macros: &str, implementor: &str) -> bool {
         mod other {{ use super::Make; {macros}
         impl Make for {implementor} {{ fn make() {{ heavy() }} }} fn heavy() {{}} }} }}"
     );
-    prune("fn main() { <u8 as lib::Make>::make() }", &library(&text)).unwrap()[0].contains("heavy")
+    prune(
+        "fn main() { <u8 as lib::Make>::make() }",
+        &library(&text),
+        Imports::Named,
+    )
+    .unwrap()
+    .1[0]
+        .contains("heavy")
 }
 
 #[test]

@@ -4,11 +4,27 @@ use std::ops::Range;
 
 /// Replacements of byte ranges. Different edits must not overlap.
 #[derive(Default)]
-pub struct Edits(Vec<(Range<usize>, String)>);
+pub struct Edits(Vec<(Range<usize>, Replacement)>);
+
+#[derive(PartialEq)]
+enum Replacement {
+    Text(String),
+    /// The white space around it goes too.
+    Nothing,
+}
 
 impl Edits {
+    /// An empty text is a removal.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
-        self.0.push((range, text.into()));
+        match text.into() {
+            text if text.is_empty() => self.remove(range),
+            text => self.overwrite(range, text),
+        }
+    }
+
+    /// Leaves the line, even if it is then empty.
+    pub fn overwrite(&mut self, range: Range<usize>, text: String) {
+        self.0.push((range, Replacement::Text(text)));
     }
 
     pub fn insert(&mut self, at: usize, text: impl Into<String>) {
@@ -17,7 +33,7 @@ impl Edits {
 
     /// Also removes the line, if nothing else is on it.
     pub fn remove(&mut self, range: Range<usize>) {
-        self.replace(range, "");
+        self.0.push((range, Replacement::Nothing));
     }
 
     pub fn apply(self, source: &str) -> String {
@@ -30,12 +46,14 @@ impl Edits {
         self.0.dedup();
         let mut result = String::with_capacity(source.len() - start);
         let mut copied = start;
-        for (range, text) in self.0 {
+        for (range, replacement) in self.0 {
             result += &source[copied..range.start];
-            result += &text;
             copied = range.end;
-            if text.is_empty() {
-                copied = source.len() - close_gap(&mut result, &source[copied..]).len();
+            match replacement {
+                Replacement::Text(text) => result += &text,
+                Replacement::Nothing => {
+                    copied = source.len() - close_gap(&mut result, &source[copied..]).len();
+                }
             }
         }
         result + &source[copied..]

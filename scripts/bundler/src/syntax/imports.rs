@@ -1,6 +1,7 @@
 //! The leaves of a `use` tree.
 
-use super::items::Item;
+use super::edits::Edits;
+use super::items::{Item, ItemKind};
 use super::tokens::{Token, Tokens};
 
 /// One leaf: `a::b`, `a::b as c` or `a::*`.
@@ -26,9 +27,26 @@ impl<'t> Import<'t> {
         (!self.is_glob()).then(|| name.word())
     }
 
+    pub fn is_from_std(&self) -> bool {
+        (self.path.first()).is_some_and(|it| matches!(it.word(), "std" | "core" | "alloc"))
+    }
+
     pub fn words(&self) -> Vec<&'t str> {
         self.path.iter().map(|segment| segment.word()).collect()
     }
+}
+
+/// The `use` items at any depth, but for those in a macro's rules.
+pub fn use_items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
+    let mut found = Vec::new();
+    while let Some(token) = tokens.first() {
+        let is_taken = |it: &Item| matches!(it.kind, ItemKind::Use | ItemKind::MacroRules);
+        let item = Item::starting(tokens).filter(is_taken);
+        found.extend(item.filter(|it| it.kind == ItemKind::Use));
+        found.extend(use_items(&token.inner));
+        tokens = &tokens[item.map_or(1, |it| it.tokens.len())..];
+    }
+    found
 }
 
 /// The leaves of a `use` item, in order.
@@ -42,6 +60,19 @@ pub fn imports<'t>(item: &Item<'t>) -> Vec<Import<'t>> {
 /// passes `keep`. `None` if no leaf does.
 pub fn retain_imports(item: &Item, keep: &dyn Fn(&Token) -> bool) -> Option<String> {
     Some(format!("use {};", retain(tree_of(item), keep)?))
+}
+
+/// Cuts the leaves that do not pass `keep` out of a `use` in `source`, and keeps its lines.
+pub fn thin_import(item: &Item, keep: &dyn Fn(&Token) -> bool, source: &str, edits: &mut Edits) {
+    if imports(item).iter().all(|leaf| keep(leaf.last)) {
+        return;
+    }
+    let (range, text) = match retain_imports(item, keep) {
+        Some(text) => (item.from_keyword.range(), text),
+        None => (item.tokens.range(), String::new()),
+    };
+    let line_ends = "\n".repeat(source[range.clone()].matches('\n').count());
+    edits.overwrite(range, text + &line_ends);
 }
 
 fn tree_of<'t>(item: &Item<'t>) -> &'t [Token<'t>] {

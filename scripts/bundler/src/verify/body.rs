@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::dialect::{library, llvm};
 use super::flow::essence;
 use super::ir::{callee, is_indirect_call, label, Line, Symbol};
 use super::names::is_from;
@@ -42,7 +43,7 @@ impl<'a> Body<'a> {
             .filter(|line| line.get(3) == Some(&"invariant"));
         let in_vtable: HashSet<&str> = vtable_loads.flat_map(|it| it.last().copied()).collect();
         let path = symbol.path();
-        let has_type_ids = path.contains("core::any::") || path.contains("core::error::");
+        let has_type_ids = library::WITH_TYPE_IDS.iter().any(|it| path.contains(it));
 
         let (mut body, mut slots, mut numbers) = (Self::default(), HashMap::new(), HashMap::new());
         for mut line in lines {
@@ -104,7 +105,7 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
     let mut constants: Vec<&str> = words.iter().copied().filter(is_constant).collect();
     let mut symbols = Vec::from_iter(words.iter().copied().filter(|it| it.starts_with('@')));
     let operation = match words[0] {
-        "call" if symbols.iter().any(|it| it.starts_with("@llvm.memcpy")) => {
+        "call" if symbols.iter().any(|it| it.starts_with(llvm::COPY)) => {
             symbols.remove(0);
             constants.clear();
             String::new()
@@ -142,13 +143,12 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
 /// source, as in `assert!` and `dbg!`, and no judge reads them.
 fn without_messages(lines: Vec<Line>) -> Vec<Line> {
     let callee = |line: &Line| {
-        let name = callee(line).filter(|name| !name.starts_with("@llvm."));
+        let name = callee(line).filter(|name| !name.starts_with(llvm::INTRINSIC));
         name.map(|name| Symbol::named(name).path())
     };
-    let is_panic = |path: String| path.contains("::panicking::") || path.contains("::panic_cold_");
+    let is_panic = |path: String| library::PANICS.iter().any(|it| path.contains(it));
     let prepares_message = |line: &Line| {
-        let is_formatting =
-            |path: String| is_from(&path, &["core::fmt::Arguments", "core::fmt::rt::"]);
+        let is_formatting = |path: String| is_from(&path, &library::FORMATTING);
         label(line).is_none()
             && !line.contains(&"alloca")
             && callee(line).map_or(!is_indirect_call(line), is_formatting)
@@ -173,5 +173,5 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
 
 fn prints_to_stderr(line: &Line) -> bool {
     let name = callee(line).filter(|name| name.contains("eprint"));
-    name.is_some_and(|name| Symbol::named(name).path() == "std::io::stdio::_eprint")
+    name.is_some_and(|name| Symbol::named(name).path() == library::PRINT_TO_STDERR)
 }

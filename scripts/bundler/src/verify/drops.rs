@@ -3,75 +3,53 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use super::ir::{is_indirect_call, Program, Symbol};
+use super::dialect::library::{ASKING_FOR_OWNERS, COUNTERS, DROP_GLUE, OWNERS, TABLES};
+use super::ir::{is_indirect_call, ProgramIr, Symbol};
 use super::names::{is_from, paths_in};
-
-/// The modules of `std` whose `Drop` impls free memory, and drop what was in it.
-const OWNERS: [&str; 8] = [
-    "alloc::boxed::",
-    "alloc::collections::",
-    "alloc::raw_vec::",
-    "alloc::string::",
-    "alloc::vec::",
-    "core::array::",
-    "std::collections::",
-    "std::io::error::",
-];
-const COUNTERS: [&str; 2] = ["alloc::rc::", "alloc::sync::"];
-
-/// The methods of `Rc` and `Arc` whose result depends on the owners that are left.
-const ASKING_FOR_OWNERS: [&str; 7] = [
-    "strong_count",
-    "weak_count",
-    "try_unwrap",
-    "into_inner",
-    "get_mut",
-    "make_mut",
-    "upgrade",
-];
 
 /// What a whole program shows about drops. Both sides must go by the same.
 #[derive(Clone, Copy)]
-pub struct Habits {
+pub struct DropRules {
     counts_owners: bool,
-    /// It is also a part of `std`, and Cargo's build has one name for both.
+    /// hashbrown is also a part of `std`, and Cargo's build has one name for both.
     inlines_hashbrown: bool,
     /// Some `dyn` value does more than free memory.
     has_active_dyn: bool,
 }
 
 pub struct Drops<'a> {
-    program: &'a Program<'a>,
-    habits: Habits,
+    program: &'a ProgramIr<'a>,
+    rules: DropRules,
     known: RefCell<HashMap<&'a str, bool>>,
 }
 
-impl Habits {
-    pub fn of(program: &Program) -> Self {
+impl DropRules {
+    pub fn of(program: &ProgramIr) -> Self {
         let counts = |it: Symbol| {
             ASKING_FOR_OWNERS.iter().any(|name| it.name.contains(name))
                 && is_from(&it.path(), &COUNTERS)
         };
-        let is_inlined_table = |it: Symbol| it.is_drop() && it.path().contains("::hashbrown");
-        let mut habits = Self {
+        let is_inlined_table =
+            |it: Symbol| it.is_drop() && it.path().contains(&format!("::{TABLES}"));
+        let mut rules = Self {
             counts_owners: program.symbols().any(counts),
             inlines_hashbrown: program.symbols().any(is_inlined_table),
             has_active_dyn: false,
         };
-        let drops = Drops::new(program, habits);
+        let drops = Drops::new(program, rules);
         let data = program.symbols().filter(|it| !it.is_function());
         let mut in_vtables = data.flat_map(|it| program.references(it));
-        habits.has_active_dyn = in_vtables.any(|it| it.is_drop() && !drops.only_frees(it));
-        habits
+        rules.has_active_dyn = in_vtables.any(|it| it.is_drop() && !drops.only_frees(it));
+        rules
     }
 }
 
 impl<'a> Drops<'a> {
-    pub fn new(program: &'a Program<'a>, habits: Habits) -> Self {
+    pub fn new(program: &'a ProgramIr<'a>, rules: DropRules) -> Self {
         let known = RefCell::default();
         Self {
             program,
-            habits,
+            rules,
             known,
         }
     }
@@ -99,19 +77,20 @@ impl<'a> Drops<'a> {
     fn is_harmless(&self, function: Symbol) -> bool {
         let is_owner = |path: &str| {
             is_from(path, &OWNERS)
-                || !self.habits.inlines_hashbrown && is_from(path, &["hashbrown::"])
-                || !self.habits.counts_owners && is_from(path, &COUNTERS)
+                || !self.rules.inlines_hashbrown && is_from(path, &[&format!("{TABLES}::")])
+                || !self.rules.counts_owners && is_from(path, &COUNTERS)
         };
         if !function.is_drop() {
             return function.is_from_std();
         }
         let path = function.path();
-        match (path.strip_prefix("core::ptr::drop_in_place"), function.text) {
+        let arguments = DROP_GLUE.iter().find_map(|it| path.strip_prefix(it));
+        match (arguments, function.text) {
             (None, _) => function.is_from_std() && is_owner(&path),
             (_, Some(_)) => {
-                !self.habits.has_active_dyn || !function.lines().iter().any(is_indirect_call)
+                !self.rules.has_active_dyn || !function.lines().iter().any(is_indirect_call)
             }
-            // It is compiled into `std`, so only its type is known.
+            // The glue is compiled into `std`, so only its type is known.
             (Some(arguments), None) => paths_in(arguments)
                 .all(|name| !name.trim_matches(':').contains("::") || is_owner(name)),
         }

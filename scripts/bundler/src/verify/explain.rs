@@ -2,7 +2,7 @@
 
 use cargo_metadata::Edition;
 
-use super::ir::Program;
+use super::ir::ProgramIr;
 use super::lockstep::{Change, Difference};
 use crate::cargo::Crate;
 use crate::write::Text;
@@ -11,7 +11,7 @@ const LOCATORS: [&str; 4] = ["file!", "line!", "column!", "module_path!"];
 
 pub fn explain(
     difference: &Difference,
-    cargo: &Program,
+    cargo: &ProgramIr,
     text: &Text,
     crates: &[Crate],
     edition: Edition,

@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use super::dialect::llvm::WITH_EFFECT;
 use super::ir::{label, Line};
 
 /// The first block with live code that a block leads to, which may be itself.
@@ -13,7 +14,7 @@ use super::ir::{label, Line};
 enum Lead {
     Nowhere,
     To(usize),
-    /// It depends on a branch that is not yet known to be live.
+    /// The block depends on a branch that is not yet known to be live.
     Several,
 }
 
@@ -202,9 +203,5 @@ impl Lead {
 }
 
 fn is_pure(operation: &str, line: &Line) -> bool {
-    let has_effect = matches!(
-        operation,
-        "call" | "tail" | "invoke" | "atomicrmw" | "cmpxchg" | "phi"
-    );
-    !has_effect && !line.contains(&"volatile")
+    !WITH_EFFECT.contains(&operation) && !line.contains(&"volatile")
 }

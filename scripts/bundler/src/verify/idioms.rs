@@ -1,13 +1,14 @@
 //! What rustc and `std` do in the IR that may look like a difference and is none.
 
 use super::body::{Body, Step};
+use super::dialect::{library, llvm, mangled};
 use super::ir::Symbol;
 use super::names::is_from;
 
 /// A `no_std` crate makes its own copy of a generic function that other crates take from `std`.
 /// An older `std` names it without the generic arguments.
 pub fn is_copy(own: Symbol, of_std: Symbol) -> bool {
-    let is_named_alike = match of_std.name.starts_with("@_R") {
+    let is_named_alike = match of_std.name.starts_with(mangled::ANY) {
         true => own.path() == of_std.path(),
         false => own.path().contains(&format!("::{}", of_std.last_segment())),
     };
@@ -17,7 +18,7 @@ pub fn is_copy(own: Symbol, of_std: Symbol) -> bool {
 /// One in a `const` or a `static` has no name that says so, but only a vtable can lose entries.
 pub fn is_vtable(symbol: Symbol, left: &Body, right: &Body) -> bool {
     let (left, right) = (&left.steps[0].symbols, &right.steps[0].symbols);
-    symbol.name.starts_with("@vtable.")
+    symbol.name.starts_with(llvm::VTABLE)
         || left.len() > right.len() && left.iter().any(|it| Symbol::named(it).is_default_method())
 }
 
@@ -29,14 +30,14 @@ pub fn is_type_id(body: &Body) -> bool {
 
 /// A type's path changes in any bundle, and Rust promises nothing about that text.
 pub fn is_type_name(function: Symbol) -> bool {
-    function.name.contains("type_name") && function.path().starts_with("core::any::type_name")
+    function.name.contains("type_name") && function.path().starts_with(library::TYPE_NAME)
 }
 
 /// Only for allocating it. A program that asks `size_of` may well print the answer.
 pub fn may_hold_size_of_closure(function: Symbol) -> bool {
     let path = function.path();
-    let is_about_memory = function.home().as_deref() == Some("alloc")
-        || is_from(&path, &["core::alloc::", "core::ptr::"]);
+    let is_about_memory =
+        function.home().as_deref() == Some("alloc") || is_from(&path, &library::ALLOCATING);
     is_about_memory && path.contains("{closure")
 }
 
@@ -50,7 +51,9 @@ pub fn is_migrated_into_iter(cargo: &Step, bundle: &Step) -> bool {
     let (Some(old), Some(new)) = (callee(cargo, "into_iter"), callee(bundle, "iter")) else {
         return false;
     };
-    (old.starts_with("<&[") || old.starts_with("<&alloc::boxed::Box<["))
+    library::BORROWED_ARRAYS
+        .iter()
+        .any(|it| old.starts_with(it))
         && new.starts_with("<[")
         && new.ends_with("]>::iter")
 }

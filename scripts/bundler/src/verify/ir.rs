@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-/// What rustc adds to a program that has line tables, which only Cargo's build does.
-const FOR_DEBUGGER: &str = "@__rustc_debug_gdb_scripts_section__";
+use super::dialect::llvm::{FOR_DEBUGGER, INTRINSIC, VTABLE_LOAD};
 
 /// The files of one program, the binary's own first.
-pub struct Program<'a> {
+pub struct ProgramIr<'a> {
     /// For each file, the text that defines each of its symbols.
     files: Vec<HashMap<&'a str, &'a str>>,
     texts: Vec<&'a str>,
@@ -25,7 +24,7 @@ pub struct Symbol<'a> {
 /// The words of one instruction or label, without hints for the optimiser.
 pub type Line<'a> = Vec<&'a str>;
 
-impl<'a> Program<'a> {
+impl<'a> ProgramIr<'a> {
     pub fn new(files: impl Iterator<Item = &'a str>) -> Self {
         let texts = Vec::from_iter(files);
         let files = texts.iter().map(|text| definitions(text)).collect();
@@ -92,7 +91,8 @@ impl<'a> Program<'a> {
     pub fn roots(&self) -> BTreeMap<String, Symbol<'a>> {
         let is_root = |symbol: &Symbol| {
             let head = symbol.head();
-            let is_in_section = head.contains(", section \"") && !symbol.name.starts_with("@llvm.");
+            let is_in_section =
+                head.contains(", section \"") && !symbol.name.starts_with(INTRINSIC);
             symbol.is_function() && !symbol.is_mangled() || is_in_section || symbol.is_allocator()
         };
         let roots = self
@@ -159,8 +159,7 @@ impl<'a> Symbol<'a> {
         let mut lines = vec![head];
         for text in self.text.unwrap_or_default().lines().skip(1) {
             let mut line = words(text);
-            // Only a vtable is read in this way.
-            if text.contains("!invariant.load") {
+            if text.contains(VTABLE_LOAD) {
                 line.insert(3, "invariant");
             }
             match lines.last_mut() {
@@ -174,6 +173,13 @@ impl<'a> Symbol<'a> {
         }
         lines
     }
+}
+
+/// The functions that a file defines or declares.
+pub fn functions_in(file: &str) -> impl Iterator<Item = Symbol<'_>> {
+    let is_head = |line: &&str| line.starts_with("define ") || line.starts_with("declare ");
+    let rests = (file.lines().filter(is_head)).filter_map(|line| line.get(line.find('@')?..));
+    rests.map(|rest| Symbol::named(&rest[..word_length(rest)]))
 }
 
 pub fn label<'a>(line: &Line<'a>) -> Option<&'a str> {

@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use cargo_metadata::Edition;
 
 use super::body::Body;
-use super::ir::{Program, Symbol};
+use super::dialect::llvm::CLOSURE_ITSELF;
+use super::ir::{ProgramIr, Symbol};
 use crate::cargo::Crate;
 use crate::write::Text;
 
@@ -44,8 +45,7 @@ impl<'a> Closures<'a> {
         let differs = is_resized || body.shape != partner.shape || body.offsets != partner.offsets;
         if !self.crates.is_empty() && cargo.is_closure() {
             let is_theirs = cargo.home().is_some_and(|it| self.crates.contains(&it));
-            // rustc calls the closure itself `_1`, which it uses only if it captures.
-            let is_itself = |word: &&str| word.split('.').next() == Some("%_1");
+            let is_itself = |word: &&str| word.split('.').next() == Some(CLOSURE_ITSELF);
             let captures = cargo.lines().iter().skip(1).flatten().any(is_itself);
             if is_theirs && (captures || differs) || self.has_macros && differs {
                 self.changed.push(as_type(cargo));
@@ -55,8 +55,8 @@ impl<'a> Closures<'a> {
     }
 
     /// Whether `function` is such a closure, makes one, or takes or hands on a value with one.
-    /// It is known only when all functions have been noted.
-    pub fn excuse(&self, function: Symbol<'a>, program: &Program<'a>) -> bool {
+    /// The answer is known only when all functions have been noted.
+    pub fn excuse(&self, function: Symbol<'a>, program: &ProgramIr<'a>) -> bool {
         let mentions = |symbol: Symbol| {
             let path = as_type(symbol);
             self.changed.iter().any(|closure| path.contains(closure))

@@ -6,11 +6,12 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::body::{Body, Step};
-use super::drops::{Drops, Habits};
+use super::dialect::llvm::LOCATION;
+use super::drops::{DropRules, Drops};
 use super::idioms::{
     is_copy, is_migrated_into_iter, is_type_id, is_type_name, is_vtable, may_hold_size_of_closure,
 };
-use super::ir::{Program, Symbol};
+use super::ir::{ProgramIr, Symbol};
 use super::layout::Closures;
 
 pub struct Difference<'a> {
@@ -31,7 +32,7 @@ pub enum Change {
     Operation,
     Operands,
     Layout,
-    /// One of [`Program::roots`] is on one side only.
+    /// One of [`ProgramIr::roots`] is on one side only.
     Root,
 }
 
@@ -46,8 +47,8 @@ struct Pair<'a> {
 }
 
 struct Lockstep<'a> {
-    cargo: &'a Program<'a>,
-    bundle: &'a Program<'a>,
+    cargo: &'a ProgramIr<'a>,
+    bundle: &'a ProgramIr<'a>,
     drops: [Drops<'a>; 2],
     pending: VecDeque<Pair<'a>>,
     seen: HashSet<[(usize, &'a str); 2]>,
@@ -61,15 +62,15 @@ struct Lockstep<'a> {
 }
 
 pub fn first_difference<'a>(
-    cargo: &'a Program<'a>,
-    bundle: &'a Program<'a>,
+    cargo: &'a ProgramIr<'a>,
+    bundle: &'a ProgramIr<'a>,
     closures: Closures<'a>,
 ) -> Option<Difference<'a>> {
-    let habits = Habits::of(bundle);
+    let rules = DropRules::of(bundle);
     let mut lockstep = Lockstep {
         cargo,
         bundle,
-        drops: [cargo, bundle].map(|program| Drops::new(program, habits)),
+        drops: [cargo, bundle].map(|program| Drops::new(program, rules)),
         pending: VecDeque::new(),
         seen: HashSet::new(),
         partners: HashMap::new(),
@@ -212,7 +213,7 @@ impl<'a> Lockstep<'a> {
             self.other_layouts.push(pair.clone());
         }
         // A closure that captures less may have nothing left to drop.
-        let entries = |step: &Step<'a>, program: &Program<'a>, file, drops: &Drops<'a>| {
+        let entries = |step: &Step<'a>, program: &ProgramIr<'a>, file, drops: &Drops<'a>| {
             let symbols = step.symbols.iter().map(|name| program.symbol(name, file));
             Vec::from_iter(symbols.filter(|&it| !drops.only_frees(it)))
         };
@@ -278,15 +279,13 @@ impl<'a> Lockstep<'a> {
         self.pending.push_back(pair);
     }
 
-    /// A `Location`: a file's name, then its length, a line and a column.
     fn is_position(&self, symbol: Symbol<'a>, body: &Body<'a>) -> bool {
         let names_a_file = |name| {
             let text = self.bundle.symbol(name, symbol.file).text;
             let text = text.unwrap_or_default();
             text.contains(".rs\"") || text.contains(".rs\\00\"")
         };
-        body.shape
-            .starts_with(&["constant", "<", "{", "ptr", "[16 x", "i8", "]", "}"])
+        body.shape.starts_with(&LOCATION)
             && matches!(body.steps[0].symbols[..], [name] if names_a_file(name))
     }
 }

@@ -32,6 +32,7 @@
 
 mod body;
 mod comparer;
+mod dialect;
 mod drops;
 mod explain;
 mod flow;
@@ -41,24 +42,26 @@ mod layout;
 mod lockstep;
 mod names;
 mod reference;
-mod rustc;
 #[cfg(test)]
 mod tests;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::{env, fs, thread};
+use std::time::SystemTime;
+use std::{fs, thread};
 
 use anyhow::Result;
 use cargo_metadata::Edition;
+use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
-use crate::cargo::{Builder, Goal};
+use crate::cargo::{Build, Builder, Crate, Goal};
 use crate::draft::Draft;
+use crate::memo::Answers;
+use crate::rustc::Rustc;
 use crate::write::Text;
 use comparer::Comparer;
-pub use reference::Reference;
-use rustc::Rustc;
+pub use reference::References;
 
 pub enum Outcome {
     Compiles(Compiled),
@@ -70,10 +73,11 @@ pub struct Compiled {
     pub executable: PathBuf,
     /// Those of this machine's variables that an `env!` or an `option_env!` found.
     pub variables: Vec<String>,
-    pub comparison: Comparison,
+    pub comparison: Agreement,
 }
 
-pub enum Comparison {
+#[derive(Serialize, Deserialize)]
+pub enum Agreement {
     Same,
     /// Where, how, and what to do.
     Differs(String),
@@ -83,7 +87,7 @@ pub enum Comparison {
 
 impl Outcome {
     pub fn agrees(&self) -> bool {
-        matches!(self, Self::Compiles(it) if matches!(it.comparison, Comparison::Same))
+        matches!(self, Self::Compiles(it) if matches!(it.comparison, Agreement::Same))
     }
 }
 
@@ -92,40 +96,36 @@ pub struct Verifier<'a> {
     pub cache: Cache,
     rustc: Rustc,
     comparer: Comparer<'a>,
+    /// For each set of provided crates.
+    linkages: Answers<Vec<usize>, Linkage>,
+}
+
+/// How a bundle finds the provided crates.
+#[derive(Clone, Default, Hash)]
+struct Linkage {
+    flags: Vec<String>,
+    built_at: Vec<SystemTime>,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(draft: &'a Draft<'a>) -> Result<Self> {
+    pub fn new(draft: &'a Draft<'a>, references: &'a References<'a>) -> Result<Self> {
         let workspace = draft.solution.workspace;
         Ok(Self {
             draft,
-            cache: Cache::of(workspace)?,
-            rustc: Rustc::new(draft.options.rustc()?.unwrap_or("rustc".into()), workspace)?,
-            comparer: Comparer::new(draft)?,
+            cache: workspace.cache()?,
+            rustc: Rustc::new(draft.options.rustc()?, workspace)?,
+            comparer: Comparer::new(draft, references)?,
+            linkages: Answers::default(),
         })
     }
 
     pub fn verify(&self, text: &Text, edition: Edition) -> Result<Outcome> {
-        let Draft {
-            solution,
-            crates,
-            options,
-            ..
-        } = self.draft;
-        let (cache, source) = (&self.cache, text.source());
+        let (cache, source, provided) = (&self.cache, text.source(), &text.provided);
+        let linkage = (self.linkages).get(provided.clone(), || self.linkage(provided))?;
         let mut flags = vec![format!("--edition={edition}"), "-O".into()];
-        flags.extend(options.run_flags());
-        let (provided, mut built_at) = (text.provided(crates), Vec::new());
-        if !provided.is_empty() {
-            let wanted = Vec::from_iter(provided.iter().map(|krate| krate.package));
-            let builder = Builder::wait_for_turn(*solution, options)?;
-            let build = builder.like_the_judge(Goal::Libraries, &wanted)?;
-            flags.extend(rustc::extern_flags(&build, &provided)?);
-            for krate in provided {
-                built_at.push(fs::metadata(build.files_of(krate)?[0])?.modified()?);
-            }
-        }
-        let executable = cache.entry(&source, (&self.rustc, &flags, built_at));
+        flags.extend(self.draft.options.run_flags());
+        flags.extend(linkage.flags);
+        let executable = cache.entry(&source, (&self.rustc, &flags, linkage.built_at));
         let finding = self.entry_for((&executable, text.origin.hash));
 
         let (compilation, comparison) = thread::scope(|scope| {
@@ -148,37 +148,55 @@ impl<'a> Verifier<'a> {
 
     /// The errors in the user's code, as Cargo shows them.
     pub fn errors_under_cargo(&self) -> Result<Option<String>> {
-        Ok(self.comparer.reference(&[])?.build.compile_errors())
+        Ok(self.comparer.references.first(&[])?.build.compile_errors())
     }
 
     /// The cache's place for what is found about `subject` with these compilers and `cfg`s.
     pub fn entry_for(&self, subject: impl Hash) -> PathBuf {
-        // A newer bundler may find something else.
-        let bundler = env::current_exe().and_then(|file| file.metadata()?.modified());
-        let tools = (&self.rustc, &self.comparer.rustc, bundler.ok());
-        self.cache
-            .entry("", (subject, tools, &self.draft.options.cfg))
+        let compilers = (&self.rustc, &self.comparer.rustc);
+        (self.cache).finding((subject, compilers, &self.draft.options.cfg))
     }
 
-    /// The cache's `entry` holds the difference, and is empty if there is none.
-    fn compare(&self, text: &Text, edition: Edition, entry: &Path) -> Result<Comparison> {
-        match self.cache.read(entry) {
-            Some(difference) if difference.is_empty() => return Ok(Comparison::Same),
-            Some(difference) => return Ok(Comparison::Differs(difference)),
-            None => {}
+    fn linkage(&self, provided: &[usize]) -> Result<Linkage> {
+        if provided.is_empty() {
+            return Ok(Linkage::default());
+        }
+        let crates = &self.draft.crates;
+        let wanted = Vec::from_iter(provided.iter().map(|&index| crates[index].package));
+        let builder = Builder::wait_for_turn(self.draft.solution, &self.draft.options)?;
+        let build = builder.like_the_judge(Goal::Libraries, &wanted)?;
+        let built_at =
+            |&index: &usize| Ok(fs::metadata(build.files_of(&crates[index])?[0])?.modified()?);
+        Ok(Linkage {
+            flags: extern_flags(&build, crates, provided)?,
+            built_at: provided.iter().map(built_at).collect::<Result<_>>()?,
+        })
+    }
+
+    /// The cache's `entry` keeps the result.
+    fn compare(&self, text: &Text, edition: Edition, entry: &Path) -> Result<Agreement> {
+        if let Some(comparison) = self.cache.read(entry) {
+            return Ok(comparison);
         }
         let comparison = self.comparer.compare(text, edition, &self.cache)?;
         // Cargo may then have built other code than the text was made from.
         let saved = text.origin.files.iter().find(|file| file.is_outdated());
         match (&comparison, saved) {
-            (Comparison::Same, None) => self.cache.store(entry, "")?,
-            (Comparison::Differs(how), None) => self.cache.store(entry, how)?,
-            (Comparison::Differs(_), Some(file)) => {
+            (Agreement::Same | Agreement::Differs(_), None) => {
+                self.cache.store(entry, &comparison)?
+            }
+            (Agreement::Differs(_), Some(file)) => {
                 let why = format!("{} was saved meanwhile; run again", file.path.display());
-                return Ok(Comparison::Impossible(why));
+                return Ok(Agreement::Impossible(why));
             }
             _ => {}
         }
         Ok(comparison)
     }
+}
+
+/// The judge has each of the `provided` crates under its own name.
+fn extern_flags(build: &Build, crates: &[Crate], provided: &[usize]) -> Result<Vec<String>> {
+    let named = provided.iter().map(|&it| (crates[it].name(), &crates[it]));
+    build.extern_flags(&Vec::from_iter(named))
 }

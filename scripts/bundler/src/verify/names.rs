@@ -2,10 +2,11 @@
 
 use rustc_demangle::{demangle, try_demangle};
 
+use super::dialect::{library, mangled};
 use super::ir::Symbol;
 
 impl Symbol<'_> {
-    /// Its Rust path with all generic arguments, or its plain name.
+    /// The symbol's Rust path with all generic arguments, or its plain name.
     pub fn path(&self) -> String {
         format!("{:#}", demangle(self.plain_name()))
     }
@@ -41,8 +42,8 @@ impl Symbol<'_> {
         }
         let (_, rest) = self
             .name
-            .strip_prefix("@_R")?
-            .split_once("Cs")?
+            .strip_prefix(mangled::ANY)?
+            .split_once(mangled::CRATE)?
             .1
             .split_once('_')?;
         let name = rest.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -56,31 +57,29 @@ impl Symbol<'_> {
     }
 
     pub fn is_from_std(&self) -> bool {
-        matches!(
-            self.home().as_deref(),
-            None | Some("core" | "alloc" | "std" | "hashbrown")
-        )
+        self.home().is_none_or(|it| library::CRATES.contains(&&*it))
     }
 
     /// A `Drop::drop`, or the glue that rustc writes around those.
     pub fn is_drop(&self) -> bool {
         self.name.contains("drop") && {
             let path = self.path();
-            path.starts_with("core::ptr::drop_in_place") || path.ends_with("::Drop>::drop")
+            library::DROP_GLUE.iter().any(|it| path.starts_with(it))
+                || path.ends_with(library::DROP_METHOD)
         }
     }
 
     pub fn is_closure(&self) -> bool {
-        self.name.starts_with("@_RNC")
+        self.name.starts_with(mangled::CLOSURE)
     }
 
     /// A trait's method in its default body, and not as an impl overrides it.
     pub fn is_default_method(&self) -> bool {
-        self.name.starts_with("@_RNvY")
+        self.name.starts_with(mangled::DEFAULT_METHOD)
     }
 
     pub fn is_allocator(&self) -> bool {
-        self.name.contains("___rustc")
+        self.name.contains(mangled::ALLOCATOR)
     }
 
     pub fn is_mangled(&self) -> bool {
@@ -94,9 +93,9 @@ impl Symbol<'_> {
 
     /// Also a generic one, or a closure inside one.
     fn is_in_default_method(&self) -> bool {
-        let nesting = ['N', 'I', 'C', 'v'];
-        (self.name.strip_prefix("@_R"))
-            .is_some_and(|it| it.trim_start_matches(nesting).starts_with('Y'))
+        let (nesting, method) = mangled::NESTING;
+        (self.name.strip_prefix(mangled::ANY))
+            .is_some_and(|it| it.trim_start_matches(nesting).starts_with(method))
     }
 
     fn plain_name(&self) -> &str {

@@ -3,25 +3,20 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
-use cargo_metadata::Package;
+use cargo_metadata::{Package, Target};
 
-use crate::cargo::{Build, Builder, Crate, Goal, Solution};
+use super::dialect::FLAGS;
+use super::ir::functions_in;
+use super::names::paths_in;
+use crate::cargo::{Build, Builder, Crate, Goal, Solution, Workspace};
+use crate::memo::once;
 use crate::options::Options;
 use crate::syntax::{lex, Token};
 
-/// Unoptimised code in one file for each crate, without what depends on the source's layout.
-const FLAGS: [&str; 8] = [
-    "--emit=llvm-ir",
-    "-Copt-level=0",
-    "-Cno-prepopulate-passes",
-    "-Ccodegen-units=1",
-    "-Cdebug-assertions=off",
-    "-Coverflow-checks=off",
-    "-Cpanic=abort",
-    "-Csymbol-mangling-version=v0",
-];
+const NO_LINKER: &str = "-Clinker=true";
 
 /// The flags for both sides.
 pub fn flags(options: &Options) -> Vec<String> {
@@ -44,28 +39,68 @@ pub struct Unit {
     pub ir: String,
 }
 
-impl Reference {
-    /// `wanted` is a first guess at the packages that it needs. Cargo is made to rebuild the files
-    /// in `doubted`.
-    pub fn build(
-        solution: Solution,
-        options: &Options,
-        wanted: &[&Package],
-        doubted: &[&Path],
-    ) -> Result<Self> {
-        let builder = Builder::wait_for_turn(solution, options)?;
-        doubted.iter().for_each(|file| drop(fs::remove_file(file)));
+/// Cargo's side is the same for every text, and is built only if it is needed.
+pub struct References<'a> {
+    solution: Solution<'a>,
+    options: &'a Options,
+    first: OnceLock<Result<Reference>>,
+    rebuilt: OnceLock<Result<Reference>>,
+}
 
-        // Nothing is linked, but the command for that tells which files belong to the program.
-        let link_command = builder.folder.join("reference.link");
-        let print = format!("--print=link-args={}", link_command.display());
-        let arguments = [print, "-Clinker=true".to_owned()];
-        let build = builder.build(Goal::Program(&arguments), &flags(options), wanted)?;
+impl<'a> References<'a> {
+    pub fn new(solution: Solution<'a>, options: &'a Options) -> Self {
+        Self {
+            solution,
+            options,
+            first: OnceLock::new(),
+            rebuilt: OnceLock::new(),
+        }
+    }
+
+    /// `wanted` is a first guess at the packages that it needs.
+    pub fn first(&self, wanted: &[&Package]) -> Result<&Reference> {
+        once(&self.first, || self.build(wanted, &[]))
+    }
+
+    /// Cargo is made to build the files in `doubted` again.
+    pub fn rebuilt(&self, wanted: &[&Package], doubted: &[&Path]) -> Result<&Reference> {
+        once(&self.rebuilt, || self.build(wanted, doubted))
+    }
+
+    fn build(&self, wanted: &[&Package], doubted: &[&Path]) -> Result<Reference> {
+        let builder = Builder::wait_for_turn(self.solution, self.options)?;
+        doubted.iter().for_each(|file| drop(fs::remove_file(file)));
+        // The command for linking tells which files belong to the program.
+        let arguments = [
+            NO_LINKER,
+            "--print=link-args",
+            "--force-warn=unused-imports",
+        ];
+        let goal = Goal::Program(&arguments.map(String::from));
+        let build = builder.build(goal, &flags(self.options), wanted)?;
         let units = match build.ensure_success() {
-            Ok(()) => units_in(&link_command).context("Cargo's build left no LLVM IR")?,
+            Ok(()) => units_of(&build).context("Cargo's build left no LLVM IR")?,
             Err(_) => Vec::new(),
         };
-        Ok(Self { build, units })
+        Ok(Reference { build, units })
+    }
+}
+
+impl Reference {
+    /// Every name in the paths of the functions that the workspace's own crates have or call.
+    pub fn names_in_calls(&self, workspace: &Workspace) -> Option<HashSet<String>> {
+        let (solution, libraries) = self.units.split_first()?;
+        let members = workspace.metadata().workspace_packages();
+        let targets = Vec::from_iter(members.iter().flat_map(|it| &it.targets));
+        let is_ours = |unit: &&Unit| targets.iter().any(|it| unit.is_of(it));
+        let mut names = HashSet::new();
+        for unit in libraries.iter().filter(is_ours).chain([solution]) {
+            for path in functions_in(&unit.ir).map(|it| it.path()) {
+                let segments = paths_in(&path).flat_map(|it| it.split("::"));
+                names.extend(segments.map(str::to_owned));
+            }
+        }
+        Some(names)
     }
 
     /// The provided crates and their dependencies, which a bundle links too.
@@ -79,7 +114,7 @@ impl Reference {
                 pending.extend(crates[index].dependencies.values());
             }
         }
-        let is_found = |unit: &&Unit| found.iter().any(|&index| unit.is_of(&crates[index]));
+        let is_found = |unit: &&Unit| found.iter().any(|&index| unit.is_of(crates[index].target));
         self.units.iter().filter(is_found).collect()
     }
 }
@@ -87,22 +122,26 @@ impl Reference {
 impl Solution<'_> {
     /// The compiler's warnings for the solution's own files, as Cargo shows them; perhaps none.
     pub fn warnings(self, options: &Options) -> Result<String> {
-        let reference = Reference::build(self, options, &[], &[])?;
-        Ok(reference.build.warnings(self.target))
+        let goal = Goal::Program(&[NO_LINKER.to_owned()]);
+        let build = Builder::wait_for_turn(self, options)?.build(goal, &flags(options), &[])?;
+        Ok(build.warnings(self.target))
     }
 }
 
 impl Unit {
-    pub fn is_of(&self, library: &Crate) -> bool {
+    pub fn is_of(&self, library: &Target) -> bool {
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        name.split(['-', '.']).next() == Some(&format!("lib{}", library.name()))
+        name.split(['-', '.']).next() == Some(&format!("lib{}", library.name.replace('-', "_")))
     }
 }
 
-fn units_in(link_command: &Path) -> Result<Vec<Unit>> {
-    // Its words are quoted as Rust's strings are.
-    let text = fs::read_to_string(link_command)?;
-    let words: Vec<String> = lex(&text)?.iter().filter_map(Token::string).collect();
+fn units_of(build: &Build) -> Result<Vec<Unit>> {
+    // The words of the command for linking are quoted as Rust's strings are.
+    let command = build.printed.iter().rfind(|it| it.contains(r#" "-o" "#));
+    let words: Vec<String> = lex(command.context("no command for linking")?)?
+        .iter()
+        .filter_map(Token::string)
+        .collect();
     let output = words
         .iter()
         .skip_while(|&word| word != "-o")

@@ -1,9 +1,10 @@
 //! The comparison must be able to fail, and must not fail for nothing.
 
 use super::body::Body;
-use super::drops::{Drops, Habits};
-use super::ir::{Program, Symbol};
+use super::drops::{DropRules, Drops};
+use super::ir::{ProgramIr, Symbol};
 use super::*;
+use crate::draft::Recipe;
 use crate::{Pruning, Workspace};
 
 const MAIN: &str = "fn main() { old::closures(); lib::run(std::env::args().count() as u32) }";
@@ -56,17 +57,18 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
     }
     let workspace = Workspace::open(folder.path()).unwrap();
     let draft = Draft::of(workspace.binaries()[0]).unwrap();
-    let verifier = Verifier::new(&draft).unwrap();
+    let references = References::new(draft.solution, &draft.options);
+    let verifier = Verifier::new(&draft, &references).unwrap();
     let difference = |&(right, wrong): &(&str, &str)| {
-        let mut text = draft.text(Pruning::AllLibraries).unwrap();
+        let mut text = draft.text(Recipe::plain(Pruning::AllLibraries)).unwrap();
         let part = text.parts.iter_mut().find(|it| it.text.contains(right));
         let part = part.expect(right);
         part.text = part.text.replacen(right, wrong, 1);
         let comparison = (verifier.comparer).compare(&text, Edition::E2021, &verifier.cache);
         match comparison.unwrap() {
-            Comparison::Same => None,
-            Comparison::Differs(how) => Some(how.split('`').nth(1).unwrap().to_owned()),
-            Comparison::Impossible(why) => panic!("{why}"),
+            Agreement::Same => None,
+            Agreement::Differs(how) => Some(how.split('`').nth(1).unwrap().to_owned()),
+            Agreement::Impossible(why) => panic!("{why}"),
         }
     };
     edits.iter().map(difference).collect()
@@ -124,8 +126,8 @@ fn another_field_is_flagged_where_nothing_explains_another_layout() {
 
 /// The function `@next` of `ir`, as it is compared.
 fn body_of<T>(ir: &str, read: impl FnOnce(Body) -> T) -> T {
-    let program = Program::new([ir].into_iter());
-    let drops = Drops::new(&program, Habits::of(&program));
+    let program = ProgramIr::new([ir].into_iter());
+    let drops = Drops::new(&program, DropRules::of(&program));
     let only_frees = |name| drops.only_frees(program.symbol(name, 0));
     read(Body::of(program.symbol("@next", 0), only_frees))
 }
@@ -210,7 +212,7 @@ define { ptr, i64 } @next(ptr sret([16 x i8]) align 8 %out, i64 %n) #0 !dbg !7 {
 !2 = !DIFile(filename: "src/\C3\A9.rs", directory: "/")
 !7 = distinct !DISubprogram(name: "next", file: !2, line: 12, scopeLine: 13)
 "#;
-    let program = Program::new([first, "define void @elsewhere() {\n}\n"].into_iter());
+    let program = ProgramIr::new([first, "define void @elsewhere() {\n}\n"].into_iter());
     let lines = |name| {
         Vec::from_iter(
             program

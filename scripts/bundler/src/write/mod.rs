@@ -12,9 +12,6 @@ use crate::cargo::Crate;
 use crate::load::Stamp;
 use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens};
 
-/// What the compiler is told that a bundle is called, as on a judge.
-pub const FILE_NAME: &str = "Main.rs";
-
 /// A piece of the bundle, and the index of the crate that it is from.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Part {
@@ -27,6 +24,8 @@ pub struct Part {
 pub struct Text {
     pub parts: Vec<Part>,
     credits: String,
+    /// The provided crates that it may name.
+    pub provided: Vec<usize>,
     pub origin: Origin,
 }
 
@@ -38,7 +37,7 @@ pub struct Origin {
     /// A hash of those crates before any rewriting, which stands for Cargo's build of them.
     pub hash: u64,
     pub files: Vec<Stamp>,
-    /// It holds a `compile_error!` of ours, and only rustc can tell whether that matters.
+    /// The text holds a `compile_error!` of ours, and only rustc can tell whether that matters.
     pub has_refusal: bool,
 }
 
@@ -57,6 +56,7 @@ impl Text {
             parts.push(Part { krate: 0, text });
         }
         Ok(Self {
+            provided: provided_crates(&parts, crates, &origin.read),
             parts,
             credits,
             origin,
@@ -75,21 +75,6 @@ impl Text {
             part.text = compact::compact(&part.text, &mut notices)?;
         }
         Ok(compacted)
-    }
-
-    /// The provided crates that it may name. Of two versions, the nearer one is taken.
-    pub fn provided<'c>(&self, crates: &'c [Crate<'c>]) -> Vec<&'c Crate<'c>> {
-        let read = self.origin.read.iter().map(|&index| &crates[index]);
-        let used = read.flat_map(|krate| krate.dependencies.values());
-        let mut provided: Vec<&Crate> = used.map(|&index| &crates[index]).collect();
-        provided.retain(|krate| krate.is_provided);
-        provided.sort_by_key(|krate| krate.name());
-        provided.dedup_by_key(|krate| krate.name());
-        if !provided.is_empty() {
-            let named = HashSet::<&str>::from_iter(self.parts.iter().flat_map(path_starts));
-            provided.retain(|krate| named.contains(&*krate.name()));
-        }
-        provided
     }
 
     /// The crate that a line of the source is from. The first line is 1.
@@ -116,6 +101,19 @@ impl Text {
         rows.map(|(bytes, name)| format!("\n{bytes:9} bytes  {name}"))
             .collect()
     }
+}
+
+/// Of two versions of a crate, the nearer one is taken.
+fn provided_crates(parts: &[Part], crates: &[Crate], read: &[usize]) -> Vec<usize> {
+    let used = read.iter().flat_map(|&it| crates[it].dependencies.values());
+    let mut provided = Vec::from_iter(used.copied().filter(|&it| crates[it].is_provided));
+    provided.sort_by_key(|&it| crates[it].name());
+    provided.dedup_by_key(|it| crates[*it].name());
+    if !provided.is_empty() {
+        let named = HashSet::<&str>::from_iter(parts.iter().flat_map(path_starts));
+        provided.retain(|&it| named.contains(&*crates[it].name()));
+    }
+    provided
 }
 
 /// The names in `part` that may be those of crates. A variable called `num` must not have a crate

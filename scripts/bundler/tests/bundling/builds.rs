@@ -21,17 +21,17 @@ fn a_crate_is_built_only_once_a_solution_names_it() {
     );
     scratch.write(
         "crates/b/build.rs",
-        r#"fn main() { std::fs::write("../../built", "").unwrap() }"#,
+        r#"fn main() { std::fs::write("../../target/built", "").unwrap() }"#,
     );
     for provided in [vec![], vec!["a".to_owned(), "b".to_owned()]] {
         assert_eq!(scratch.output_with(|it| it.provided = provided), "1\n");
     }
-    assert!(!scratch.path("built").exists());
+    assert!(!scratch.path("target/built").exists());
 
     // The bundle has no use for `b`, but Cargo's build of `a` now has.
     scratch.append("crates/a/src/lib.rs", "pub fn unused() -> u8 { b::f() }");
     assert_eq!(scratch.output(), "1\n");
-    assert!(scratch.path("built").exists());
+    assert!(scratch.path("target/built").exists());
 }
 
 #[test]
@@ -199,9 +199,10 @@ fn a_file_that_is_saved_during_a_run_leaves_no_finding() {
         r#"[ -e saved ] || {{ : > saved; echo '{after}' > crates/a/src/lib.rs; }}; exec rustc "$@""#
     );
     let rustc = scratch.script("saving", &save);
+    let mut options = Options::default();
+    options.rustc = Some(rustc);
     let warnings = || {
-        scratch
-            .bundle(|it| it.rustc = Some(rustc.clone()))
+        bundle(scratch.workspace().binaries()[0], &options)
             .unwrap()
             .warnings
     };

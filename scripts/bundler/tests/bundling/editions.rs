@@ -42,12 +42,41 @@ fn what_does_not_compile_or_differs_as_it_is_written_is_migrated() {
         ("2021", "static mut V: Vec<u8> = Vec::new(); pub fn f() -> usize { unsafe { V.push(1); V.len() } }", "1"),
         ("2021", "extern \"C\" { fn abs(x: i32) -> i32; } pub fn f() -> i32 { unsafe { abs(-4) } }", "4"),
         ("2021", &if_let, "else 1 0"),
+        ("2021", "pub fn f() -> bool { let cell = std::cell::RefCell::new(vec![true]);
+            let found = if let Some(&it) = cell.borrow().get(3) { it } else { cell.try_borrow_mut().is_ok() }; found }", "false"),
+        ("2021", "pub fn f() -> bool { let lock = std::sync::Mutex::new(vec![true]);
+            let found = if lock.is_poisoned() { true } else if let Some(&it) = lock.lock().unwrap().get(3) { it }
+                else { lock.try_lock().is_ok() }; found }", "false"),
+        ("2018", r#"pub fn f() -> u8 { let x = std::hint::black_box(7); assert!(x > 0, format!("bad {}", x));
+            if x > 8 { panic!(x.to_string()) } if x > 9 { panic!(format!("{}", x)) } x }"#, "7"),
+        ("2015", "pub trait T { fn t(&self, &Fn(u8) -> u8) -> u8; }
+            impl T for u8 { fn t(&self, f: &Fn(u8) -> u8) -> u8 { f(*self) } } pub fn f() -> u8 { 6.t(&|x| x + 1) }", "7"),
+        ("2015", "#![no_std] use core::cmp::max; pub fn f() -> u8 { let async = 1; max(async, 2) }", "2"),
         ("2021", "pub fn f() -> usize { let b: Box<[u8]> = Box::new([1]); size_of_val(&b.into_iter().next().unwrap()) }", "8"),
         ("2018", "pub fn f() -> usize { size_of_val(&[1u8].into_iter().next().unwrap()) }", "8"),
         ("2015", "mod m { pub trait T { fn t(&self, u8) -> u8 { 5 } } impl T for u8 {} }
             pub fn f() -> u8 { let async: &::m::T = &1u8; match async.t(0) { 0...9 => 5, _ => 0 } }", "5"),
     ] {
         assert_eq!(with_library(edition, a).output(), format!("{expected}\n"), "{a}");
+    }
+}
+
+#[test]
+#[ignore = "slow: builds a workspace twice"]
+fn an_included_file_is_migrated_as_it_is_now_whatever_its_time() {
+    let scratch = with_library("2021", r#"include!("part.rs");"#);
+    let path = scratch.path("crates/a/src/part.rs");
+    for (text, expected) in [
+        ("let gen = 7; gen", "7\n"),
+        ("let (_, gen) = (0, 8); gen", "8\n"),
+    ] {
+        scratch.write(
+            "crates/a/src/part.rs",
+            &format!("pub fn f() -> u8 {{ {text} }}"),
+        );
+        let file = std::fs::File::open(&path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(scratch.output(), expected);
     }
 }
 

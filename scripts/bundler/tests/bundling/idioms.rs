@@ -85,15 +85,21 @@ fn a_lint_that_was_lowered_stays_harmless_and_a_types_name_is_no_difference() {
 
 #[test]
 #[ignore = "slow: builds a library twice over"]
-fn the_users_profile_does_not_reach_a_provided_crate() {
+fn the_users_profile_and_compiler_reach_neither_a_provided_crate_nor_the_comparison() {
     let scratch = Scratch::new(
         PRINTS_F,
         &[("a", "pub fn f() -> u8 { std::hint::black_box(255) + 2 }")],
     );
     scratch.append(
         "Cargo.toml",
-        "[profile.release]\npanic = 'abort'\nlto = true\noverflow-checks = true",
+        "[profile.release]\npanic = 'abort'\nlto = true\noverflow-checks = true
+        split-debuginfo = 'packed'\npackage.a = { overflow-checks = true, debug = 2, strip = true }",
     );
+    let broken = scratch.script(
+        "other-rustc",
+        r#"case $* in *a/src/lib.rs*) exit 1; esac; exec rustc "$@""#,
+    );
+    scratch.write(".cargo/config.toml", &format!("build.rustc = {broken:?}"));
     assert_eq!(
         scratch.output_with(|it| it.provided = vec!["a".into()]),
         "1\n"
@@ -106,12 +112,12 @@ fn a_provided_crate_is_passed_with_its_metadata() {
     let scratch = Scratch::new(PRINTS_F, &[("a", "pub fn f() -> u8 { 1 }")]);
     let rustc = scratch.script(
         "logging",
-        r#"case $* in *Main.rs*) echo "$@" > "$0.log"; esac; exec rustc "$@""#,
+        r#"case $* in *Main.rs*) echo "$@" > target/log; esac; exec rustc "$@""#,
     );
     scratch
         .bundle(|it| (it.provided, it.rustc) = (vec!["a".into()], Some(rustc)))
         .unwrap();
-    assert_has(&scratch.read("logging.log"), &[".rlib ", ".rmeta "]);
+    assert_has(&scratch.read("target/log"), &[".rlib ", ".rmeta "]);
 }
 
 #[test]

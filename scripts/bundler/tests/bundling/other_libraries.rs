@@ -97,3 +97,27 @@ fn what_cannot_be_inlined_is_refused_and_works_once_it_is_provided() {
         );
     }
 }
+
+#[test]
+#[ignore = "slow: downloads and builds the libraries"]
+fn a_template_costs_only_what_is_used() {
+    let (workspace, mut options) = (workspace(), Options::default());
+    options.source_limit = 512 << 10;
+    for (name, kilobytes, absent) in [
+        ("nothing_used", 1, "mod "),
+        ("input_used", 21, "mod num"),
+        ("gcd_used", 64, "mod num_bigint"),
+        ("union_find", 512, "mod num"),
+    ] {
+        let bundle = bundle(workspace.solution(name).unwrap(), &options).unwrap();
+        println!("{name}: {} bytes", bundle.source.len());
+        assert!(
+            bundle.source.len() <= kilobytes << 10 && !bundle.source.contains(absent),
+            "{name}"
+        );
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            ("7\n", vec![])
+        );
+    }
+}

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use bundler::{Bundle, Draft, Options, Pruning, Rejection, Workspace};
+use kit::testing::leaving_unchanged;
 use tempfile::TempDir;
 
 pub const PRINTS_F: &str = r#"fn main() { println!("{}", a::f()) }"#;
@@ -185,7 +186,13 @@ impl Scratch {
     pub fn bundle(&self, set: impl FnOnce(&mut Options)) -> anyhow::Result<Bundle> {
         let mut options = Options::default();
         set(&mut options);
-        bundler::bundle(self.workspace().solution("only")?, &options)
+        self.bundle_of("only", &options)
+    }
+
+    pub fn bundle_of(&self, name: &str, options: &Options) -> anyhow::Result<Bundle> {
+        leaving_unchanged(self.0.path(), || {
+            bundler::bundle(self.workspace().solution(name)?, options)
+        })
     }
 
     /// What the bundle prints. It must have no warning.
@@ -209,7 +216,7 @@ impl Scratch {
     /// What the [`checked`] bundle prints.
     #[track_caller]
     pub fn output(&self) -> String {
-        match checked(&self.workspace(), "only") {
+        match leaving_unchanged(self.0.path(), || checked(&self.workspace(), "only")) {
             Ok(bundle) => stdout_of_program(&bundle),
             Err(error) => panic!("{error}\n{}", self.read("crates/only/src/main.rs")),
         }

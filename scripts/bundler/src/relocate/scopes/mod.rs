@@ -28,7 +28,7 @@ pub enum Meaning {
     Module(ScopeId),
     /// A macro that the crate of this index exports.
     MacroOf(usize),
-    /// It depends on a crate that has not been read yet.
+    /// The meaning depends on a crate that has not been read yet.
     Unread,
     /// A type, or anything from a crate that is not inlined.
     Other,

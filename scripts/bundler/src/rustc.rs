@@ -1,6 +1,5 @@
 //! Bare rustc on one file, as a judge runs it.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,10 +9,12 @@ use anyhow::{ensure, Context, Result};
 use tempfile::TempDir;
 
 use crate::cache::Cache;
-use crate::cargo::{Build, Crate, Workspace};
+use crate::cargo::{minor_version, Workspace};
 use crate::process::{ensure_disk_had_room, read_tethered};
 use crate::rejection::Rejection;
-use crate::write::FILE_NAME;
+
+/// What the compiler is told that a bundle is called, as on a judge.
+pub const FILE_NAME: &str = "Main.rs";
 
 /// What rustc made, or the message with which it refused.
 pub type Compilation<T> = Result<T, String>;
@@ -24,7 +25,7 @@ pub struct Rustc {
     version: String,
     /// A wrapper script can change while its version does not.
     modified: Option<SystemTime>,
-    /// It runs in the workspace, whose toolchain file then applies.
+    /// The compiler runs in the workspace, whose toolchain file then applies.
     folder: PathBuf,
 }
 
@@ -38,6 +39,11 @@ impl Rustc {
         })
     }
 
+    /// The N of Rust 1.N.
+    pub fn minor_version(&self) -> Option<u32> {
+        minor_version(&self.version)
+    }
+
     /// Compiles `source` into the cache's `entry`, unless that is done, and returns the variables
     /// of this machine whose values went into it.
     pub fn executable(
@@ -49,13 +55,13 @@ impl Rustc {
     ) -> Result<Compilation<Vec<String>>> {
         let variables_entry = cache.entry("", entry);
         if let Some(names) = cache.read(&variables_entry).filter(|_| cache.has(entry)) {
-            return Ok(Ok(names.lines().map(str::to_owned).collect()));
+            return Ok(Ok(names));
         }
         cache.remove_unused()?;
         let flags = [flags, &["--emit=link,dep-info".to_owned()]].concat();
         let folder = match self.compile(source, &flags, cache)? {
-            Ok(folder) => folder,
-            Err(message) => return Ok(Err(message)),
+            (Some(folder), _) => folder,
+            (None, message) => return Ok(Err(message)),
         };
         let output = |extension| folder.path().join(FILE_NAME).with_extension(extension);
         let inputs = fs::read_to_string(output("d")).unwrap_or_default();
@@ -69,7 +75,7 @@ impl Rustc {
         let executable = output(std::env::consts::EXE_EXTENSION);
         fs::rename(executable, entry).context("the compiler wrote no executable")?;
         let variables = variables_in(&inputs);
-        cache.store(&variables_entry, &variables.join("\n"))?;
+        cache.store(&variables_entry, &variables)?;
         Ok(Ok(variables))
     }
 
@@ -80,19 +86,20 @@ impl Rustc {
         cache: &Cache,
     ) -> Result<Compilation<String>> {
         Ok(match self.compile(source, flags, cache)? {
-            Ok(folder) => Ok(fs::read_to_string(
+            (Some(folder), _) => Ok(fs::read_to_string(
                 folder.path().join(FILE_NAME).with_extension("ll"),
             )?),
-            Err(message) => Err(message),
+            (None, message) => Err(message),
         })
     }
 
-    fn compile(
+    /// The folder with what rustc made, if it succeeded, and what it printed.
+    pub fn compile(
         &self,
         source: &str,
         flags: &[String],
         cache: &Cache,
-    ) -> Result<Compilation<TempDir>> {
+    ) -> Result<(Option<TempDir>, String)> {
         let folder = cache.workplace()?;
         let (file, shown) = (folder.path().join(FILE_NAME), folder.path().display());
         fs::write(&file, source).with_context(|| format!("cannot write in {shown}"))?;
@@ -104,13 +111,13 @@ impl Rustc {
         ]);
         let mut printed = Vec::new();
         let status = read_tethered(rustc, |output| output.read_to_end(&mut printed).map(drop))?;
-        if status.success() {
-            return Ok(Ok(folder));
-        }
         let (program, message) = (self.program.display(), String::from_utf8_lossy(&printed));
         ensure!(status.code().is_some(), "{program} was ended by {status}");
-        ensure_disk_had_room(&message, &folder.path().with_file_name(""))?;
-        Ok(Err(message.trim_end().to_owned()))
+        if !status.success() {
+            ensure_disk_had_room(&message, &folder.path().with_file_name(""))?;
+        }
+        let message = message.trim_end().to_owned();
+        Ok((status.success().then_some(folder), message))
     }
 }
 
@@ -125,19 +132,4 @@ fn variables_in(inputs: &str) -> Vec<String> {
         )
     };
     inputs.lines().filter_map(name).collect()
-}
-
-/// The flags that let a file use `crates` as `build` made them.
-pub fn extern_flags(build: &Build, crates: &[&Crate]) -> Result<Vec<String>> {
-    let mut flags = Vec::new();
-    for krate in crates {
-        let flag = |file: &Path| format!("--extern={}={}", krate.name(), file.display());
-        flags.extend(build.files_of(krate)?.into_iter().map(flag));
-    }
-    let targets = build.artifacts.iter().filter(|it| it.executable.is_none());
-    let libraries = targets.filter(|it| !it.target.is_custom_build());
-    let files = libraries.flat_map(|it| &it.filenames);
-    let folders: BTreeSet<_> = files.filter_map(|file| file.parent()).collect();
-    flags.extend(folders.iter().map(|it| format!("-Ldependency={it}")));
-    Ok(flags)
 }

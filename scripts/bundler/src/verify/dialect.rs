@@ -1,0 +1,97 @@
+//! What the comparison assumes about rustc's names and LLVM's text. Neither is promised to stay,
+//! so when a new compiler brings false warnings, look here first.
+
+/// The N of the newest Rust 1.N on which the comparison's tests have passed.
+pub const NEWEST_TESTED: u32 = 97;
+
+/// Unoptimised code in one file for each crate, without what depends on the source's layout.
+pub const FLAGS: [&str; 8] = [
+    "--emit=llvm-ir",
+    "-Copt-level=0",
+    "-Cno-prepopulate-passes",
+    "-Ccodegen-units=1",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cpanic=abort",
+    "-Csymbol-mangling-version=v0",
+];
+
+/// How symbols start under the mangling `v0`.
+pub mod mangled {
+    pub const ANY: &str = "@_R";
+    pub const CLOSURE: &str = "@_RNC";
+    pub const DEFAULT_METHOD: &str = "@_RNvY";
+    /// The tags of what can stand around a default method, and the tag of the method itself.
+    pub const NESTING: ([char; 4], char) = (['N', 'I', 'C', 'v'], 'Y');
+    /// Before the hash and the name of a crate.
+    pub const CRATE: &str = "Cs";
+    /// Within the names of the allocator's functions.
+    pub const ALLOCATOR: &str = "___rustc";
+}
+
+/// Paths within the standard library, or parts of them.
+pub mod library {
+    pub const CRATES: [&str; 4] = ["core", "alloc", "std", TABLES];
+    /// The crate behind `HashMap`, which a user may have too.
+    pub const TABLES: &str = "hashbrown";
+
+    /// What rustc writes to drop a value. From 1.97 on, the first only calls the second.
+    pub const DROP_GLUE: [&str; 2] = ["core::ptr::drop_in_place", "core::ptr::drop_glue"];
+    pub const DROP_METHOD: &str = "::Drop>::drop";
+    /// The modules whose `Drop` impls free memory, and drop what was in it.
+    pub const OWNERS: [&str; 8] = [
+        "alloc::boxed::",
+        "alloc::collections::",
+        "alloc::raw_vec::",
+        "alloc::string::",
+        "alloc::vec::",
+        "core::array::",
+        "std::collections::",
+        "std::io::error::",
+    ];
+    pub const COUNTERS: [&str; 2] = ["alloc::rc::", "alloc::sync::"];
+    /// The methods of `Rc` and `Arc` whose result depends on the owners that are left.
+    pub const ASKING_FOR_OWNERS: [&str; 7] = [
+        "strong_count",
+        "weak_count",
+        "try_unwrap",
+        "into_inner",
+        "get_mut",
+        "make_mut",
+        "upgrade",
+    ];
+    /// Beside `alloc`, where the size of a type is asked in order to allocate it.
+    pub const ALLOCATING: [&str; 2] = ["core::alloc::", "core::ptr::"];
+
+    pub const PANICS: [&str; 3] = ["::panicking::", "::panic_cold_", "std::panic::panic_any"];
+    /// What `format_args!` and `format!` call.
+    pub const FORMATTING: [&str; 4] = [
+        "core::fmt::Arguments",
+        "core::fmt::rt::",
+        "alloc::fmt::format",
+        "core::hint::must_use",
+    ];
+    pub const PRINT_TO_STDERR: &str = "std::io::stdio::_eprint";
+    pub const TYPE_NAME: &str = "core::any::type_name";
+    /// Where the number of a `TypeId` is written out.
+    pub const WITH_TYPE_IDS: [&str; 2] = ["core::any::", "core::error::"];
+    /// The receivers of an older edition's `into_iter`, which only borrows.
+    pub const BORROWED_ARRAYS: [&str; 2] = ["<&[", "<&alloc::boxed::Box<["];
+}
+
+/// Words of LLVM's text, beyond its grammar.
+pub mod llvm {
+    pub const INTRINSIC: &str = "@llvm.";
+    pub const COPY: &str = "@llvm.memcpy";
+    pub const VTABLE: &str = "@vtable.";
+    /// Only a vtable is read in this way.
+    pub const VTABLE_LOAD: &str = "!invariant.load";
+    /// What rustc adds to a program that has line tables, which only Cargo's build does.
+    pub const FOR_DEBUGGER: &str = "@__rustc_debug_gdb_scripts_section__";
+    /// What a closure calls itself, which it does only if it captures.
+    pub const CLOSURE_ITSELF: &str = "%_1";
+    /// How a `Location` starts: a file's name, and then its length, a line and a column.
+    pub const LOCATION: [&str; 8] = ["constant", "<", "{", "ptr", "[16 x", "i8", "]", "}"];
+    /// The instructions that count even if nothing uses their result.
+    pub const WITH_EFFECT: [&str; 6] = ["call", "tail", "invoke", "atomicrmw", "cmpxchg", "phi"];
+}

@@ -1,0 +1,103 @@
+//! An import that is not used costs nothing, and one that may be used stays.
+
+use crate::support::{assert_has, stdout_of_program, Scratch};
+
+/// The trait shares a method's name with `std`.
+const HEAVY: &str = "pub struct Heavy; pub fn weight() {} pub trait Float { fn abs(self) -> u8; }
+    impl Float for char { fn abs(self) -> u8 { 9 } } pub mod prelude { pub use crate::*; }
+    macro_rules! define { ($($it:tt)*) => { $($it)* } } define!(pub struct Made;);";
+
+const MACROS: &str =
+    "#[macro_export] macro_rules! set { ($name:ident: $it:expr) => { let $name = $it; } }
+    #[macro_export] macro_rules! weigh { ($from:ident) => { $from::weight() } }";
+
+const MAIN: &str = r#"fn main() { let weight = (-1i8).abs(); println!("{weight}") }"#;
+
+/// `own` is a library of the workspace, and the others are somebody else's.
+fn with(main: &str, own: &str) -> Scratch {
+    let derive = "use proc_macro::TokenStream as T; #[proc_macro_attribute] pub fn same(_: T, it: T) -> T { it }";
+    let libraries = [
+        ("own", own),
+        ("heavy", HEAVY),
+        ("macros", MACROS),
+        ("derive", derive),
+    ];
+    let scratch = Scratch::new(main, &libraries);
+    scratch.append("crates/derive/Cargo.toml", "[lib]\nproc-macro = true");
+    scratch.append(
+        "Cargo.toml",
+        "exclude = ['crates/heavy', 'crates/macros', 'crates/derive']",
+    );
+    scratch
+}
+
+#[test]
+fn a_template_leaves_only_its_lines() {
+    let imports = "use derive::same;\r\nuse heavy::{\r\n    prelude::*,\r\n    Float as _,\r\n};\r\nuse macros::*;";
+    let scratch = with(
+        &format!("\u{feff}#![allow(unused_imports)]\n{imports}\nuse std::fmt;\n{MAIN}"),
+        "",
+    );
+    for check in [true, false] {
+        let bundle = scratch.bundle(|it| it.check = check).unwrap();
+        let expected = format!("#![allow(unused_imports)]\n\n\n\n\n\n\nuse std::fmt;\n{MAIN}\n");
+        assert_eq!((bundle.source, bundle.warnings), (expected, vec![]));
+    }
+}
+
+#[test]
+#[ignore = "slow: builds a workspace for each program"]
+fn what_is_not_used_brings_no_code_wherever_it_is_imported() {
+    let prelude = "pub use {derive::same, heavy::*, macros::*};";
+    let sets =
+        r#"fn main() { set!(heavy: (-1i8).abs()); let weight = heavy; println!("{}", weight) }"#;
+    for (main, own) in [
+        (format!("use heavy::Float; {MAIN}"), ""),
+        (format!("fn unused() {{ use heavy::*; }} {MAIN}"), ""),
+        (format!("use macros::set; {sets}"), ""),
+        (
+            format!("mod prelude {{ {prelude} }} use prelude::*; {sets}"),
+            "",
+        ),
+        (
+            format!("pub mod prelude {{ {prelude} }} use prelude::*; {sets}"),
+            "",
+        ),
+        (format!("use own::*; {sets}"), prelude),
+        (
+            format!("{prelude} #[cfg(LOCAL)] fn trace() {{ eprintln!() }} {sets}"),
+            "",
+        ),
+    ] {
+        let scratch = with(&main, own);
+        let bundle = scratch.bundle(|_| {}).unwrap();
+        assert!(!bundle.source.contains("mod heavy"), "{}", bundle.source);
+        assert_eq!(
+            (&*stdout_of_program(&bundle), bundle.warnings),
+            ("1\n", vec![])
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow: builds a workspace for each program"]
+fn what_is_used_in_any_way_stays() {
+    for main in [
+        format!("use heavy::*; fn never_called() {{ 'a'.abs(); }} {MAIN}"),
+        format!("use macros::weigh; fn f() {{ weigh!(heavy) }} {MAIN}"),
+        format!(
+            "use heavy::{{Float, Made}}; fn f(_: Made) {{ debug_assert!('a'.abs() > 0) }} {MAIN}"
+        ),
+    ] {
+        assert_eq!(with(&main, "").output(), "1\n");
+    }
+    for code in ["'a'.abs();", "trace!();"] {
+        let main = format!(
+            "use heavy::Float; use macros::*; macro_rules! trace {{ () => {{ 'a'.abs() }} }}
+            fn f() {{ #[cfg(JUDGE)] {code} }} {MAIN}"
+        );
+        let source = with(&main, "").bundle(|_| {}).unwrap().source;
+        assert_has(&source, &["use heavy::Float;", "impl Float for char"]);
+        assert!(!source.contains("macros"), "{source}");
+    }
+}
