@@ -4,8 +4,11 @@ use crate::support::{assert_has, stdout_of_program, Scratch};
 
 /// The trait shares a method's name with `std`.
 const HEAVY: &str = "pub struct Heavy; pub fn weight() {} pub trait Float { fn abs(self) -> u8; }
-    impl Float for char { fn abs(self) -> u8 { 9 } } pub mod prelude { pub use crate::*; }
-    macro_rules! define { ($($it:tt)*) => { $($it)* } } define!(pub struct Made;);";
+    impl Float for char { fn abs(self) -> u8 { 9 } } pub mod prelude { pub use crate::*; }";
+
+/// Might define any name, so only rustc can tell that a glob over it is not used.
+const DEFINES: &str =
+    "macro_rules! define { ($($it:tt)*) => { $($it)* } } define!(pub struct Made;);";
 
 const MACROS: &str =
     "#[macro_export] macro_rules! set { ($name:ident: $it:expr) => { let $name = $it; } }
@@ -15,10 +18,14 @@ const MAIN: &str = r#"fn main() { let weight = (-1i8).abs(); println!("{weight}"
 
 /// `own` is a library of the workspace, and the others are somebody else's.
 fn with(main: &str, own: &str) -> Scratch {
+    with_heavy(main, own, &format!("{HEAVY} {DEFINES}"))
+}
+
+fn with_heavy(main: &str, own: &str, heavy: &str) -> Scratch {
     let derive = "use proc_macro::TokenStream as T; #[proc_macro_attribute] pub fn same(_: T, it: T) -> T { it }";
     let libraries = [
         ("own", own),
-        ("heavy", HEAVY),
+        ("heavy", heavy),
         ("macros", MACROS),
         ("derive", derive),
     ];
@@ -69,7 +76,11 @@ fn what_is_not_used_brings_no_code_wherever_it_is_imported() {
             "",
         ),
     ] {
-        let scratch = with(&main, own);
+        // rustc counts a variable as a use of a glob that has its name, which leaves it to the pruner.
+        let scratch = match main.contains(prelude) || own == prelude {
+            true => with_heavy(&main, own, HEAVY),
+            false => with(&main, own),
+        };
         let bundle = scratch.bundle(|_| {}).unwrap();
         assert!(!bundle.source.contains("mod heavy"), "{}", bundle.source);
         assert_eq!(
