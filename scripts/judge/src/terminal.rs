@@ -7,34 +7,26 @@ use std::sync::Mutex;
 use std::time::Duration;
 use std::{env, thread};
 
-use super::excerpt::last_block;
-use crate::judging::Broken;
+use anyhow::{Error, Result};
 
 /// Less than any terminal's, because a line that wraps cannot be wiped.
 const MAX_PROGRESS_WIDTH: usize = 72;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
 
 /// Unlike `print!`, this does not panic on a closed stdout.
-pub fn print(text: &str) -> io::Result<()> {
+pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout();
-    stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
+    stdout.write_all(text.as_bytes())?;
+    Ok(stdout.flush()?)
 }
 
 /// Whoever was reading, such as `head`, has had enough.
-pub fn is_closed_output(error: &anyhow::Error) -> bool {
+pub fn is_closed_output(error: &Error) -> bool {
     error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
 }
 
-pub fn error(error: &anyhow::Error) {
-    let printed = error
-        .downcast_ref()
-        .map(|it: &Broken| last_block("it printed", &it.printed));
-    to_stderr(&format!(
-        "error: {error:#}\n{}",
-        printed.unwrap_or_default()
-    ));
+pub fn warnings(texts: &[String]) {
+    texts.iter().for_each(|text| warning(text));
 }
 
 /// The same text is said once.
@@ -50,7 +42,7 @@ pub fn warning(text: &str) {
 }
 
 /// Green or red, for stdout.
-pub(super) fn coloured(text: &str, is_good: bool) -> String {
+pub fn coloured(text: &str, is_good: bool) -> String {
     let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     if is_refused || !io::stdout().is_terminal() {
         return text.to_owned();
@@ -100,6 +92,6 @@ impl Drop for Progress {
     }
 }
 
-fn to_stderr(text: &str) {
+pub fn to_stderr(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

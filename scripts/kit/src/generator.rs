@@ -11,20 +11,21 @@ pub struct Dice {
     size: i64,
 }
 
-/// Prints the case that `generate` makes for the command line's seed and size.
+/// Prints the case that `generate` makes for the command line's seed and size. A size over 100 is
+/// taken as 100.
 pub fn run(generate: impl FnOnce(&mut Dice) -> String) -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     if let [seed, size] = &arguments[..] {
-        if let (Ok(seed), Ok(size @ 0..=MAX_SIZE)) = (seed.parse(), size.parse()) {
-            let random = fastrand::Rng::with_seed(seed);
+        if let (Ok(seed), Ok(size)) = (seed.parse(), size.parse::<u64>()) {
+            let (random, size) = (
+                fastrand::Rng::with_seed(seed),
+                size.min(MAX_SIZE as u64) as i64,
+            );
             println!("{}", generate(&mut Dice { random, size }));
             return ExitCode::SUCCESS;
         }
     }
-    eprintln!(
-        "error: expected SEED (0 to {}) and SIZE (0 to {MAX_SIZE})",
-        u64::MAX
-    );
+    eprintln!("error: expected SEED and SIZE, each from 0 to {}", u64::MAX);
     ExitCode::from(2)
 }
 

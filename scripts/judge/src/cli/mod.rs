@@ -1,10 +1,17 @@
 //! The commands and their options.
 
+mod invocation;
+mod settings;
+
 use std::path::PathBuf;
+use std::slice;
 
 use clap::{value_parser, Args, Parser, Subcommand};
 
-use crate::settings::Settings;
+pub use invocation::{quoted, Invocation};
+#[cfg(feature = "listen")]
+pub use settings::is_limit;
+pub use settings::{CommandLine, Compare, Settings};
 
 /// Bundle contest solutions into single files, and judge them
 #[derive(Parser)]
@@ -26,37 +33,43 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Add src/bin/NAME.rs and samples/NAME to this package
-    New(New),
+    New(NewArgs),
     /// Add each problem that the browser extension Competitive Companion sends
     #[cfg(feature = "listen")]
-    Listen(Listen),
+    Listen(ListenArgs),
     /// Write each solution as one file to submit, target/bundle/NAME.rs
-    Bundle(Bundle),
+    Bundle(BundleArgs),
     /// Judge each solution's bundle, or another program, on the samples
-    Check(Check),
+    Check(CheckArgs),
     /// Judge a bundle, or another program, on generated cases
-    Stress(Stress),
+    Stress(StressArgs),
     /// Draw the case on standard input as SVG
-    Draw(Draw),
+    Draw(DrawArgs),
     #[command(hide = true)]
     Supervise { within: PathBuf },
 }
 
 impl Command {
-    /// What the call is sure to renew, as far as the call alone tells. No name stands for all.
-    pub fn names_to_bundle(&self) -> Option<&[String]> {
+    /// The NAMEs of a command that makes bundles.
+    pub fn solutions(&self) -> &[String] {
         match self {
-            Self::Bundle(it) if !it.stdout || it.names.len() == 1 => Some(&it.names),
-            Self::Check(it) if it.names.is_empty() && it.case.is_some() => None,
-            Self::Check(it) if it.run.command.is_none() => Some(&it.names),
-            Self::Stress(it) if it.run.command.is_none() => Some(std::slice::from_ref(&it.name)),
-            _ => None,
+            Self::Bundle(BundleArgs { names, .. }) | Self::Check(CheckArgs { names, .. }) => names,
+            Self::Stress(StressArgs { name, .. }) => slice::from_ref(name),
+            _ => &[],
+        }
+    }
+
+    pub fn takes_every_solution(&self) -> bool {
+        match self {
+            Self::Bundle(it) => it.names.is_empty() && !it.stdout,
+            Self::Check(it) => !it.is_particular() && it.case.is_none(),
+            _ => false,
         }
     }
 }
 
 #[derive(Args)]
-pub struct New {
+pub struct NewArgs {
     /// The names of the binaries
     #[arg(value_name = "NAME", required = true)]
     pub names: Vec<String>,
@@ -67,7 +80,7 @@ pub struct New {
 
 #[cfg(feature = "listen")]
 #[derive(Args)]
-pub struct Listen {
+pub struct ListenArgs {
     /// Listen here [default: the first free port of those that the extension tries]
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
@@ -77,7 +90,7 @@ pub struct Listen {
 }
 
 #[derive(Args)]
-pub struct Bundle {
+pub struct BundleArgs {
     /// Solutions, as NAME, PACKAGE/NAME or a source file [default: all binaries]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
@@ -87,15 +100,12 @@ pub struct Bundle {
     /// Neither compile the file nor compare it with Cargo's build
     #[arg(long)]
     pub no_check: bool,
-    /// The judge's compiler [default: rustc]
-    #[arg(long, value_name = "PATH")]
-    pub rustc: Option<PathBuf>,
     #[command(flatten)]
-    pub settings: Settings,
+    pub build: BuildArgs,
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Solutions, as NAME, PACKAGE/NAME or a source file [default: all binaries]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
@@ -106,11 +116,18 @@ pub struct Check {
     #[arg(long, allow_hyphen_values = true)]
     pub case: Option<String>,
     #[command(flatten)]
-    pub run: RunOptions,
+    pub judging: JudgingArgs,
+}
+
+impl CheckArgs {
+    /// Whether the call says what to judge, so that nothing may be skipped.
+    pub fn is_particular(&self) -> bool {
+        !self.names.is_empty() || self.samples.is_some()
+    }
 }
 
 #[derive(Args)]
-pub struct Stress {
+pub struct StressArgs {
     /// A solution, as NAME, PACKAGE/NAME or a source file
     pub name: String,
     /// The number of cases, from the smallest size to the largest
@@ -120,30 +137,36 @@ pub struct Stress {
     /// The same seed and N give the same cases
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
-    /// The greatest SIZE, for a reference that is slow
+    /// The SIZE of the last cases
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub max_size: u64,
     #[command(flatten)]
-    pub run: RunOptions,
+    pub judging: JudgingArgs,
 }
 
 #[derive(Args)]
-pub struct Draw {
+pub struct DrawArgs {
     /// A solution with examples/NAME_draw.rs
     pub name: String,
 }
 
 #[derive(Args)]
-pub struct RunOptions {
-    /// Judge this shell command instead of the bundle
+pub struct JudgingArgs {
+    /// Judge this shell command or source file instead of the bundle
     #[arg(long, value_name = "CMD", conflicts_with_all = ["debug", "rustc", "edition"])]
-    pub command: Option<String>,
+    pub command: Option<CommandLine>,
     /// Show input, output, answer and stderr whole, up to 256 KB each; for check, of every case
     #[arg(short, long)]
     pub verbose: bool,
     /// Compile with overflow checks and debug assertions
     #[arg(long)]
     pub debug: bool,
+    #[command(flatten)]
+    pub build: BuildArgs,
+}
+
+#[derive(Args)]
+pub struct BuildArgs {
     /// The judge's compiler [default: rustc]
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,

@@ -1,31 +1,21 @@
 //! What the user can say about a problem and its judge, by a flag or in a manifest.
 
-mod manifest;
-
 use std::path::PathBuf;
 
-use anyhow::{bail, Result};
-use bundler::{Edition, Options, Workspace};
-use cargo_metadata::Package;
+use bundler::Edition;
 use clap::{Parser, ValueEnum};
-
-use crate::helper::Helpers;
-use crate::judging::{Comparison, Method, Unit};
-use crate::limits::Limits;
-use crate::report;
-use crate::run::ShellCommand;
 
 /// In seconds, MB or KB. Anything larger is a mistake.
 const MAX_LIMIT: f64 = 1e6;
 
-/// The settings that affect a bundle. The others are about judging.
-pub const FOR_BUNDLING: [&str; 6] = [
-    "provided",
-    "cfg",
-    "features",
-    "no_default_features",
-    "edition",
-    "source_limit",
+const FOR_JUDGING: [&str; 7] = [
+    "time-limit",
+    "memory-limit",
+    "compare",
+    "tolerance",
+    "ignore-case",
+    "checker",
+    "interactor",
 ];
 
 // Each key of a manifest is read as the flag of the same name, so this is the only list of them.
@@ -34,165 +24,82 @@ pub const FOR_BUNDLING: [&str; 6] = [
 pub struct Settings {
     /// Crates that the judge has, separated by commas
     #[arg(long, value_name = "CRATES", value_delimiter = ',')]
-    provided: Option<Vec<String>>,
+    pub provided: Option<Vec<String>>,
     /// Pass this to the compiler's --cfg; may be repeated
     #[arg(long, value_name = "SPEC", value_parser = parse_cfg)]
-    cfg: Option<Vec<String>>,
+    pub cfg: Option<Vec<String>>,
     /// Features of the package to switch on, as for Cargo
     #[arg(short = 'F', long, value_name = "FEATURES", value_delimiter = ',')]
-    features: Option<Vec<String>>,
+    pub features: Option<Vec<String>>,
     /// Leave the package's default features off
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
-    no_default_features: Option<bool>,
+    pub no_default_features: Option<bool>,
     /// The edition to compile under [default: 2021, or a newer one that the code needs]
     #[arg(long, value_name = "YEAR", value_parser = parse_edition)]
-    edition: Option<Edition>,
+    pub edition: Option<Edition>,
     /// Compact the libraries of a larger file [default: 64]
     #[arg(long, value_name = "KB", value_parser = parse_limit)]
-    source_limit: Option<f64>,
+    pub source_limit: Option<f64>,
     /// Wall time for each case [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = parse_limit)]
-    time_limit: Option<f64>,
+    pub time_limit: Option<f64>,
     /// Peak resident memory, and the size of the stack [default: 256]
     #[arg(long, value_name = "MB", value_parser = parse_limit)]
-    memory_limit: Option<f64>,
+    pub memory_limit: Option<f64>,
     /// How to compare the output with the answer [default: exact]
     #[arg(long, value_name = "HOW")]
-    compare: Option<Compare>,
+    pub compare: Option<Compare>,
     /// Compare tokens, and numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
-    tolerance: Option<f64>,
+    pub tolerance: Option<f64>,
     /// Take upper and lower case of ASCII letters as the same
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
-    ignore_case: Option<bool>,
+    pub ignore_case: Option<bool>,
     /// Judge the output by `CMD input output answer`; any CMD may be a .rs or .cpp file
     #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance"])]
-    checker: Option<ShellCommand>,
+    pub checker: Option<CommandLine>,
     /// Let the program talk to `CMD input output [answer]`
     #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance"])]
-    interactor: Option<ShellCommand>,
+    pub interactor: Option<CommandLine>,
     /// Make a stress case by `CMD SEED SIZE` [default: examples/NAME_generate.rs]
     #[arg(long, value_name = "CMD")]
-    pub generator: Option<ShellCommand>,
+    pub generator: Option<CommandLine>,
     /// Answer a stress case by CMD [default: examples/NAME_reference.rs]
     #[arg(long, value_name = "CMD")]
-    pub reference: Option<ShellCommand>,
+    pub reference: Option<CommandLine>,
     /// The text of a new solution
-    #[arg(long, value_name = "FILE", hide = true)]
+    #[arg(long, value_name = "FILE")]
     pub template: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Compare {
+pub enum Compare {
     Exact,
     Tokens,
 }
 
-impl Settings {
-    /// These flags, and where they are silent, the manifests.
-    pub fn over_manifests(
-        &self,
-        workspace: &Workspace,
-        package: Option<&Package>,
-        binary: Option<&str>,
-    ) -> Result<Self> {
-        let layers = manifest::layers(workspace, package, binary)?;
-        Ok(layers.into_iter().fold(self.clone(), Self::over))
-    }
+/// A command for `sh`, or the path of a source file.
+#[derive(Clone)]
+pub struct CommandLine {
+    pub text: String,
+    /// The folder of the file that it stands in. A flag's is the caller's.
+    pub folder: Option<PathBuf>,
+}
 
-    pub fn limits(&self) -> Limits {
-        Limits {
-            seconds: self.time_limit.unwrap_or(2.0),
-            megabytes: self.memory_limit.unwrap_or(256.0),
-        }
+impl From<String> for CommandLine {
+    fn from(text: String) -> Self {
+        Self { text, folder: None }
     }
+}
 
-    pub fn method(&self, helpers: &Helpers) -> Result<Method> {
-        let program = |role, setting: &Option<ShellCommand>| {
-            (setting.as_ref().map(|it| helpers.program(role, it))).transpose()
-        };
-        Ok(
-            match (
-                program("interactor", &self.interactor)?,
-                program("checker", &self.checker)?,
-            ) {
-                (Some(interactor), checker) => Method::Interactor {
-                    interactor,
-                    checker,
-                },
-                (None, Some(checker)) => Method::Checker(checker),
-                (None, None) => Method::Compare(self.comparison()?),
-            },
-        )
-    }
-
-    fn comparison(&self) -> Result<Comparison> {
-        let unit = match (self.compare, self.tolerance) {
-            (Some(Compare::Exact), Some(_)) => bail!("an exact comparison cannot have a tolerance"),
-            (_, Some(error)) => Unit::TokenWithin(error),
-            (Some(Compare::Tokens), None) => Unit::Token,
-            (_, None) => Unit::Line,
-        };
-        if let Some(error) = self.tolerance.filter(|&error| error >= 1.0) {
-            let advice = "is a minus missing, as in 1e-6?";
-            report::warning(&format!(
-                "a tolerance of {error} accepts almost any number: {advice}"
-            ));
-        }
-        let ignores_case = self.ignore_case == Some(true);
-        Ok(Comparison { unit, ignores_case })
-    }
-
-    pub fn bundler_options(&self, rustc: Option<PathBuf>) -> Options {
-        // An empty value overrides a list with none.
-        let list = |list: &Option<Vec<String>>| {
-            list.iter()
-                .flatten()
-                .filter(|it| !it.is_empty())
-                .cloned()
-                .collect()
-        };
-        let mut options = Options::default();
-        (options.provided, options.cfg) = (list(&self.provided), list(&self.cfg));
-        options.features = list(&self.features);
-        options.no_default_features = self.no_default_features == Some(true);
-        (options.edition, options.rustc) = (self.edition, rustc);
-        if let Some(kilobytes) = self.source_limit {
-            options.source_limit = (kilobytes * 1024.0) as usize;
-        }
-        options
-    }
-
-    /// A problem is judged in one way, so a more specific way replaces the other whole. Only
-    /// `tokens` says nothing against a tolerance.
-    fn over(self, other: Self) -> Self {
-        let has_way = self.compare.is_some()
-            || self.tolerance.is_some()
-            || self.checker.is_some()
-            || self.interactor.is_some();
-        let keeps_tolerance = !has_way || self.compare == Some(Compare::Tokens);
-        Self {
-            provided: self.provided.or(other.provided),
-            cfg: self.cfg.or(other.cfg),
-            features: self.features.or(other.features),
-            no_default_features: self.no_default_features.or(other.no_default_features),
-            edition: self.edition.or(other.edition),
-            source_limit: self.source_limit.or(other.source_limit),
-            time_limit: self.time_limit.or(other.time_limit),
-            memory_limit: self.memory_limit.or(other.memory_limit),
-            compare: self.compare.or(other.compare.filter(|_| !has_way)),
-            tolerance: self
-                .tolerance
-                .or(other.tolerance.filter(|_| keeps_tolerance)),
-            ignore_case: self.ignore_case.or(other.ignore_case),
-            checker: self.checker.or(other.checker.filter(|_| !has_way)),
-            interactor: self.interactor.or(other.interactor.filter(|_| !has_way)),
-            generator: self.generator.or(other.generator),
-            reference: self.reference.or(other.reference),
-            template: self.template.or(other.template),
-        }
+/// Whether `command` accepts `flag` only because it is a setting.
+pub fn is_idle_in(command: &str, flag: &str) -> bool {
+    match flag {
+        "template" => matches!(command, "bundle" | "check" | "stress"),
+        "generator" | "reference" => command != "stress",
+        _ => command == "bundle" && FOR_JUDGING.contains(&flag),
     }
 }
 

@@ -1,59 +1,46 @@
 //! The command `bundle`.
 
 use anyhow::{ensure, Result};
-use bundler::Edition;
+use bundler::{Bundle, Edition};
 
-use super::Status;
-use crate::cli::Bundle;
-use crate::project::Project;
-use crate::{report, submission};
+use super::{Call, Status};
+use crate::cli::BundleArgs;
+use crate::plan::{BuildPlan, Problem};
+use crate::prepare::bundle_all;
+use crate::terminal::{self, print};
 
-pub fn bundle(project: &Project, options: &Bundle) -> Result<Status> {
-    let problems = project.problems(&options.names)?;
+pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
+    let problems = call.project.problems(&flags.names)?;
     ensure!(
-        !options.stdout || problems.len() == 1,
+        !flags.stdout || problems.len() == 1,
         "--stdout needs exactly one NAME"
     );
-    let mut status = Status::Passed;
-    let mut ready = Vec::new();
-    for problem in &problems {
-        project.submissions().withdraw(problem);
-        match project.settings(problem, &options.settings) {
-            Ok(settings) => {
-                let mut bundling = settings.bundler_options(options.rustc.clone());
-                bundling.check = !options.no_check;
-                ready.push((problem, bundling));
-            }
-            Err(error) => status = status.max(Status::reporting(&error)),
-        }
-    }
-
-    let ready: Vec<_> = ready
-        .iter()
-        .map(|(problem, bundling)| (*problem, bundling))
-        .collect();
-    for (&(problem, _), bundle) in ready.iter().zip(submission::bundle_all(project, &ready)) {
-        let text = bundle.and_then(|bundle| {
-            let path = project.submissions().write(problem, &bundle.source);
-            if options.stdout && (options.no_check || path.is_ok()) {
-                return Ok(bundle.source);
-            }
-            let edition = match bundle.edition {
-                Edition::E2021 => String::new(),
-                other => format!("  edition {other}"),
-            };
-            Ok(format!(
-                "{}  {} bytes{edition}\n",
-                path?.display(),
-                bundle.source.len()
-            ))
-        });
-        match text {
-            Ok(text) => report::print(&text)?,
-            Err(error) => {
-                status = status.max(Status::reporting(&error.context(problem.name.clone())))
-            }
-        }
+    let (plans, mut status) = call.plan_each(&problems, |problem| {
+        let mut plan = BuildPlan::new(&call.project, problem, &flags.build)?;
+        plan.options.check = !flags.no_check;
+        terminal::warnings(&plan.warnings);
+        Ok(Some(plan))
+    });
+    let bundles = bundle_all(&call.project, &Vec::from_iter(&plans));
+    for (BuildPlan { problem, .. }, bundle) in plans.iter().zip(bundles) {
+        let delivered = bundle.and_then(|bundle| deliver(call, problem, &bundle, flags));
+        status = status.max(Status::of(problem, delivered.map(|()| Status::Passed))?);
     }
     Ok(status)
+}
+
+fn deliver(call: &Call, problem: &Problem, bundle: &Bundle, flags: &BundleArgs) -> Result<()> {
+    let path = call.bundles.write(problem, &bundle.source);
+    if flags.stdout && (flags.no_check || path.is_ok()) {
+        return print(&bundle.source);
+    }
+    let edition = match bundle.edition {
+        Edition::E2021 => String::new(),
+        other => format!("  edition {other}"),
+    };
+    print(&format!(
+        "{}  {} bytes{edition}\n",
+        path?.display(),
+        bundle.source.len()
+    ))
 }

@@ -5,26 +5,27 @@ use std::{fs, iter};
 
 use anyhow::{Context, Result};
 
-use super::Status;
-use crate::cli::Listen;
-use crate::companion::{self, Task};
-use crate::project::Project;
+use super::{Call, Status};
+use crate::cli::ListenArgs;
+use crate::intake::companion::{self, Task};
+use crate::intake::Scaffold;
+use crate::plan::Project;
 use crate::report;
-use crate::scaffold::Scaffold;
+use crate::terminal::print;
 
 /// Among a problem's samples, this file tells which page they came from.
 const ORIGIN_FILE: &str = ".origin";
 
-pub fn listen(project: &Project, options: &Listen) -> Result<Status> {
-    let scaffold = Scaffold::new(project, options.template.clone())?;
-    let (port, arrivals) = companion::serve(options.port)?;
+pub fn listen(Call { project, .. }: &Call, flags: &ListenArgs) -> Result<Status> {
+    let scaffold = Scaffold::new(project, flags.template.clone())?;
+    let (port, arrivals) = companion::serve(flags.port)?;
     let package = &scaffold.package.name;
-    report::print(&format!(
+    print(&format!(
         "Listening on port {port} for problems for `{package}`. Ctrl-C ends it.\n"
     ))?;
     for task in arrivals {
         match task.and_then(|task| receive(project, &scaffold, &task)) {
-            Ok(line) => report::print(&line)?,
+            Ok(line) => print(&line)?,
             Err(error) => report::error(&error),
         }
     }

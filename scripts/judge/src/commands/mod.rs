@@ -1,4 +1,4 @@
-//! One module for each command, and what `check` and `stress` share.
+//! One module for each command. Each calls the stages in their order.
 
 mod bundle;
 mod check;
@@ -6,21 +6,18 @@ mod draw;
 #[cfg(feature = "listen")]
 mod listen;
 mod new;
-mod source;
 mod stress;
-mod trial;
 
+use std::path::{self, Path};
+
+use anyhow::{anyhow, Error, Result};
 use bundler::Rejection;
 
-pub use bundle::bundle;
-pub use check::check;
-pub use draw::draw;
-#[cfg(feature = "listen")]
-pub use listen::listen;
-pub use new::new;
-pub use stress::stress;
-
-use crate::report;
+use crate::cli::{Cli, Command, Invocation};
+use crate::plan::{Plan, Problem, Project};
+use crate::prepare::{BundleFolder, Prepared};
+use crate::report::Reporter;
+use crate::{judge, report, terminal};
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,14 +29,108 @@ pub enum Status {
     Broken = 2,
 }
 
+/// What every command works with.
+struct Call {
+    project: Project,
+    bundles: BundleFolder,
+    invocation: Invocation,
+}
+
+pub fn dispatch(cli: &Cli, invocation: Invocation) -> Result<Status> {
+    let call = || Call::open(cli, invocation);
+    match &cli.command {
+        Command::New(flags) => new::new(&call()?, flags),
+        #[cfg(feature = "listen")]
+        Command::Listen(flags) => listen::listen(&call()?, flags),
+        Command::Bundle(flags) => bundle::bundle(&call()?, flags),
+        Command::Check(flags) => check::check(&call()?, flags),
+        Command::Stress(flags) => stress::stress(&call()?, flags),
+        Command::Draw(flags) => draw::draw(&call()?, flags),
+        Command::Supervise { within } => judge::supervise(within).map(|()| Status::Passed),
+    }
+}
+
+impl Call {
+    /// The bundles of the solutions that are named go first of all, so that whatever fails or is
+    /// interrupted, no old file is left to be submitted.
+    fn open(cli: &Cli, invocation: Invocation) -> Result<Self> {
+        invocation.warnings().for_each(|it| terminal::warning(&it));
+        let folder = path::absolute(cli.workspace.as_deref().unwrap_or(Path::new(".")))?;
+        let project = match cli.outdated {
+            true => Err(anyhow!("the tool could not be rebuilt")),
+            false => terminal::showing(
+                || "reading the workspace".to_owned(),
+                || Project::open(&folder),
+            ),
+        };
+        let bundles = match &project {
+            Ok(project) => Some(BundleFolder::at(project.workspace.root())),
+            Err(_) => BundleFolder::around(&folder),
+        };
+        if let Some(bundles) = &bundles {
+            for name in cli.command.solutions() {
+                match project.as_ref().map(|it| it.problem(name, false)) {
+                    Ok(Ok(problem)) => bundles.withdraw(&problem),
+                    _ => bundles.withdraw_by_guess(Some(name)),
+                }
+            }
+            if project.is_err() && cli.command.takes_every_solution() {
+                bundles.withdraw_by_guess(None);
+            }
+        }
+        Ok(Self {
+            project: project?,
+            bundles: bundles.expect("a project has one"),
+            invocation,
+        })
+    }
+
+    fn reporter<'a, C>(&'a self, plan: &'a Plan<C>, prepared: &'a Prepared) -> Reporter<'a, C> {
+        Reporter {
+            project: &self.project,
+            invocation: &self.invocation,
+            plan,
+            prepared,
+        }
+    }
+
+    /// The plans that can be made, and how grave the errors of the others are. Only a problem that
+    /// `plan` skips keeps its bundle.
+    fn plan_each<'a, P>(
+        &self,
+        problems: &[Problem<'a>],
+        plan: impl Fn(&Problem<'a>) -> Result<Option<P>>,
+    ) -> (Vec<P>, Status) {
+        let (mut plans, mut status) = (Vec::new(), Status::Passed);
+        for problem in problems {
+            let Some(plan) = plan(problem).transpose() else {
+                continue;
+            };
+            self.bundles.withdraw(problem);
+            match plan {
+                Ok(plan) => plans.push(plan),
+                Err(error) => status = Status::reporting(&error),
+            }
+        }
+        (plans, status)
+    }
+}
+
 impl Status {
     /// Prints an error that ends the work on one problem, and tells how grave it is.
-    fn reporting(error: &anyhow::Error) -> Self {
+    fn reporting(error: &Error) -> Self {
         report::error(error);
-        if error.is::<Rejection>() {
-            Self::Failed
-        } else {
-            Self::Broken
+        match error.is::<Rejection>() {
+            true => Self::Failed,
+            false => Self::Broken,
         }
+    }
+
+    /// The same for the `result` of the work on `problem`. Only a closed stdout ends the call.
+    fn of(problem: &Problem, result: Result<Self>) -> Result<Self> {
+        result.or_else(|error| match terminal::is_closed_output(&error) {
+            true => Err(error),
+            false => Ok(Self::reporting(&error.context(problem.label().to_owned()))),
+        })
     }
 }

@@ -2,19 +2,18 @@
 
 use anyhow::Result;
 
-use super::Status;
-use crate::cli::New;
-use crate::project::Project;
-use crate::report;
-use crate::scaffold::Scaffold;
+use super::{Call, Status};
+use crate::cli::NewArgs;
+use crate::intake::Scaffold;
+use crate::terminal::print;
 
-pub fn new(project: &Project, options: &New) -> Result<Status> {
-    let scaffold = Scaffold::new(project, options.template.clone())?;
+pub fn new(Call { project, .. }: &Call, flags: &NewArgs) -> Result<Status> {
+    let scaffold = Scaffold::new(project, flags.template.clone())?;
     let mut status = Status::Passed;
-    for name in &options.names {
+    for name in &flags.names {
         let (source, samples) = (scaffold.source(name), scaffold.samples(name));
         match scaffold.create(name) {
-            Ok(()) => report::print(&format!("{}  {}/\n", source.display(), samples.display()))?,
+            Ok(()) => print(&format!("{}  {}/\n", source.display(), samples.display()))?,
             Err(error) => status = Status::reporting(&error),
         }
     }

@@ -1,17 +1,14 @@
 //! A new solution's files, in the package around the caller.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::Package;
 
-use crate::project::{folder_of, shortened, Project};
-use crate::settings::Settings;
-
-pub const OUTSIDE_A_PACKAGE: &str =
-    "there is no package here: run `cargo new NAME`, and go into it";
+use crate::cli::Settings;
+use crate::files::{shortened, write_whole, IfExists};
+use crate::plan::{folder_of, Project, OUTSIDE_A_PACKAGE};
 
 const DEFAULT_TEMPLATE: &str = r#"use std::io;
 
@@ -26,19 +23,23 @@ fn main() {
 const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
 pub struct Scaffold<'a> {
+    project: &'a Project,
     pub package: &'a Package,
-    template: Option<PathBuf>,
+    flags: Settings,
 }
 
 impl<'a> Scaffold<'a> {
     /// `template` is the flag, which wins over the setting.
     pub fn new(project: &'a Project, template: Option<PathBuf>) -> Result<Self> {
-        let package = project.callers_package().context(OUTSIDE_A_PACKAGE)?;
-        let settings =
-            Settings::default().over_manifests(&project.workspace, Some(package), None)?;
-        let template = template.or(settings.template);
-        let scaffold = Self { package, template };
-        scaffold.text()?; // A template that is missing must not wait for the contest to tell.
+        let scaffold = Self {
+            project,
+            package: project.callers_package().context(OUTSIDE_A_PACKAGE)?,
+            flags: Settings {
+                template,
+                ..Settings::default()
+            },
+        };
+        scaffold.template(None)?; // One that is missing must not wait for the contest to tell.
         Ok(scaffold)
     }
 
@@ -76,18 +77,17 @@ impl<'a> Scaffold<'a> {
     /// Makes the source file and the folder for samples.
     pub fn create(&self, name: &str) -> Result<()> {
         self.ensure_free(name)?;
-        let (text, source, samples) = (self.text()?, self.source(name), self.samples(name));
-        let write = || {
-            fs::create_dir_all(&samples)?;
-            fs::create_dir_all(source.with_file_name(""))?;
-            File::create_new(&source)?.write_all(&text)
-        };
-        write()
-            .with_context(|| format!("cannot make {} and {}", source.display(), samples.display()))
+        let (text, samples) = (self.template(Some(name))?, self.samples(name));
+        fs::create_dir_all(&samples)
+            .with_context(|| format!("cannot make {}", samples.display()))?;
+        write_whole(&self.source(name), IfExists::Fail, text)
     }
 
-    fn text(&self) -> Result<Vec<u8>> {
-        let Some(file) = &self.template else {
+    fn template(&self, name: Option<&str>) -> Result<Vec<u8>> {
+        let settings = self
+            .project
+            .settings(Some(self.package), name, &self.flags)?;
+        let Some(file) = &settings.template else {
             return Ok(DEFAULT_TEMPLATE.into());
         };
         fs::read(file).with_context(|| format!("cannot read the template {}", file.display()))

@@ -1,88 +1,73 @@
 //! An output against the answer.
 
 use super::{Mistake, Verdict};
-
-#[derive(Clone, Copy)]
-pub struct Comparison {
-    pub unit: Unit,
-    pub ignores_case: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Unit {
-    Line,
-    Token,
-    /// A token, with numbers allowed this absolute or relative error.
-    TokenWithin(f64),
-}
+use crate::plan::{Comparison, Strictness};
 
 /// The first line or token that differs; `None` on a side whose text has ended.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Difference {
-    /// `line` or `token`.
-    pub unit: &'static str,
+#[derive(Debug, PartialEq)]
+pub struct Mismatch {
+    pub strictness: Strictness,
     pub number: usize,
     pub expected: Option<Vec<u8>>,
     pub actual: Option<Vec<u8>>,
 }
 
-impl Comparison {
-    pub fn verdict(self, answer: &[u8], output: &[u8]) -> Verdict {
-        let by_tokens = Self {
-            unit: Unit::Token,
-            ..self
-        };
-        self.difference(answer, output)
-            .map_or(Verdict::Accepted, |difference| {
-                Verdict::WrongAnswer(Mistake::Differs {
-                    difference,
-                    is_only_spacing: by_tokens.difference(answer, output).is_none(),
-                })
-            })
-    }
+pub fn verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> Verdict {
+    let Some(mismatch) = mismatch(comparison, answer, output) else {
+        return Verdict::Accepted;
+    };
+    let by_tokens = Comparison {
+        strictness: Strictness::Tokens,
+        ..comparison
+    };
+    let is_only_spacing = self::mismatch(by_tokens, answer, output).is_none();
+    Verdict::WrongAnswer(Mistake::Differs {
+        mismatch,
+        is_only_spacing,
+    })
+}
 
-    fn difference(self, answer: &[u8], output: &[u8]) -> Option<Difference> {
-        let (unit, mut expected, mut actual) = match self.unit {
-            Unit::Line => ("line", significant_lines(answer), significant_lines(output)),
-            _ => ("token", tokens(answer), tokens(output)),
-        };
-        let pairs = (1..).map(|number| (number, expected.next(), actual.next()));
-        let (number, expected, actual) = pairs
-            .take_while(|(_, expected, actual)| expected.is_some() || actual.is_some())
-            .find(|&(_, expected, actual)| {
-                !self.is_same(expected, actual) && !self.is_near(expected, actual)
-            })?;
-        Some(Difference {
-            unit,
-            number,
-            expected: expected.map(Vec::from),
-            actual: actual.map(Vec::from),
-        })
-    }
+fn mismatch(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<Mismatch> {
+    let strictness = comparison.strictness;
+    let (mut expected, mut actual) = match strictness {
+        Strictness::Lines => (significant_lines(answer), significant_lines(output)),
+        _ => (tokens(answer), tokens(output)),
+    };
+    let pairs = (1..).map(|number| (number, expected.next(), actual.next()));
+    let (number, expected, actual) = pairs
+        .take_while(|(_, expected, actual)| expected.is_some() || actual.is_some())
+        .find(|&(_, expected, actual)| {
+            !expected
+                .zip(actual)
+                .is_some_and(|pair| matches(comparison, pair))
+        })?;
+    Some(Mismatch {
+        strictness,
+        number,
+        expected: expected.map(Vec::from),
+        actual: actual.map(Vec::from),
+    })
+}
 
-    fn is_same(self, expected: Option<&[u8]>, actual: Option<&[u8]>) -> bool {
-        let is_alike = |(one, other): (&[u8], &[u8])| one.eq_ignore_ascii_case(other);
-        expected == actual || self.ignores_case && expected.zip(actual).is_some_and(is_alike)
+fn matches(comparison: Comparison, (expected, actual): (&[u8], &[u8])) -> bool {
+    if expected == actual || comparison.ignores_case && expected.eq_ignore_ascii_case(actual) {
+        return true;
     }
+    let Strictness::TokensWithin(error) = comparison.strictness else {
+        return false;
+    };
+    // As in testlib, a difference of just the error must not fail for its rounding.
+    let is_near = |(expected, actual): (f64, f64)| {
+        (expected - actual).abs() <= (error + 1e-15) * expected.abs().max(1.0)
+    };
+    number_in(expected)
+        .zip(number_in(actual))
+        .is_some_and(is_near)
+}
 
-    fn is_near(self, expected: Option<&[u8]>, actual: Option<&[u8]>) -> bool {
-        let Unit::TokenWithin(error) = self.unit else {
-            return false;
-        };
-        let number = |token: Option<&[u8]>| {
-            str::from_utf8(token?)
-                .ok()?
-                .parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite())
-        };
-        number(expected)
-            .zip(number(actual))
-            .is_some_and(|(expected, actual)| {
-                // As in testlib, a difference of just the error must not fail for its rounding.
-                (expected - actual).abs() <= (error + 1e-15) * expected.abs().max(1.0)
-            })
-    }
+fn number_in(token: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
 type Pieces<'a> = Box<dyn Iterator<Item = &'a [u8]> + 'a>;
@@ -118,12 +103,11 @@ mod tests {
     use super::*;
 
     fn differing_line(actual: &str) -> Option<usize> {
-        Comparison {
-            unit: Unit::Line,
+        let exact = Comparison {
+            strictness: Strictness::Lines,
             ignores_case: false,
-        }
-        .difference(b"1 2\n\n3\n", actual.as_bytes())
-        .map(|it| it.number)
+        };
+        mismatch(exact, b"1 2\n\n3\n", actual.as_bytes()).map(|it| it.number)
     }
 
     #[test]

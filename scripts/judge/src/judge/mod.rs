@@ -1,97 +1,89 @@
-//! The one path from a case to a verdict.
+//! Stage 3: a case runs once, and that run gives the verdict. Nothing is printed.
 
 mod compare;
 mod interaction;
-mod subject;
+mod run;
+mod stress;
 mod verdict;
-
-use std::env;
 
 use anyhow::Result;
 
-pub use compare::{Comparison, Difference, Unit};
-pub use subject::Subject;
+pub use compare::Mismatch;
+pub use run::{hard_stack_limit, supervise, Dialogue, Run, Speaker, Stderr, KEPT_BYTES};
+pub use stress::{CaseKey, StressTest};
 pub use verdict::{Broken, Judgement, Mistake, Verdict};
 
-use crate::limits::Limits;
-use crate::run::{Job, Program, Run, Runner, Usage};
-use crate::samples::Case;
-
-/// What a checker gets beyond the program's time limit, and an interactor after the program's end.
-const EXTRA_SECONDS: f64 = 10.0;
-
-/// How a problem is judged. Checkers and interactors are called as testlib's are.
-pub enum Method {
-    Compare(Comparison),
-    Checker(Program),
-    /// If the interactor accepts, the checker judges what it wrote to its output file.
-    Interactor {
-        interactor: Program,
-        checker: Option<Program>,
-    },
-}
-
-impl Method {
-    pub fn needs_answer(&self) -> bool {
-        !matches!(self, Self::Interactor { checker: None, .. })
-    }
-
-    pub fn checker(&self) -> Option<&Program> {
-        match self {
-            Self::Compare(_) => None,
-            Self::Checker(checker) => Some(checker),
-            Self::Interactor { checker, .. } => checker.as_ref(),
-        }
-    }
-}
+use crate::plan::{Case, HelperRole, Limits, Method};
+use crate::prepare::{Prepared, Program};
+use run::{Job, Runner, Usage, EXTRA_SECONDS};
 
 pub struct Judge<'a> {
-    pub subject: Subject<'a>,
-    method: &'a Method,
+    prepared: &'a Prepared,
     limits: Limits,
     runner: Runner,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(subject: Subject<'a>, method: &'a Method, limits: Limits) -> Result<Self> {
+    pub fn new(prepared: &'a Prepared, limits: Limits) -> Result<Self> {
+        let runner = Runner::start()?;
         Ok(Self {
-            subject,
-            method,
+            prepared,
             limits,
-            runner: Runner::start()?,
+            runner,
         })
     }
 
     /// # Errors
     /// [`Broken`] if the checker or the interactor is, which says nothing about the program.
     pub fn judge(&mut self, case: &Case) -> Result<Judgement> {
-        let mut job = Job::new(self.subject.program.clone(), self.limits);
-        job.output_limit = (job.output_limit).max(2 * case.answer.as_ref().map_or(0, String::len));
-        let (fault, mut run) = if let Method::Interactor { interactor, .. } = self.method {
-            let (verdict, run) = self.interact(interactor, &mut job, case)?;
-            (Some(verdict).filter(|it| *it != Verdict::Accepted), run)
-        } else {
-            let run = self.runner.run(&job, &case.input)?;
-            (Verdict::fault_in(&run, self.limits), run)
+        let limits = self.limits;
+        let run = self.run(Job::new(self.prepared.program.clone(), limits), case)?;
+        let verdict = match (Verdict::fault_in(&run, limits), &run.dialogue) {
+            (fault, Some(dialogue)) => interaction::verdict(fault, dialogue)?,
+            (fault, None) => fault.unwrap_or(Verdict::Accepted),
         };
-        let verdict = fault.map_or_else(|| self.judge_output(case, &run.stdout), Ok)?;
-        if verdict != Verdict::Accepted && !run.stderr.panic.is_empty() {
-            self.locate_panic(job, case, &mut run)?;
-        }
-        self.subject.name_the_file(&mut run.stderr);
-        Ok(Judgement {
-            verdict,
-            run,
-            limits: self.limits,
+        let verdict = match verdict {
+            Verdict::Accepted => self.judge_output(case, &run.stdout)?,
+            other => other,
+        };
+        let case = case.clone();
+        Ok(Judgement { case, verdict, run })
+    }
+
+    /// What `program` says when it runs `case` with a backtrace, for which it gets time and memory.
+    pub fn trace(&mut self, program: Program, case: &Case) -> Result<Stderr> {
+        let limits = Limits {
+            seconds: self.limits.seconds + 1.0,
+            megabytes: self.limits.megabytes + 256.0,
+        };
+        let job = Job {
+            has_backtrace: true,
+            ..Job::new(program, limits)
+        };
+        Ok(self.run(job, case)?.stderr)
+    }
+
+    /// After a dialogue, the run's output is what the interactor wrote to its output file.
+    fn run(&mut self, mut job: Job, case: &Case) -> Result<Run> {
+        job.output_limit = (job.output_limit).max(2 * case.answer.as_ref().map_or(0, String::len));
+        let Method::Interactor { interactor, .. } = &self.prepared.method else {
+            return self.runner.run(&job, &case.input);
+        };
+        job.interactor = Some(interactor.with_arguments(self.runner.files(case, b"")?));
+        let run = self.runner.run(&job, "")?;
+        Ok(Run {
+            stdout: self.runner.output_file(),
+            ..run
         })
     }
 
     fn judge_output(&mut self, case: &Case, output: &[u8]) -> Result<Verdict> {
-        match (self.method, self.method.checker(), &case.answer) {
-            (.., None) if self.method.needs_answer() => Ok(Verdict::NoAnswer),
+        let method = &self.prepared.method;
+        match (method, method.checker(), &case.answer) {
+            (.., None) if method.needs_answer() => Ok(Verdict::NoAnswer),
             (_, Some(checker), _) => self.ask_checker(checker, case, output),
-            (Method::Compare(comparison), _, Some(answer)) => {
-                Ok(comparison.verdict(answer.as_bytes(), output))
+            (&Method::Compare(comparison), _, Some(answer)) => {
+                Ok(compare::verdict(comparison, answer.as_bytes(), output))
             }
             _ => Ok(Verdict::Accepted),
         }
@@ -104,40 +96,20 @@ impl<'a> Judge<'a> {
         };
         let checker = checker.with_arguments(self.runner.files(case, output)?);
         let run = self.runner.run(&Job::new(checker, limits), "")?;
-        let said = [run.stdout, run.stderr.end].concat();
-        opinion("checker", &run.usage, &said)
-            .ok_or_else(|| Broken::error("checker", &run.usage, &said))
-    }
-
-    /// Runs the case again. The same panic in Cargo's build has the real path and line, and here a
-    /// backtrace can take its time and memory without changing the verdict.
-    fn locate_panic(&mut self, mut job: Job, case: &Case, run: &mut Run) -> Result<()> {
-        job.has_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
-        match self.subject.built_by_cargo() {
-            Some(program) => job.program = program,
-            None if job.has_backtrace => {}
-            None => return Ok(()),
-        }
-        if job.has_backtrace {
-            job.limits.seconds += 1.0;
-            job.limits.megabytes += 256.0;
-        }
-        let stderr = self.runner.run(&job, &case.input)?.stderr;
-        if !stderr.panic.is_empty() {
-            run.stderr = stderr;
-        }
-        Ok(())
+        Ok(opinion(
+            HelperRole::Checker,
+            &run.usage,
+            &[run.stdout, run.stderr.end].concat(),
+        )?)
     }
 }
 
-/// testlib's exit statuses. 2 is its presentation error, and 3 its own failure.
-fn opinion(role: &'static str, usage: &Usage, said: &[u8]) -> Option<Verdict> {
-    match usage.status().code().filter(|_| !usage.was_stopped)? {
-        0 => Some(Verdict::Accepted),
-        1 | 2 => Some(Verdict::WrongAnswer(Mistake::Reported {
-            role,
-            text: said.to_vec(),
-        })),
-        _ => None,
+/// By testlib's exit statuses. 2 is its presentation error, and 3 its own failure.
+fn opinion(role: HelperRole, usage: &Usage, said: &[u8]) -> Result<Verdict, Broken> {
+    let text = said.to_vec();
+    match usage.status().code().filter(|_| !usage.was_stopped) {
+        Some(0) => Ok(Verdict::Accepted),
+        Some(1 | 2) => Ok(Verdict::WrongAnswer(Mistake::Reported { role, text })),
+        _ => Err(Broken::new(role, usage, text)),
     }
 }

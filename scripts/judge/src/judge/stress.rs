@@ -1,94 +1,95 @@
-//! Where `stress` gets its cases from: a generator, and perhaps a reference.
+//! Generated cases, and the search for a short one that fails.
 
-use anyhow::{bail, Context, Result};
+use std::fmt;
 
-use super::trial::Trial;
-use crate::judging::{Judgement, Method, Verdict};
-use crate::limits::Limits;
-use crate::report;
-use crate::run::{Job, Program, Runner};
-use crate::samples::Case;
+use anyhow::{Context, Result};
+
+use super::run::Job;
+use super::{Broken, Judge, Judgement, Verdict};
+use crate::plan::{Case, HelperRole, Limits};
+use crate::prepare::Program;
 
 /// The generator's arguments.
 #[derive(Clone, Copy)]
-pub struct Roll {
+pub struct CaseKey {
     pub seed: u64,
     pub size: u64,
 }
 
-pub struct Source {
-    runner: Runner,
-    generator: Program,
-    reference: Option<Program>,
-    /// The answer without a reference. A checker always gets a file for it.
-    no_answer: Option<String>,
+pub struct StressTest<'a> {
+    pub judge: Judge<'a>,
+    pub generator: Program,
+    pub reference: Option<Program>,
 }
 
-impl Source {
-    pub fn of(trial: &Trial) -> Result<Self> {
-        let (helpers, settings) = (trial.helpers(), &trial.settings);
-        let example = |role| {
-            let executable = trial.project.build_example(&trial.problem, role)?;
-            anyhow::Ok(Program::executable(&executable))
-        };
-        let generator = match &settings.generator {
-            Some(setting) => helpers.program("generator", setting)?,
-            None => example("generate").context("no --generator is given")?,
-        };
-        let has_example = trial.problem.example("reference").is_ok();
-        let reference = match &settings.reference {
-            Some(setting) => Some(helpers.without_arguments("reference", setting)?),
-            None if has_example && trial.method.needs_answer() => Some(example("reference")?),
-            None => None,
-        };
-        if let (None, Method::Compare(_)) = (&reference, &trial.method) {
-            let note = "there is no reference, so only RE, TLE and MLE are looked for";
-            report::print(&format!("{}: {note}\n", trial.title()))?;
-        }
-        Ok(Self {
-            runner: Runner::start()?,
-            generator,
-            reference,
-            no_answer: trial.method.checker().map(|_| String::new()),
-        })
-    }
-
-    pub fn has_reference(&self) -> bool {
-        self.reference.is_some()
-    }
-
-    pub fn input(&mut self, Roll { seed, size }: Roll) -> Result<String> {
+impl StressTest<'_> {
+    /// The case, without its answer.
+    pub fn generate(&mut self, CaseKey { seed, size }: CaseKey) -> Result<Case> {
         let generator = (self.generator).with_arguments([seed.to_string(), size.to_string()]);
-        let input = self.output_of(generator, "");
-        input.with_context(|| format!("the generator failed on `{seed} {size}`"))
-    }
-
-    pub fn case(&mut self, Roll { seed, size }: Roll, input: String) -> Result<Case> {
-        let answer = match self.reference.clone() {
-            Some(reference) => Some(self.output_of(reference, &input).with_context(|| {
-                format!("the reference failed on the generator's `{seed} {size}`")
-            })?),
-            None => self.no_answer.clone(),
-        };
+        let input = self.output_of(HelperRole::Generator, generator, "");
+        let input = input.with_context(|| format!("for `{seed} {size}`"))?;
+        let answer = None;
         Ok(Case { input, answer })
     }
 
-    fn output_of(&mut self, program: Program, input: &str) -> Result<String> {
-        let limits = Limits::HELPER;
-        let run = self.runner.run(&Job::new(program, limits), input)?;
-        let Some(verdict) = Verdict::fault_in(&run, limits) else {
-            return String::from_utf8(run.stdout).context("its output is not UTF-8");
+    /// Gives the case its answer first. A checker always gets a file for that.
+    pub fn judge(&mut self, case: &mut Case) -> Result<Judgement> {
+        case.answer = match self.reference.clone() {
+            Some(it) => Some(self.output_of(HelperRole::Reference, it, &case.input)?),
+            None => self.judge.prepared.method.checker().map(|_| String::new()),
         };
-        let advice = match verdict {
-            Verdict::RuntimeError => "",
-            _ => "  `--max-size N` keeps the cases smaller",
+        self.judge.judge(case)
+    }
+
+    /// The judgement on a case, if that fails and is shorter than the one of `failure`.
+    pub fn shorter(&mut self, key: CaseKey, failure: &Judgement) -> Result<Option<Judgement>> {
+        let mut case = self.generate(key)?;
+        if case.input.len() >= failure.case.input.len() {
+            return Ok(None);
+        }
+        Ok(Some(self.judge(&mut case)?).filter(|it| it.verdict.is_failure()))
+    }
+
+    fn output_of(&mut self, role: HelperRole, program: Program, input: &str) -> Result<String> {
+        let job = Job::new(program, Limits::HELPER);
+        let run = self.judge.runner.run(&job, input)?;
+        let Some(fault) = Verdict::fault_in(&run, job.limits) else {
+            let text = String::from_utf8(run.stdout);
+            return text.with_context(|| format!("the {role}'s output is not UTF-8"));
         };
-        let (code, input) = (verdict.code(), report::block("input", input.as_bytes()));
-        let fault = report::fault(&Judgement {
-            verdict,
-            run,
-            limits,
-        });
-        bail!("{}", format!("{code}\n{input}{fault}{advice}").trim_end())
+        let broken = Broken::new(role, &run.usage, run.stderr.end);
+        let advice = format!("{}: `--max-size N` keeps the cases smaller", fault.code());
+        match fault {
+            Verdict::RuntimeError => Err(broken.into()),
+            _ => Err(broken.with_hint(&advice).into()),
+        }
+    }
+}
+
+impl CaseKey {
+    /// The keys of `count` cases, after the `skipped` first ones of `seed`. The size grows from 0,
+    /// and is the `greatest` for the last fifth: some mistakes show only at the limits.
+    pub fn series(
+        seed: u64,
+        skipped: u32,
+        count: u32,
+        greatest: u64,
+    ) -> impl Iterator<Item = Self> {
+        // Runs with neighbouring seeds share no case.
+        let first = seed.wrapping_mul(1_000_003).wrapping_add(skipped.into());
+        let growing = u128::from(count) * 4 / 5;
+        (0..count).map(move |index| Self {
+            seed: first.wrapping_add(index.into()),
+            size: match u128::from(index) {
+                index if index >= growing => greatest,
+                index => (index * u128::from(greatest) / growing) as u64,
+            },
+        })
+    }
+}
+
+impl fmt::Display for CaseKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "seed-{}-size-{}", self.seed, self.size)
     }
 }

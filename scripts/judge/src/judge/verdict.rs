@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::Difference;
-use crate::limits::Limits;
-use crate::run::{Run, Usage};
+use super::run::{Run, Usage};
+use super::Mismatch;
+use crate::plan::{Case, HelperRole, Limits};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub enum Verdict {
     Accepted,
     WrongAnswer(Mistake),
@@ -20,28 +20,28 @@ pub enum Verdict {
     NoAnswer,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub enum Mistake {
     Differs {
-        difference: Difference,
+        mismatch: Mismatch,
         /// A comparison of tokens would accept the output.
         is_only_spacing: bool,
     },
     /// By the checker or the interactor.
     Reported {
-        role: &'static str,
+        role: HelperRole,
         text: Vec<u8>,
     },
     EndedEarly,
 }
 
 pub struct Judgement {
+    pub case: Case,
     pub verdict: Verdict,
     pub run: Run,
-    pub limits: Limits,
 }
 
-/// The error for a checker or an interactor that gave no verdict.
+/// The error for a helper that did not do its work.
 #[derive(Debug)]
 pub struct Broken {
     message: String,
@@ -49,17 +49,26 @@ pub struct Broken {
 }
 
 impl Broken {
-    pub(super) fn error(role: &str, usage: &Usage, printed: &[u8]) -> anyhow::Error {
+    pub(super) fn new(role: HelperRole, usage: &Usage, printed: Vec<u8>) -> Self {
+        let failure = match role {
+            HelperRole::Checker | HelperRole::Interactor => "is broken",
+            _ => "failed",
+        };
         let ending = match usage.was_stopped {
             true => format!("it ran out of time or memory after {:.0?}", usage.wall_time),
             false => format!("it ended with {}", usage.status()),
         };
-        anyhow::Error::msg(Self {
-            message: format!("the {role} is broken: {ending}"),
-            printed: printed.to_vec(),
-        })
+        let message = format!("the {role} {failure}: {ending}");
+        Self { message, printed }
+    }
+
+    pub(super) fn with_hint(mut self, hint: &str) -> Self {
+        self.message += &format!(" ({hint})");
+        self
     }
 }
+
+impl std::error::Error for Broken {}
 
 impl fmt::Display for Broken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -78,6 +87,10 @@ impl Verdict {
             Self::OutputLimitExceeded { .. } => "OLE",
             Self::NoAnswer => "??",
         }
+    }
+
+    pub fn is_failure(&self) -> bool {
+        !matches!(self, Self::Accepted | Self::NoAnswer)
     }
 
     /// What is wrong with a run, whatever it printed. A limit comes first: it explains the kill.

@@ -1,55 +1,106 @@
-//! The `judge` tables of `Cargo.toml`.
+//! The tables that hold settings, and which of them wins.
 
 use std::error::Error;
 use std::path::Path;
 
 use anyhow::{anyhow, ensure, Context, Result};
-use bundler::Workspace;
 use cargo_metadata::Package;
 use clap::{CommandFactory, Parser};
 use serde_json::Value;
 
-use super::Settings;
-use crate::report;
+use super::Project;
+use crate::cli::{Compare, Settings};
 
-/// The settings of the binary, of its package and of the workspace, in that order.
-pub fn layers(
-    workspace: &Workspace,
-    package: Option<&Package>,
-    binary: Option<&str>,
-) -> Result<Vec<Settings>> {
-    let mut layers = Vec::new();
-    if let Some(package) = package {
-        let (manifest, mut table) = (
-            package.manifest_path.as_std_path(),
-            package.metadata["judge"].clone(),
-        );
-        let binaries = table.as_object_mut().and_then(|table| table.remove("bin"));
-        if let Some((binaries, binary)) = binaries.as_ref().zip(binary) {
-            let heading = format!("{}: [package.metadata.judge.bin]", manifest.display());
-            let tables = binaries.as_object().context("expected a table");
-            for name in tables.context(heading.clone())?.keys() {
-                let mut programs = package
-                    .targets
-                    .iter()
-                    .filter(|it| it.is_bin() || it.is_example());
-                if !programs.any(|it| it.name == *name) {
-                    report::warning(&format!(
-                        "{heading}: the package has no binary named {name:?}"
-                    ));
-                }
+impl Project {
+    /// The layers from the workspace inward, and then the `flags`.
+    pub fn settings(
+        &self,
+        package: Option<&Package>,
+        binary: Option<&str>,
+        flags: &Settings,
+    ) -> Result<Settings> {
+        let table = &self.workspace.metadata().workspace_metadata["judge"];
+        let manifest = self.workspace.root().join("Cargo.toml");
+        let mut layers = vec![read(table, &manifest, "workspace.metadata.judge")?];
+        if let Some(package) = package {
+            let (manifest, mut table) = (
+                package.manifest_path.as_std_path(),
+                package.metadata["judge"].clone(),
+            );
+            let binaries = table.as_object_mut().and_then(|table| table.remove("bin"));
+            layers.push(read(&table, manifest, "package.metadata.judge")?);
+            if let Some((binaries, binary)) = binaries.zip(binary) {
+                ensure!(
+                    binaries.is_object(),
+                    "{}: expected a table",
+                    bin_heading(package)
+                );
+                let heading = format!("package.metadata.judge.bin.{binary}");
+                layers.push(read(&binaries[binary], manifest, &heading)?);
             }
-            let heading = format!("package.metadata.judge.bin.{binary}");
-            layers.push(read(&binaries[binary], manifest, &heading)?);
         }
-        layers.push(read(&table, manifest, "package.metadata.judge")?);
+        layers.push(flags.clone());
+        Ok(folded(layers))
     }
-    let (table, manifest) = (
-        &workspace.metadata().workspace_metadata["judge"],
-        workspace.root().join("Cargo.toml"),
-    );
-    layers.push(read(table, &manifest, "workspace.metadata.judge")?);
-    Ok(layers)
+}
+
+/// The outermost layer comes first.
+pub fn folded(layers: impl IntoIterator<Item = Settings>) -> Settings {
+    layers.into_iter().fold(Settings::default(), overridden)
+}
+
+/// A warning for each `bin` table that is for no program.
+pub fn idle_tables(package: &Package) -> Vec<String> {
+    let tables = package.metadata["judge"]["bin"].as_object();
+    let is_idle = |name: &&String| {
+        let mut programs = package
+            .targets
+            .iter()
+            .filter(|it| it.is_bin() || it.is_example());
+        !programs.any(|it| it.name == **name)
+    };
+    let idle = tables.into_iter().flat_map(|it| it.keys()).filter(is_idle);
+    idle.map(|name| {
+        format!(
+            "{}: the package has no binary named {name:?}",
+            bin_heading(package)
+        )
+    })
+    .collect()
+}
+
+fn bin_heading(package: &Package) -> String {
+    format!("{}: [package.metadata.judge.bin]", package.manifest_path)
+}
+
+/// A problem is judged in one way, so a more specific way replaces the other whole. Only
+/// `tokens` says nothing against a tolerance.
+fn overridden(outer: Settings, inner: Settings) -> Settings {
+    let has_way = inner.compare.is_some()
+        || inner.tolerance.is_some()
+        || inner.checker.is_some()
+        || inner.interactor.is_some();
+    let keeps_tolerance = !has_way || inner.compare == Some(Compare::Tokens);
+    Settings {
+        provided: inner.provided.or(outer.provided),
+        cfg: inner.cfg.or(outer.cfg),
+        features: inner.features.or(outer.features),
+        no_default_features: inner.no_default_features.or(outer.no_default_features),
+        edition: inner.edition.or(outer.edition),
+        source_limit: inner.source_limit.or(outer.source_limit),
+        time_limit: inner.time_limit.or(outer.time_limit),
+        memory_limit: inner.memory_limit.or(outer.memory_limit),
+        compare: inner.compare.or(outer.compare.filter(|_| !has_way)),
+        tolerance: inner
+            .tolerance
+            .or(outer.tolerance.filter(|_| keeps_tolerance)),
+        ignore_case: inner.ignore_case.or(outer.ignore_case),
+        checker: inner.checker.or(outer.checker.filter(|_| !has_way)),
+        interactor: inner.interactor.or(outer.interactor.filter(|_| !has_way)),
+        generator: inner.generator.or(outer.generator),
+        reference: inner.reference.or(outer.reference),
+        template: inner.template.or(outer.template),
+    }
 }
 
 fn read(table: &Value, manifest: &Path, heading: &str) -> Result<Settings> {

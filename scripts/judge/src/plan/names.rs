@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{bail, Context, Result};
+use anyhow::{anyhow, bail, Error, Result};
 use bundler::{Solution, Workspace};
+use cargo_metadata::Package;
 
-pub struct Names<'a> {
+use super::NamedSolution;
+
+pub struct Catalogue<'a> {
     /// Every one but this tool.
     pub binaries: Vec<Solution<'a>>,
     examples: Vec<Solution<'a>>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> Catalogue<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
         let mut binaries = workspace.binaries();
         binaries.retain(|solution| solution.name() != env!("CARGO_BIN_NAME"));
@@ -19,67 +22,86 @@ impl<'a> Names<'a> {
         Self { binaries, examples }
     }
 
-    /// The caller's own `package` comes first, and a binary comes before an example.
-    pub fn find(&self, name: &str, package: Option<&str>) -> Result<Solution<'a>> {
+    /// The caller's `own` package comes first, and a binary comes before an example.
+    pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<Solution<'a>>> {
         if name.ends_with(".rs") {
-            return self.with_source(name.as_ref());
+            return Ok(self.with_source(name.as_ref()).ok());
         }
-        let is_named = |it: &Solution| it.name() == name || self.full_name(*it) == name;
+        let is_named = |it: &Solution| it.name() == name || full_name(*it) == name;
         let mut named = Vec::from_iter(self.all().filter(is_named));
-        let rank = |it: &Solution| (Some(it.package.name.as_str()) != package, it.is_example());
+        let rank = |it: &Solution| {
+            (
+                Some(&it.package.id) != own.map(|it| &it.id),
+                it.is_example(),
+            )
+        };
         let best = named.iter().map(rank).min();
         named.retain(|it| Some(rank(it)) == best);
-        let list =
-            |some: &[Solution]| Vec::from_iter(some.iter().map(|&it| self.label(it))).join(", ");
-        match named[..] {
-            [only] => Ok(only),
-            [] if self.binaries.is_empty() => {
-                bail!(
-                    "no solution is named {name:?}; the examples are: {}",
-                    list(&self.examples)
-                )
-            }
-            [] => bail!(
-                "no solution is named {name:?}; the solutions are: {}",
-                list(&self.binaries)
-            ),
-            _ => bail!(
-                "several packages have a solution named {name:?}; choose one of: {}",
-                list(&named)
-            ),
+        if named.len() > 1 {
+            let list = self.list(&named);
+            bail!("several packages have a solution named {name:?}; choose one of: {list}");
         }
+        Ok(named.pop())
+    }
+
+    pub fn lack_of(&self, name: &str) -> Error {
+        let (kind, known) = match self.binaries[..] {
+            _ if name.ends_with(".rs") => return lack_of_source(name.as_ref()),
+            [] => ("examples", &self.examples),
+            _ => ("solutions", &self.binaries),
+        };
+        anyhow!(
+            "no solution is named {name:?}; the {kind} are: {}",
+            self.list(known)
+        )
     }
 
     pub fn with_source(&self, path: &Path) -> Result<Solution<'a>> {
-        let shown = path.display();
-        let file = (path.canonicalize()).with_context(|| format!("cannot open {shown}"))?;
-        let has_source = |it: &Solution| it.source().canonicalize().is_ok_and(|own| own == file);
-        (self.all().find(has_source)).with_context(|| {
-            format!("{shown} is not the main file of a binary or an example of the workspace")
-        })
+        let file = path.canonicalize().ok();
+        let has_source = |it: &Solution| file.is_some() && it.source().canonicalize().ok() == file;
+        self.all()
+            .find(has_source)
+            .ok_or_else(|| lack_of_source(path))
     }
 
-    /// The shortest name that means `solution` from anywhere.
-    pub fn label(&self, solution: Solution) -> String {
+    /// With the shortest name that means `solution` from anywhere.
+    pub fn named(&self, solution: Solution<'a>) -> NamedSolution<'a> {
         let rivals = self
             .all()
             .filter(|it| solution.is_example() || !it.is_example());
-        match rivals.filter(|it| it.name() == solution.name()).count() {
+        let label = match rivals.filter(|it| it.name() == solution.name()).count() {
             1 => solution.name().to_owned(),
-            _ => self.full_name(solution),
+            _ => full_name(solution),
+        };
+        NamedSolution {
+            label,
+            full_name: full_name(solution),
+            solution,
         }
     }
 
-    pub fn full_name(&self, solution: Solution) -> String {
-        let (package, name) = (solution.package, solution.name());
-        let mut binaries = package.targets.iter().filter(|it| it.is_bin());
-        match solution.is_example() && binaries.any(|it| it.name == name) {
-            true => format!("{}/examples/{name}", package.name),
-            false => format!("{}/{name}", package.name),
-        }
+    fn list(&self, solutions: &[Solution<'a>]) -> String {
+        Vec::from_iter(solutions.iter().map(|&it| self.named(it).label)).join(", ")
     }
 
     fn all(&self) -> impl Iterator<Item = Solution<'a>> + '_ {
         self.binaries.iter().chain(&self.examples).copied()
+    }
+}
+
+fn full_name(solution: Solution) -> String {
+    let (package, name) = (solution.package, solution.name());
+    let mut binaries = package.targets.iter().filter(|it| it.is_bin());
+    match solution.is_example() && binaries.any(|it| it.name == name) {
+        true => format!("{}/examples/{name}", package.name),
+        false => format!("{}/{name}", package.name),
+    }
+}
+
+fn lack_of_source(path: &Path) -> Error {
+    let shown = path.display();
+    match path.metadata() {
+        Ok(_) => anyhow!("{shown} is not the main file of a binary or an example of the workspace"),
+        Err(error) => anyhow!("cannot open {shown}: {error}"),
     }
 }

@@ -2,102 +2,100 @@
 //!
 //! A file is known to be ours by its record, which holds the solution's full name and a copy.
 
-use std::fs::{self, File, Permissions};
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
 
-use crate::project::{shortened, Problem};
-use crate::report;
+use crate::files::{shortened, write_whole, IfExists};
+use crate::plan::Problem;
+use crate::terminal;
 
-pub struct Folder {
-    target: PathBuf,
+const RECORDS: &str = "target/judge/written";
+
+pub struct BundleFolder {
+    root: PathBuf,
+    /// The names whose bundles are withdrawn, and not yet written again.
+    vacant: RefCell<BTreeSet<String>>,
 }
 
-impl Folder {
-    pub fn in_workspace(root: &Path) -> Self {
+impl BundleFolder {
+    /// Of the workspace at `root`.
+    pub fn at(root: &Path) -> Self {
         Self {
-            target: root.join("target"),
+            root: root.to_owned(),
+            vacant: RefCell::default(),
         }
     }
 
-    /// Removes the old bundle of a solution that is being renewed. It comes before anything that
-    /// can fail or be interrupted, so whatever goes wrong, no old file is left to be submitted.
+    /// For a workspace that Cargo cannot read: the nearest that has had a bundle.
+    pub fn around(folder: &Path) -> Option<Self> {
+        let has_bundles = |it: &&Path| it.join("Cargo.toml").exists() && it.join(RECORDS).exists();
+        folder.ancestors().find(has_bundles).map(Self::at)
+    }
+
+    /// Removes every file that could be taken for the bundle of a problem's solution.
     pub fn withdraw(&self, problem: &Problem) {
-        let Some(solution) = problem.solution else {
+        let Some(named) = problem.named() else {
             return;
         };
         let _lock = self.lock();
-        // Its name changes as other packages gain and lose a solution of that name.
-        for name in [&problem.name, &problem.full_name, solution.name()] {
-            let is_due = |owner: String| name == problem.name || owner == problem.full_name;
-            if self.owner_of(name).is_some_and(is_due) {
-                let _ = fs::remove_file(self.file(name)); // If this fails, so will the writing.
-            }
+        // A label changes as other packages gain and lose a solution of that name.
+        for name in [&named.label, &named.full_name, named.solution.name()] {
+            let is_a_binarys = named.solution.is_example() && name != named.label;
+            self.remove_if(name, |owner| !is_a_binarys || owner == named.full_name);
         }
+        self.vacant.borrow_mut().insert(named.label.clone());
     }
 
-    /// The same for a workspace that cannot be read, so that `names` can only be guessed at.
-    pub fn withdraw_by_names(&self, names: &[String]) {
+    /// The same for a NAME that cannot be looked up, so for all that it may mean. `None` means all.
+    pub fn withdraw_by_guess(&self, name: Option<&str>) {
         let _lock = self.lock();
-        let (records, mut pending) = (self.records(), vec![self.records()]);
+        let stem = name.map(|it| {
+            it.strip_suffix(".rs")
+                .and_then(|it| it.rsplit('/').next())
+                .unwrap_or(it)
+        });
+        let records = self.root.join(RECORDS);
+        let mut pending = vec![records.clone()];
         while let Some(path) = pending.pop() {
-            pending.extend(
-                fs::read_dir(&path)
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .map(|it| it.path()),
-            );
-            let name = path
-                .strip_prefix(&records)
-                .unwrap_or(&path)
-                .to_string_lossy();
-            let Some(name) = name.strip_suffix(".txt") else {
-                continue;
-            };
-            let is_named = |owner: String| {
-                let is_meant = |it: &String| {
-                    let stem = it
-                        .strip_suffix(".rs")
-                        .and_then(|path| path.rsplit('/').next());
-                    Path::new(&owner).ends_with(stem.unwrap_or(it))
-                };
-                names.is_empty() || names.iter().any(is_meant)
-            };
-            if self.owner_of(name).is_some_and(is_named) {
-                let _ = fs::remove_file(self.file(name));
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            pending.extend(entries.map(|it| it.path()));
+            let record = path.strip_prefix(&records).ok().and_then(Path::to_str);
+            if let Some(name) = record.and_then(|it| it.strip_suffix(".txt")) {
+                self.remove_if(name, |owner| {
+                    stem.is_none_or(|it| Path::new(owner).ends_with(it))
+                });
             }
         }
     }
 
     /// Returns the path of the file.
     pub fn write(&self, problem: &Problem, text: &str) -> Result<PathBuf> {
-        let path = self.file(&problem.name);
-        let write = || {
-            let _lock = self.lock()?;
-            if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
-                self.move_foreign_file(&problem.name)?;
-            }
-            write_whole(
-                &self.record(&problem.name),
-                &format!("{}\n{text}", problem.full_name),
-            )?;
-            write_whole(&path, text)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
+        let named = problem.named().context("there is no solution")?;
+        let (name, path) = (&named.label, self.file(&named.label));
+        self.vacant.borrow_mut().remove(name);
+        let _lock = self
+            .lock()
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            self.move_foreign_file(name)?;
+        }
+        let record = format!("{}\n{text}", named.full_name);
+        write_whole(&self.record(name), IfExists::Replace, record)?;
+        write_whole(&path, IfExists::Replace, text)?;
         Ok(path)
     }
 
-    /// After a failure, not even a file of unknown origin may pass for the bundle.
-    pub fn clear(&self, problem: &Problem) -> Result<()> {
-        let _lock = self.lock();
-        self.move_foreign_file(&problem.name)
+    fn remove_if(&self, name: &str, is_due: impl Fn(&str) -> bool) {
+        if self.owner_of(name).is_some_and(|owner| is_due(&owner)) {
+            let _ = fs::remove_file(self.file(name)); // If this fails, so will the writing.
+        }
     }
 
-    /// It may be the user's, or a bundle that they have edited, or one from an older release.
+    /// Such a file may be the user's, a bundle that they have edited, or one from an older release.
     fn move_foreign_file(&self, name: &str) -> Result<()> {
         let path = self.file(name);
         if path.symlink_metadata().is_err() || self.owner_of(name).is_some() {
@@ -105,16 +103,16 @@ impl Folder {
         }
         let (shown, folder) = (path.display(), path.with_file_name(".").canonicalize()?);
         ensure!(
-            folder.starts_with(self.target.canonicalize()?),
+            folder.starts_with(self.root.join("target").canonicalize()?),
             "{shown} is a file of yours behind a link: remove one or the other"
         );
         let mut free = (1..).map(|number| path.with_extension(format!("rs.{number}")));
         let free = free
             .find(|it| it.symlink_metadata().is_err())
             .expect("numbers do not end");
-        fs::rename(&path, &free)?;
+        fs::rename(&path, &free).with_context(|| format!("cannot move {shown}"))?;
         let free = free.display();
-        report::warning(&format!(
+        terminal::warning(&format!(
             "{shown} is not known as a bundle of ours, so it is kept as {free}"
         ));
         Ok(())
@@ -129,32 +127,29 @@ impl Folder {
 
     /// Another run must not see a file without its record.
     fn lock(&self) -> Result<File> {
-        fs::create_dir_all(self.records())?;
-        let lock = File::create(self.records().join("lock"))?;
+        fs::create_dir_all(self.root.join(RECORDS))?;
+        let lock = File::create(self.root.join(RECORDS).join("lock"))?;
         lock.lock()?;
         Ok(lock)
     }
 
     fn file(&self, name: &str) -> PathBuf {
-        shortened(self.target.join(format!("bundle/{name}.rs")))
+        shortened(self.root.join(format!("target/bundle/{name}.rs")))
     }
 
     fn record(&self, name: &str) -> PathBuf {
-        self.records().join(format!("{name}.txt"))
-    }
-
-    fn records(&self) -> PathBuf {
-        self.target.join("judge/written")
+        self.root.join(format!("{RECORDS}/{name}.txt"))
     }
 }
 
-fn write_whole(path: &Path, text: &str) -> Result<()> {
-    let folder = path.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
+/// Where no bundle was written, not even a file of unknown origin may pass for one.
+impl Drop for BundleFolder {
+    fn drop(&mut self) {
+        for name in self.vacant.take() {
+            let _lock = self.lock();
+            if let Err(error) = self.move_foreign_file(&name) {
+                terminal::warning(&format!("{error:#}"));
+            }
+        }
+    }
 }

@@ -1,110 +1,88 @@
-//! A generator, reference, checker or interactor: a command for `sh`, or a source file.
+//! From a helper as it is named to a program that can be run.
 
-use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{ensure, Context, Result};
-use bundler::Options;
+use anyhow::{anyhow, ensure, Context, Result};
+use bundler::{Options, Solution};
 
-use crate::names::Names;
-use crate::project::{Problem, Project};
-use crate::run::{Program, ShellCommand};
+use super::{building, Program};
+use crate::cli::CommandLine;
+use crate::files::{make_whole, IfExists};
+use crate::plan::{BuildPlan, Code, Helper, HelperRole, Project};
 
-pub struct Helpers<'a> {
-    pub project: &'a Project,
-    pub problem: &'a Problem<'a>,
-    /// How the problem's solution is built.
-    pub options: &'a Options,
+pub fn build_helper(project: &Project, plan: &BuildPlan, helper: &Helper) -> Result<Program> {
+    let role = helper.role;
+    let build = || match &helper.code {
+        Code::Shell(line) => shell(role, line),
+        Code::Rust(line, program) => Ok(Program::new(rust(*program, plan)?, line.folder.clone())),
+        Code::Cpp(line, path) => Ok(Program::new(cpp(project, path)?, line.folder.clone())),
+        Code::Example(example) => Ok(Program::new(example.build(&Options::default())?, None)),
+    };
+    // As a plain message, since a helper that does not compile is no verdict on the solution.
+    building(project, &format!("compiling the {role}"), build)
+        .map_err(|error| anyhow!("cannot build the {role}: {error:#}"))
 }
 
-impl Helpers<'_> {
-    /// Arguments may be added to it.
-    pub fn program(&self, role: &str, setting: &ShellCommand) -> Result<Program> {
-        (self.built(role, setting)?).map_or_else(|| setting.program(role), Ok)
+/// A mistake in the command is an error here, and not a verdict on every case.
+fn shell(role: HelperRole, CommandLine { text, folder }: &CommandLine) -> Result<Program> {
+    let sh = |arguments: &[&str]| Program::new("sh", folder.clone()).with_arguments(arguments);
+    let first_word = text.split_whitespace().next().context("it is empty")?;
+    let is_plain = |c: char| c.is_alphanumeric() || "./_-+".contains(c);
+    if first_word.chars().all(is_plain) && !text.contains('(') {
+        let lookup = output_of(&mut sh(&["-c", r#"command -v -- "$0""#, first_word]).command());
+        ensure!(lookup.is_ok(), "there is no program {first_word:?}");
     }
+    let script = match role {
+        // Nothing follows these, so they may end in any way, such as with `done`.
+        HelperRole::Command | HelperRole::Reference => text.clone(),
+        _ => format!("{} \"$@\"", text.trim_end()),
+    };
+    // The shell's status for a syntax error is 2, which would be taken for WA.
+    output_of(&mut sh(&["-nc", &script]).command())?;
+    Ok(sh(&["-c", &script, "sh"]))
+}
 
-    pub fn without_arguments(&self, role: &str, setting: &ShellCommand) -> Result<Program> {
-        (self.built(role, setting)?).map_or_else(|| setting.without_arguments(role), Ok)
+/// A helper is likely to come from the solution's template, so it gets the same `cfg`s and features.
+fn rust(helper: Solution, plan: &BuildPlan) -> Result<PathBuf> {
+    let mut options = Options::default();
+    options.cfg = plan.options.cfg.clone();
+    if (plan.problem.solution()).is_some_and(|it| it.package.id == helper.package.id) {
+        options.features = plan.options.features.clone();
+        options.no_default_features = plan.options.no_default_features;
     }
+    helper.build(&options)
+}
 
-    /// `None` for a command.
-    fn built(&self, role: &str, setting: &ShellCommand) -> Result<Option<Program>> {
-        let path = (setting.folder.clone().unwrap_or_default()).join(&setting.text);
-        let is_meant_as_file = path.is_file() || !setting.text.contains(char::is_whitespace);
-        let build = match path.extension().and_then(|it| it.to_str()) {
-            _ if !is_meant_as_file || is_script(&path) => return Ok(None),
-            Some("rs") => Self::rust,
-            Some("cpp") => Self::cpp,
-            _ => return Ok(None),
-        };
-        let executable = self
-            .project
-            .showing(&format!("compiling the {role}"), || build(self, &path));
-        let executable = executable.with_context(|| format!("cannot build the {role}"))?;
-        Ok(Some(
-            Program::executable(&executable).in_folder(setting.folder.clone()),
-        ))
-    }
-
-    /// It is likely to come from the solution's template, so it gets the same `cfg`s and features.
-    fn rust(&self, path: &Path) -> Result<PathBuf> {
-        let helper = Names::of(&self.project.workspace).with_source(path)?;
-        let mut options = Options::default();
-        options.cfg = self.options.cfg.clone();
-        if (self.problem.solution).is_some_and(|it| it.package.id == helper.package.id) {
-            options.features = self.options.features.clone();
-            options.no_default_features = self.options.no_default_features;
-        }
-        helper.build(&options)
-    }
-
-    /// The executable is kept under a hash of the text with all of its headers.
-    fn cpp(&self, path: &Path) -> Result<PathBuf> {
-        let path =
-            (path.canonicalize()).with_context(|| format!("cannot open {}", path.display()))?;
-        let compile = |arguments: &[&Path]| {
-            let mut compiler = Command::new("c++");
-            let output = compiler
+/// The executable is kept under a hash of the text with all of its headers.
+fn cpp(project: &Project, path: &Path) -> Result<PathBuf> {
+    let path = (path.canonicalize()).with_context(|| format!("cannot open {}", path.display()))?;
+    let compile = |arguments: &[&Path]| {
+        output_of(
+            Command::new("c++")
                 .args(["-O2", "-std=gnu++20"])
                 .arg(&path)
-                .args(arguments)
-                .output();
-            let output = output.context("cannot run c++")?;
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            ensure!(
-                output.status.success(),
-                "c++ failed:\n{}",
-                complaint.trim_end()
-            );
-            Ok(output.stdout)
-        };
-        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(compile(&["-E".as_ref()])?);
-        let target = self
-            .project
-            .workspace
-            .metadata()
-            .target_directory
-            .as_std_path();
-        let folder = target.join("judge/cpp");
-        let executable = folder.join(format!("{key:016x}"));
-        if !executable.exists() {
-            fs::create_dir_all(&folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
-            let workplace = tempfile::tempdir_in(&folder)?;
-            let made = workplace.path().join("made");
-            compile(&["-o".as_ref(), &made])?;
-            fs::rename(made, &executable)?;
-        }
-        Ok(executable)
+                .args(arguments),
+        )
+    };
+    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(compile(&["-E".as_ref()])?);
+    let executable = (project.workspace.root()).join(format!("target/judge/cpp/{key:016x}"));
+    if !executable.exists() {
+        let link = |file: &Path| compile(&["-o".as_ref(), file]).map(drop);
+        make_whole(&executable, IfExists::Replace, link)?;
     }
+    Ok(executable)
 }
 
-/// A source file that runs by itself is a command.
-fn is_script(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
-        && fs::read(path).is_ok_and(|text| text.starts_with(b"#!") && !text.starts_with(b"#!["))
+fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let (output, name) = (command.output(), command.get_program().display());
+    let output = output.with_context(|| format!("cannot run {name}"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{name} failed:\n{}",
+        complaint.trim_end()
+    );
+    Ok(output.stdout)
 }

@@ -1,23 +1,68 @@
-//! Making the files to submit.
+//! Stage 2: the old bundle goes, the new one is written, and the helpers are built.
 
-mod folder;
+mod bundles;
+mod helpers;
+mod program;
 
+use std::path::PathBuf;
 use std::thread;
 
 use anyhow::{Context, Result};
-use bundler::{Bundle, Options};
+use bundler::Bundle;
 
-pub use folder::Folder;
+pub use bundles::BundleFolder;
+pub use helpers::build_helper;
+pub use program::Program;
 
-use crate::project::{Problem, Project};
-use crate::report;
+use crate::plan::{BuildPlan, Method, Plan, Project};
+use crate::terminal;
+
+/// All that a plan is going to run.
+pub struct Prepared {
+    pub program: Program,
+    /// The bundle that the program is, and its file. A `--command` has none.
+    pub bundle: Option<(Bundle, PathBuf)>,
+    pub method: Method<Program>,
+}
+
+/// Builds everything before any case is run, so that no compiler competes with a timed run.
+pub fn prepare_all<Cases>(
+    project: &Project,
+    folder: &BundleFolder,
+    plans: &[Plan<Cases>],
+) -> Vec<Result<Prepared>> {
+    let to_bundle = plans.iter().filter(|plan| plan.command.is_none());
+    let mut bundles =
+        bundle_all(project, &Vec::from_iter(to_bundle.map(|it| &it.build))).into_iter();
+    let prepare = |plan: &Plan<Cases>| {
+        let build = |helper: &_| build_helper(project, &plan.build, helper);
+        let (program, bundle) = match &plan.command {
+            Some(command) => (build(command)?, None),
+            None => {
+                let bundle = bundles.next().expect("one for each")?;
+                let path = folder.write(&plan.build.problem, &bundle.source)?;
+                (Program::of_bundle(&bundle)?, Some((bundle, path)))
+            }
+        };
+        let method = plan.method.try_map(build)?;
+        Ok(Prepared {
+            program,
+            bundle,
+            method,
+        })
+    };
+    plans.iter().map(prepare).collect()
+}
 
 /// Bundles several problems at once, prints their warnings, and gives the results in order.
-pub fn bundle_all(project: &Project, problems: &[(&Problem, &Options)]) -> Vec<Result<Bundle>> {
-    let bundle = |&(problem, options): &(&Problem, &Options)| {
-        bundler::bundle(problem.solution.context("there is no solution")?, options)
+pub fn bundle_all(project: &Project, plans: &[&BuildPlan]) -> Vec<Result<Bundle>> {
+    let bundle = |plan: &BuildPlan| {
+        bundler::bundle(
+            plan.problem.solution().context("there is no solution")?,
+            &plan.options,
+        )
     };
-    let bundle_batch = |batch: &[(&Problem, &Options)]| {
+    let bundle_batch = |batch: &[&BuildPlan]| {
         let bundle_each = || {
             thread::scope(|scope| {
                 let threads: Vec<_> = batch.iter().map(|it| scope.spawn(|| bundle(it))).collect();
@@ -25,19 +70,29 @@ pub fn bundle_all(project: &Project, problems: &[(&Problem, &Options)]) -> Vec<R
                 Vec::from_iter(bundles.map(|it| it.expect("bundling does not panic")))
             })
         };
-        let names = Vec::from_iter(batch.iter().map(|(problem, _)| &*problem.name));
-        let bundles = project.showing(&format!("bundling {}", names.join(", ")), bundle_each);
-        for ((problem, _), bundle) in batch.iter().zip(&bundles) {
-            match bundle {
-                Ok(bundle) => (bundle.warnings.iter())
-                    .for_each(|warning| report::warning(&format!("{}: {warning}", problem.name))),
-                Err(_) => (project.submissions().clear(problem))
-                    .unwrap_or_else(|error| report::error(&error)),
+        let names = Vec::from_iter(batch.iter().map(|plan| plan.problem.label()));
+        let bundles = building(
+            project,
+            &format!("bundling {}", names.join(", ")),
+            bundle_each,
+        );
+        for (name, bundle) in names.iter().zip(&bundles) {
+            for warning in bundle.iter().flat_map(|it| &it.warnings) {
+                terminal::warning(&format!("{name}: {warning}"));
             }
         }
         bundles
     };
     // Twice the cores, because much of the time goes to waiting for Cargo.
     let at_once = 2 * thread::available_parallelism().map_or(1, usize::from);
-    problems.chunks(at_once).flat_map(bundle_batch).collect()
+    plans.chunks(at_once).flat_map(bundle_batch).collect()
+}
+
+/// If `work` takes long, a terminal shows `activity` and the crates that are being built.
+pub fn building<T>(project: &Project, activity: &str, work: impl FnOnce() -> T) -> T {
+    let status = || match &project.workspace.building()[..] {
+        [] => activity.to_owned(),
+        crates => format!("building {} ({activity})", crates.join(", ")),
+    };
+    terminal::showing(status, work)
 }

@@ -1,8 +1,6 @@
 //! Other people's bytes as short, harmless text.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use crate::run::KEPT_BYTES;
+use crate::judge::KEPT_BYTES;
 
 const MAX_NAMES: usize = 8;
 const MAX_LINES: usize = 24;
@@ -11,15 +9,12 @@ const MAX_LINE_BYTES: usize = 160;
 /// What is shown of the part that two differing lines share.
 const CONTEXT_BYTES: usize = 60;
 
-static IS_VERBOSE: AtomicBool = AtomicBool::new(false);
-
-/// From now on, texts are shown whole up to [`KEPT_BYTES`].
-pub fn be_verbose() {
-    IS_VERBOSE.store(true, Ordering::Relaxed);
-}
-
-pub fn is_verbose() -> bool {
-    IS_VERBOSE.load(Ordering::Relaxed)
+/// How much of a text is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Brief,
+    /// Up to [`KEPT_BYTES`].
+    Whole,
 }
 
 /// Escapes what cannot be seen, what is not UTF-8, and what would steer a terminal.
@@ -54,32 +49,34 @@ pub fn names(names: &[String]) -> String {
     shown.join(", ")
 }
 
-/// The first lines of `text` under a heading.
-pub fn block(heading: &str, text: &[u8]) -> String {
-    if is_verbose() {
-        return whole(heading, text, &text[..text.len().min(KEPT_BYTES)]);
+impl Detail {
+    /// The first lines of `text` under a heading.
+    pub fn block(self, heading: &str, text: &[u8]) -> String {
+        if self == Self::Whole {
+            return whole(heading, text, &text[..text.len().min(KEPT_BYTES)]);
+        }
+        let mut shown: Vec<String> = lines(text).take(MAX_LINES).map(clipped).collect();
+        match lines(text).count() - shown.len() {
+            0 => {}
+            more => shown.push(format!("... ({more} more lines)")),
+        }
+        indented(&noting_cut(heading, text, MAX_LINES), &shown)
     }
-    let mut shown: Vec<String> = lines(text).take(MAX_LINES).map(clipped).collect();
-    match lines(text).count() - shown.len() {
-        0 => {}
-        more => shown.push(format!("... ({more} more lines)")),
-    }
-    indented(&noting_cut(heading, text, MAX_LINES), &shown)
-}
 
-/// The ends of the last lines of `text` under a heading.
-pub fn last_block(heading: &str, text: &[u8]) -> String {
-    if is_verbose() {
-        return whole(
-            heading,
-            text,
-            &text[text.len().saturating_sub(KEPT_BYTES)..],
-        );
+    /// The ends of the last lines of `text` under a heading.
+    pub fn last_block(self, heading: &str, text: &[u8]) -> String {
+        if self == Self::Whole {
+            return whole(
+                heading,
+                text,
+                &text[text.len().saturating_sub(KEPT_BYTES)..],
+            );
+        }
+        let end_of = |line: &[u8]| from_offset(line, line.len().saturating_sub(MAX_LINE_BYTES));
+        let mut shown: Vec<String> = lines(text).rev().take(MAX_LAST_LINES).map(end_of).collect();
+        shown.reverse();
+        indented(&noting_cut(heading, text, MAX_LAST_LINES), &shown)
     }
-    let end_of = |line: &[u8]| from_offset(line, line.len().saturating_sub(MAX_LINE_BYTES));
-    let mut shown: Vec<String> = lines(text).rev().take(MAX_LAST_LINES).map(end_of).collect();
-    shown.reverse();
-    indented(&noting_cut(heading, text, MAX_LAST_LINES), &shown)
 }
 
 fn whole(heading: &str, text: &[u8], part: &[u8]) -> String {

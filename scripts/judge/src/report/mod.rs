@@ -1,10 +1,109 @@
-//! Everything that is said to the user.
+//! Stage 4: what happened, in words.
 
 mod cases;
 mod excerpt;
+mod samples;
 mod stderr;
-mod terminal;
+mod stress;
+mod tally;
 
-pub use cases::{case_line, case_texts, compile_error_line, fault, milliseconds};
-pub use excerpt::{be_verbose, block, is_verbose, names, visible};
-pub use terminal::{error, is_closed_output, print, showing, warning, Progress};
+use anyhow::{Error, Result};
+use bundler::Rejection;
+
+pub use excerpt::names;
+pub use samples::lack_of;
+pub use tally::Tally;
+
+use crate::cli::Invocation;
+use crate::judge::{Broken, Judgement, Verdict};
+use crate::plan::{Plan, Problem, Project};
+use crate::prepare::{building, Prepared};
+use crate::terminal::{self, coloured, print};
+use excerpt::{visible, Detail};
+
+/// The report on one plan.
+pub struct Reporter<'a, Cases> {
+    pub project: &'a Project,
+    pub invocation: &'a Invocation,
+    pub plan: &'a Plan<'a, Cases>,
+    pub prepared: &'a Prepared,
+}
+
+impl<Cases> Reporter<'_, Cases> {
+    pub fn header(&self) -> Result<()> {
+        let (label, build) = (self.label(), &self.plan.build);
+        let mut subject = self.plan.command.as_ref().map(|it| it.name().to_owned());
+        if let Some((bundle, path)) = &self.prepared.bundle {
+            subject = Some(path.display().to_string());
+            let own = build
+                .problem
+                .solution()
+                .map(|it| it.edition(&build.options));
+            if let Some(edition) = Some(bundle.edition).filter(|&it| Some(it) != own) {
+                print(&format!(
+                    "{label}: a library needs edition {edition}, so choose that on the judge\n"
+                ))?;
+            }
+        }
+        let subject = visible(subject.unwrap_or_default().as_bytes());
+        print(&format!("{label}: {subject} (limits: {})\n", build.limits))
+    }
+
+    /// An interactor that writes a file leaves the last word to a checker.
+    pub fn doubt_about(&self, Judgement { verdict, run, .. }: &Judgement) {
+        let is_unjudged = !self.plan.method.needs_answer() && !run.stdout.is_empty();
+        if *verdict == Verdict::Accepted && is_unjudged {
+            terminal::warning(&format!(
+                "{}: the interactor wrote to its output file, which nothing judges: \
+                 a `checker` may be missing beside `interactor`",
+                self.label()
+            ));
+        }
+    }
+
+    fn cause(&self, judgement: &Judgement) -> String {
+        cases::fault(judgement, self.plan.build.limits, self.detail()) + &self.stderr(judgement)
+    }
+
+    /// They often name the bug, so they follow a failure. If they cannot be had, that is no loss.
+    fn compiler_warnings(&self) -> String {
+        let ask = || self.plan.bundled()?.warnings(&self.plan.build.options).ok();
+        match building(self.project, "asking for warnings", ask) {
+            Some(it) if !it.is_empty() => format!("\nThe compiler's warnings:\n{it}\n\n"),
+            _ => String::new(),
+        }
+    }
+
+    fn detail(&self) -> Detail {
+        match self.plan.is_verbose {
+            true => Detail::Whole,
+            false => Detail::Brief,
+        }
+    }
+
+    pub fn label(&self) -> &str {
+        self.plan.build.problem.label()
+    }
+}
+
+/// `None` after reporting CE.
+pub fn unless_rejected<T>(
+    built: Result<T>,
+    problem: &Problem,
+    call: &Invocation,
+) -> Result<Option<T>> {
+    match built {
+        Err(error) if error.is::<Rejection>() => {
+            let (label, rerun) = (problem.label(), call.rerun(problem.name(), None));
+            let code = coloured("CE", false);
+            print(&format!("{label}  {code}  {error:#}\n{rerun}\n")).map(|()| None)
+        }
+        built => built.map(Some),
+    }
+}
+
+pub fn error(error: &Error) {
+    let printed = |it: &Broken| Detail::Brief.last_block("it printed", &it.printed);
+    let printed = error.downcast_ref().map(printed).unwrap_or_default();
+    terminal::to_stderr(&format!("error: {error:#}\n{printed}"));
+}

@@ -1,40 +1,102 @@
-//! What a program wrote to stderr, with a panic picked out.
+//! What a program wrote to stderr, with a panic picked out and located.
 
-use super::excerpt::{block, is_verbose, last_block};
-use crate::run::Stderr;
+use std::env;
+
+use bundler::Bundle;
+
+use super::excerpt::Detail;
+use super::Reporter;
+use crate::judge::{Judge, Judgement, Stderr, Verdict};
+use crate::plan::Case;
+use crate::prepare::{building, Program};
 
 /// Parts of the paths of code that the user did not write.
 const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"];
 
-/// What came last before any panic, the panic, and the user's frames of its backtrace.
-pub fn stderr(Stderr { end, panic }: &Stderr) -> String {
-    let panic = String::from_utf8_lossy(panic);
-    let first_line = panic.lines().next().unwrap_or_default().as_bytes();
-    let before = match memchr::memmem::find(end, first_line) {
-        Some(at) if !panic.is_empty() && !is_verbose() => {
-            let line_start = memchr::memrchr(b'\n', &end[..at]).unwrap_or(0);
-            end[..line_start].trim_ascii_end()
+impl<Cases> Reporter<'_, Cases> {
+    /// What came last before any panic, the panic, and what a second run tells about that.
+    pub(super) fn stderr(&self, judgement: &Judgement) -> String {
+        let Stderr { end, panic } = &judgement.run.stderr;
+        // The user has no file of the name that a bundle is compiled under.
+        let renamed = |text: &[u8]| match &self.prepared.bundle {
+            Some((_, path)) => String::from_utf8_lossy(text)
+                .replace(
+                    &format!("{}:", Bundle::FILE_NAME),
+                    &format!("{}:", path.display()),
+                )
+                .into_bytes(),
+            None => text.to_vec(),
+        };
+        let before = match self.detail() {
+            Detail::Brief => before(panic, end),
+            Detail::Whole => end,
+        };
+        let mut text = String::new();
+        if !before.is_empty() {
+            text += &self.detail().last_block("stderr", &renamed(before));
+        }
+        if !panic.is_empty() {
+            text += &self
+                .detail()
+                .block("panic", parts_of(&renamed(panic)).0.as_bytes());
+            if judgement.verdict != Verdict::Accepted {
+                text += &self.second_run(&judgement.case).unwrap_or_default();
+            }
+        }
+        text
+    }
+
+    /// The same panic in Cargo's build has the real path and line, and here a backtrace can take
+    /// its time and memory without changing the verdict.
+    fn second_run(&self, case: &Case) -> Option<String> {
+        let wants_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
+        let plan = &self.plan.build;
+        let program = match self.plan.bundled() {
+            Some(solution) => {
+                let build = || solution.build(&plan.options);
+                Program::new(
+                    building(self.project, "locating the panic", build).ok()?,
+                    None,
+                )
+            }
+            None => wants_backtrace.then(|| self.prepared.program.clone())?,
+        };
+        let mut judge = Judge::new(self.prepared, plan.limits).ok()?;
+        let (message, backtrace) = parts_of(&judge.trace(program, case).ok()?.panic);
+        if message.is_empty() {
+            return Some("  a second run, to locate the panic, did not panic\n".to_owned());
+        }
+        let mut text = self
+            .detail()
+            .block("the panic, located by a second run", message.as_bytes());
+        let frames = own_frames(&backtrace);
+        if wants_backtrace && !frames.is_empty() {
+            text += &self.detail().block("its backtrace", frames.as_bytes());
+        }
+        Some(text)
+    }
+}
+
+/// The part of `end` that comes before the line on which `panic` starts.
+fn before<'a>(panic: &[u8], end: &'a [u8]) -> &'a [u8] {
+    let first_line = panic
+        .split(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
+    match memchr::memmem::find(end, first_line) {
+        Some(at) if !panic.is_empty() => {
+            end[..memchr::memrchr(b'\n', &end[..at]).unwrap_or(0)].trim_ascii_end()
         }
         _ => end,
-    };
-    let mut text = String::new();
-    if !before.is_empty() {
-        text += &last_block("stderr", before);
     }
-    let (message, backtrace) = panic
-        .split_once("\nstack backtrace:\n")
-        .unwrap_or((&panic, ""));
-    if let Some(message) = message
-        .split("\nnote: run with `RUST_BACKTRACE")
-        .next()
-        .filter(|it| !it.is_empty())
-    {
-        text += &block("panic", message.as_bytes());
-    }
-    match own_frames(backtrace) {
-        frames if frames.is_empty() => text,
-        frames => text + &block("backtrace", frames.as_bytes()),
-    }
+}
+
+/// A panic's position and message, and its backtrace.
+fn parts_of(panic: &[u8]) -> (String, String) {
+    let panic = String::from_utf8_lossy(panic);
+    let (message, backtrace) = (panic.split_once("\nstack backtrace:\n")).unwrap_or((&panic, ""));
+    let message = message.split("\nnote: run with `RUST_BACKTRACE").next();
+    (message.unwrap_or_default().to_owned(), backtrace.to_owned())
 }
 
 /// A frame is a line with its number and function, and then one with `at` and its position.

@@ -23,6 +23,9 @@ fn a_rust_helper_is_a_binary_or_an_example_of_the_workspace() {
         .expect(1, &["case 2 of 3", "input:\n    1 1\n"]);
     stress("--reference=crates/core/src/lib.rs").expect(2, &["not the main file of a binary"]);
     stress("--reference=gone.rs").expect(2, &["cannot open gone.rs"]);
+    scratch
+        .check_command("crates/sum/examples/brute.rs")
+        .expect(0, &["one  AC"]);
     scratch.executable("script.rs", "echo 1");
     stress("--reference=./script.rs").expect(0, &["3 of 3 passed"]);
 }

@@ -53,7 +53,7 @@ fn an_interactor_that_fails_by_itself_is_broken() {
 }
 
 #[test]
-#[ignore = "slow: waits to see that the interactor is waiting"]
+#[ignore = "slow: waits for an interactor that never gives up"]
 fn a_program_that_ends_early_is_never_a_broken_interactor() {
     for interactor in [SOUND, "echo 1 2; until read sum; do :; done"] {
         interact(interactor, "read line", "60")
@@ -115,16 +115,27 @@ fn a_checker_judges_what_the_interactor_wrote_down() {
     check(RIGHT, &[]).expect(1, &["the checker rejected"]);
 }
 
+const COUNTING: &str = r#"n=0; while [ $n -lt 5000 ]; do
+    n=$((n + 1)); echo $n; read reply; [ "$reply" = $n ] || { echo "not $reply" >&2; exit 1; }
+done"#;
+
 #[test]
-fn a_long_dialogue_runs_over_plain_pipes_and_a_failure_still_shows_it() {
-    let interactor = r#"n=0; while [ $n -lt 5000 ]; do
-        n=$((n + 1)); echo $n; read reply; [ "$reply" = $n ] || { echo "not $reply" >&2; exit 1; }
-    done"#;
+fn a_long_dialogue_runs_once_and_that_run_is_shown() {
     let echo = "while read n; do echo $n; done";
-    interact(interactor, &format!("{echo}; echo after the end"), "60").expect(0, &["one  AC"]);
-    let wrong = "while read n; do echo $((n % 4000)); done; exit 7";
+    interact(COUNTING, &format!("{echo}; echo after the end"), "60").expect(0, &["one  AC"]);
+    // Like a random program, this one would be right if it ran again.
+    let unlucky = format!(
+        "if mkdir target/ran; then while read n; do echo $((n % 4000)); done; exit 7; fi; {echo}"
+    );
     let end = "    interactor: 4000\n    program:    0\n";
-    interact(interactor, wrong, "60").expect(1, &["one  WA", "not 0", "in another run", end]);
-    interact(interactor, &format!("{echo}; exit 7"), "60")
+    interact(COUNTING, &unlucky, "60").expect(1, &["one  WA", "not 0", end]);
+    interact(COUNTING, &format!("{echo}; exit 7"), "60")
         .expect(1, &["one  RE", "program:    5000"]);
+}
+
+#[test]
+#[ignore = "slow: waits for the time limit"]
+fn a_tle_after_a_long_dialogue_says_what_took_time() {
+    let stalls = "while read n && [ $n -le 1500 ]; do echo $n; done; sleep 600";
+    interact(COUNTING, stalls, "4").expect(1, &["one  TLE", "1500 exchanges, and passing them on"]);
 }

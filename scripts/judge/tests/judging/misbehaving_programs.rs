@@ -141,10 +141,11 @@ fn a_child_that_holds_the_pipe_is_ended() {
         &[""]
     };
     for launcher in launchers {
-        let child = format!("{launcher} sh -c 'echo $$ > id; exec sleep 600'");
-        let command = format!("rm -f id; {child} & until [ -s id ]; do :; done; echo 3");
+        let child = format!("{launcher} sh -c 'echo $$ > target/id; exec sleep 600'");
+        let command =
+            format!("rm -f target/id; {child} & until [ -s target/id ]; do :; done; echo 3");
         scratch.check_command(&command).expect(0, &["one  AC"]);
-        assert!(!is_running(&scratch.read("id")));
+        assert!(!is_running(&scratch.read("target/id")));
     }
 }
 

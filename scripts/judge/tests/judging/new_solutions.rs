@@ -38,6 +38,13 @@ fn the_template_is_relative_to_its_manifest() {
         "// Of the workspace.\r\n"
     );
     assert_eq!(scratch.read("crates/sum/src/bin/b.rs"), "// Of the flag.");
+    scratch.solution(
+        "sum",
+        "",
+        "[package.metadata.judge.bin.c]\ntemplate = 'start.rs'",
+    );
+    new(&scratch, "crates/sum", &["c"]).expect(0, &[]);
+    assert_eq!(scratch.read("crates/sum/src/bin/c.rs"), "// Of the flag.");
 }
 
 #[test]

@@ -22,12 +22,7 @@ fn every_binary_is_a_solution_and_namesakes_go_by_their_package() {
     scratch.write("contests/first/src/bin/a.rs", "fn main() {}");
     scratch.write("samples/second/b/1.in", "");
     scratch.write("samples/second/b/1.out", "2");
-    let run = |arguments: &[&str]| {
-        Outcome::of(&mut installed_in(
-            scratch.path("contests/first/src"),
-            arguments,
-        ))
-    };
+    let run = |arguments: &[&str]| scratch.run_in("contests/first/src", arguments);
 
     run(&["bundle", "--no-check"]).expect(
         0,
@@ -62,7 +57,7 @@ fn the_tool_itself_is_no_solution() {
 }
 
 #[test]
-fn a_second_contest_disturbs_neither_the_samples_nor_the_bundle_of_the_first() {
+fn a_second_contest_keeps_the_samples_of_the_first_and_no_bundle_under_a_shared_name() {
     let scratch = Scratch::new();
     std::fs::rename(scratch.path("samples"), scratch.path("crates/sum/samples")).unwrap();
     scratch.check_command("echo 3").expect(0, &["one  AC"]);
@@ -72,13 +67,15 @@ fn a_second_contest_disturbs_neither_the_samples_nor_the_bundle_of_the_first() {
 
     scratch.solution("second", SUM, "");
     scratch.write("crates/second/src/bin/sum.rs", SUM);
-    let run =
-        |arguments: &[&str]| Outcome::of(&mut installed_in(scratch.path("crates/sum"), arguments));
-    run(&["check", "sum", "--command=echo 3"]).expect(0, &["one  AC"]);
-    run(&["bundle", "second/sum", "--no-check"]).expect(0, &[]);
-    assert!(scratch.path("target/bundle/sum.rs").exists());
-    run(&["bundle", "sum", "--no-check"]).expect(0, &["target/bundle/sum/sum.rs"]);
+    let run = |arguments: &[&str]| scratch.run_in("crates/sum", arguments);
+    run(&["bundle", "second/sum", "--no-check"]).expect(0, &["target/bundle/second/sum.rs"]);
     assert!(!scratch.path("target/bundle/sum.rs").exists());
+    run(&["check", "sum", "--command=echo 3"]).expect(0, &["one  AC"]);
+    run(&["bundle", "sum", "--no-check"]).expect(0, &["target/bundle/sum/sum.rs"]);
+    scratch
+        .run(&["bundle", "sum"])
+        .expect(2, &["choose one of"]);
+    assert!(!scratch.path("target/bundle/sum/sum.rs").exists());
 
     scratch.write("samples/sum/sum/shared.in", "");
     scratch.write("samples/sum/sum/shared.out", "3");
@@ -110,7 +107,8 @@ fn the_help_fits_the_command_and_the_tool_has_a_version() {
     run(&["--version"]).expect(0, &[concat!("cargo-judge ", env!("CARGO_PKG_VERSION"))]);
     let help = run(&["bundle", "--help"]).expect(0, &["--provided", "--no-default-features"]);
     assert!(!help.stdout.contains("--time-limit"), "{help:?}");
-    run(&["check", "--help"]).expect(0, &["--time-limit"]);
+    let help = run(&["check", "--help"]).expect(0, &["--time-limit", "cargo judge check a "]);
+    assert!(!help.stdout.contains("--generator"), "{help:?}");
     run(&[
         "bundle",
         "z1074",
@@ -118,5 +116,8 @@ fn the_help_fits_the_command_and_the_tool_has_a_version() {
         "--time-limit=1",
         "--stdout",
     ])
-    .expect(0, &["fn main"]);
+    .expect(
+        0,
+        &["fn main", "warning: `bundle` has no use for --time-limit"],
+    );
 }

@@ -27,9 +27,8 @@ fn a_call_that_renews_nothing_removes_nothing() {
     for (arguments, status) in [
         (&["check", "--case=one", "--time-limit=60"][..], 0),
         (&["check", "--case=none"], 2),
-        (&["check", "other", "--case=none"], 2),
         (&["bundle", "--stdout"], 2),
-        (&["bundle", "other", "mistyped"], 2),
+        (&["bundle", "mistyped"], 2),
     ] {
         scratch.run(arguments).expect(status, &[]);
         assert!(

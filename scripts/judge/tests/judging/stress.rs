@@ -27,12 +27,12 @@ fn sizes_grow_from_0_to_100_and_the_seed_decides_the_cases() {
         .run(&["stress", "sum", "--cases=5"])
         .expect(0, &["5 of 5 passed"]);
     let inputs = |seed| {
-        scratch.write("log", "");
-        let command = "--command=read a b; echo $a $b >> log; echo $((a + b))";
+        scratch.write("target/log", "");
+        let command = "--command=read a b; echo $a $b >> target/log; echo $((a + b))";
         scratch
             .run(&["stress", "sum", "--cases=5", "--seed", seed, command])
             .expect(0, &[]);
-        scratch.read("log")
+        scratch.read("target/log")
     };
     let log = inputs("7");
     let sizes: Vec<&str> = log.split_whitespace().skip(1).step_by(2).collect();
@@ -203,9 +203,9 @@ fn sizes_can_be_capped_and_without_a_reference_only_faults_count() {
             command,
         ])
     };
-    stress("--command=read seed size; echo $size >> log")
+    stress("--command=read seed size; echo $size >> target/log")
         .expect(0, &["only RE, TLE and MLE", "5 of 5 passed"]);
-    assert_eq!(scratch.read("log"), "0\n2\n4\n6\n8\n");
+    assert_eq!(scratch.read("target/log"), "0\n2\n4\n6\n8\n");
     stress("--command=read seed size; [ $size != 6 ]").expect(1, &["-size-6  RE"]);
 }
 
@@ -214,4 +214,88 @@ fn a_reference_that_exceeds_a_limit_points_to_the_cap() {
     let flags = ["--generator=echo", "--reference=yes", "--command=cat"];
     let outcome = Scratch::new().run(&[&["stress", "sum"], &flags[..]].concat());
     outcome.expect(2, &["the reference failed", "--max-size"]);
+}
+
+#[test]
+fn the_last_case_has_the_largest_size_however_large() {
+    let scratch = Scratch::new();
+    for (cases, sizes) in [
+        ("--cases=1", "200000\n"),
+        ("--cases=3", "0\n100000\n200000\n"),
+    ] {
+        scratch.write("target/log", "");
+        let command = "--command=read seed size; echo $size >> target/log";
+        let flags = [
+            "stress",
+            "sum",
+            cases,
+            "--max-size=200000",
+            "--generator=echo",
+            command,
+        ];
+        scratch.run(&flags).expect(0, &[]);
+        assert_eq!(scratch.read("target/log"), sizes);
+    }
+}
+
+#[test]
+fn a_saved_case_is_never_overwritten_or_mixed_with_another() {
+    let scratch = Scratch::new();
+    let stress = |more: &[&str]| {
+        let flags = [
+            "stress",
+            "sum",
+            "--cases=1",
+            "--seed=0",
+            "--generator=echo 1; :",
+            "--command=false",
+        ];
+        scratch.run(&[&flags, more].concat())
+    };
+    let name = "target/stress/sum/seed-0-size-100";
+    stress(&["--reference=echo 5"]).expect(1, &[&format!("saved: {name}.in and .out\n")]);
+    for _ in 0..2 {
+        stress(&[]).expect(1, &[&format!("saved: {name}-2.in\n")]);
+    }
+    assert!(!scratch.path(&format!("{name}-2.out")).exists());
+    scratch.write(&format!("{name}-2.in"), "edited");
+    stress(&[]).expect(1, &[&format!("saved: {name}-3.in\n")]);
+    assert_eq!(scratch.read(&format!("{name}-2.in")), "edited");
+}
+
+#[test]
+fn an_ambiguous_name_is_an_error_even_for_a_command() {
+    let scratch = Scratch::new();
+    scratch.solution("other", SUM, "");
+    scratch.write("crates/other/src/bin/sum.rs", SUM);
+    let flags = ["stress", "sum", "--generator=echo", "--command=cat"];
+    scratch.run(&flags).expect(2, &["choose one of"]);
+}
+
+#[test]
+fn the_input_on_which_a_helper_breaks_is_shown_and_saved() {
+    let scratch = Scratch::new();
+    for helper in [
+        "--checker=echo oops; exit 101; :",
+        "--reference=echo oops >&2; exit 101",
+    ] {
+        let flags = [
+            "stress",
+            "sum",
+            "--generator=echo 4 2; :",
+            "--command=cat",
+            helper,
+        ];
+        let outcome = scratch
+            .run(&flags)
+            .expect(2, &["input:\n    4 2\n", "oops", "101"]);
+        let saved = outcome
+            .stdout
+            .split("saved: ")
+            .nth(1)
+            .unwrap()
+            .split_whitespace()
+            .next();
+        assert_eq!(scratch.read(saved.unwrap()), "4 2\n");
+    }
 }

@@ -124,6 +124,9 @@ fn no_other_failure_leaves_an_old_file_either() {
         ("", &["check", "--rustc=./nothing"]),
         ("", &["stress", "sum"]),
         ("", &["--outdated", "bundle"]),
+        ("", &["check", "sum", "--case=none"]),
+        ("", &["check", "sum", "--samples=nowhere", "--command=cat"]),
+        ("", &["bundle", "mistyped", "sum"]),
     ] {
         scratch.solution("sum", SUM, "");
         scratch.run(&["bundle", "--no-check"]).expect(0, &[]);
@@ -134,6 +137,19 @@ fn no_other_failure_leaves_an_old_file_either() {
             "{arguments:?}"
         );
     }
+}
+
+#[test]
+fn without_samples_check_still_bundles_and_shows_compile_errors() {
+    let scratch = Scratch::new();
+    scratch.solution("new", "fn main() {}", "");
+    scratch.run(&["check", "new"]).expect(2, &["no samples"]);
+    assert_eq!(scratch.read("target/bundle/new.rs"), "fn main() {}\n");
+    scratch.solution("new", "fn main() { x }", "");
+    scratch
+        .run(&["check", "new"])
+        .expect(2, &["new  CE", "E0425", "no samples"]);
+    assert!(!scratch.path("target/bundle/new.rs").exists());
 }
 
 #[test]

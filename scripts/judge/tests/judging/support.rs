@@ -6,6 +6,7 @@ use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
+use kit::testing::leaving_unchanged;
 use tempfile::TempDir;
 
 pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -162,8 +163,15 @@ impl Scratch {
         tool_in(&self.0, arguments)
     }
 
+    /// Nothing outside `target/` may change.
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        Outcome::of(&mut self.tool(arguments))
+        leaving_unchanged(self.0.path(), || Outcome::of(&mut self.tool(arguments)))
+    }
+
+    /// The same, as `cargo judge` in a folder of the workspace.
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Outcome {
+        let mut tool = installed_in(self.path(folder), arguments);
+        leaving_unchanged(self.0.path(), || Outcome::of(&mut tool))
     }
 
     /// Judges a shell command on the samples of `sum`, with time to spare.

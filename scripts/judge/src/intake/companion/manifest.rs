@@ -1,12 +1,12 @@
 //! Adding a problem's limits to `Cargo.toml`. Text is only inserted, so every other byte stays.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 use toml_edit::{Document, Item};
+
+use crate::files::{make_whole, IfExists};
 
 /// `name` must be fit for a bare key.
 pub fn add_limits(manifest: &Path, name: &str, limits: &[(&str, f64)]) -> Result<()> {
@@ -15,11 +15,10 @@ pub fn add_limits(manifest: &Path, name: &str, limits: &[(&str, f64)]) -> Result
         let old = fs::read_to_string(&path)?;
         let new = with_limits(&old, name, limits)?;
         if new != old {
-            let mut file = NamedTempFile::new_in(path.with_file_name(""))?;
-            file.as_file()
-                .set_permissions(path.metadata()?.permissions())?;
-            file.write_all(new.as_bytes())?;
-            file.persist(path)?;
+            make_whole(&path, IfExists::Replace, |file| {
+                fs::write(file, new)?;
+                Ok(fs::set_permissions(file, path.metadata()?.permissions())?)
+            })?;
         }
         anyhow::Ok(())
     };

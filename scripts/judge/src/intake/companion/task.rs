@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{json, Value};
 
 use super::naming::binary_name;
-use crate::settings::is_limit;
+use crate::cli::is_limit;
 
 /// A page can be misread, so all but the title and the address may be missing or null.
 #[derive(Deserialize)]

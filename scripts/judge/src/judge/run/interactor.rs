@@ -1,93 +1,61 @@
-//! A running interactor, and the pipes between it and the program.
+//! A running interactor. Its dialogue with the program passes through the supervisor, so that a
+//! failure can show it.
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeWriter};
 use std::process::Command;
 use std::thread::Scope;
 use std::time::Instant;
 
 use anyhow::Result;
 
-use super::protocol::{Dialogue, Interactor, Speaker, Wiring};
+use super::messages::{Dialogue, Speaker, EXTRA_SECONDS};
 use super::started::{joined, Started, Worker};
 use super::streams::Relay;
-use crate::limits::Limits;
+use crate::plan::Limits;
+use crate::prepare::Program;
 
-pub struct Partner<'scope> {
+pub struct Interactor<'scope> {
     pub started: Started<'scope>,
-    plan: &'scope Interactor,
     relay: &'scope Relay,
-    relaying: Option<Worker<'scope, bool>>,
-    _kept_open: Option<PipeWriter>,
+    relaying: Worker<'scope, bool>,
 }
 
-/// The supervisor's ends of the pipes around a program that has an interactor.
-#[derive(Default)]
-pub struct Pipes {
-    /// A copy of the program's stdin, if the interactor writes straight into that.
-    pub unread: Option<PipeReader>,
-    /// Otherwise, where to relay what the program says.
-    pub to_interactor: Option<PipeWriter>,
-}
-
-impl<'scope> Partner<'scope> {
-    /// Also connects `program` to it.
+impl<'scope> Interactor<'scope> {
+    /// Also lets `program` hear it, and returns the pipe to which the program's words must go.
     pub fn start(
         scope: &'scope Scope<'scope, '_>,
-        plan: &'scope Interactor,
+        interactor: &Program,
         program: &mut Command,
         relay: &'scope Relay,
         limit: usize,
-    ) -> Result<(Self, Pipes)> {
+    ) -> Result<(Self, PipeWriter)> {
         let ((its_stdin, to_it), (programs_stdin, to_program)) = (io::pipe()?, io::pipe()?);
-        let _kept_open = (!plan.sees_the_end).then(|| to_it.try_clone());
-        let (mut pipes, mut unread, mut relaying) = (Pipes::default(), None, None);
-        let mut command = plan.program.command();
-        if plan.wiring == Wiring::Direct {
-            pipes.unread = Some(programs_stdin.try_clone()?);
-            unread = Some(its_stdin.try_clone()?);
-            program.stdout(to_it);
-            command.stdout(to_program);
-        } else {
-            pipes.to_interactor = Some(to_it);
-            let (says, its_stdout) = io::pipe()?;
-            let pass_on = move || relay.pass_on(Speaker::Interactor, says, &to_program, limit);
-            relaying = Some(scope.spawn(pass_on));
-            command.stdout(its_stdout);
-        }
+        let ((says, its_stdout), mut command) = (io::pipe()?, interactor.command());
         program.stdin(programs_stdin);
-        command.stdin(its_stdin);
-        let partner = Self {
-            _kept_open: _kept_open.transpose()?,
-            started: Started::new(scope, command, unread, Limits::HELPER)?,
-            plan,
+        command.stdin(its_stdin).stdout(its_stdout);
+        let interactor = Self {
+            started: Started::new(scope, command, Limits::HELPER)?,
             relay,
-            relaying,
+            relaying: scope
+                .spawn(move || relay.pass_on(Speaker::Interactor, says, &to_program, limit)),
         };
-        Ok((partner, pipes))
-    }
-
-    /// Whether the run is to be broken off, because its dialogue has become long.
-    pub fn has_talked_enough(&self) -> bool {
-        self.plan.wiring == Wiring::RelayedWhileShort
-            && self.relay.with_transcript(|it| it.has_lost_turns)
+        Ok((interactor, to_it))
     }
 
     /// Ends it, now that the program has ended. Call the result once no stray holds a pipe.
     pub fn finish(
         self,
         may_go_on: impl Fn() -> bool,
-    ) -> impl FnOnce(bool) -> io::Result<Dialogue> + 'scope {
-        let (ended, patience) = (Instant::now(), self.plan.patience);
-        let (usage, stderr) = self
-            .started
-            .finish(|_| may_go_on() && ended.elapsed() < patience);
-        move |is_long| {
-            self.relaying.map(joined).transpose()?;
+    ) -> impl FnOnce() -> io::Result<Dialogue> + 'scope {
+        let ended = Instant::now();
+        let (usage, stderr) =
+            (self.started).finish(|_| may_go_on() && ended.elapsed().as_secs_f64() < EXTRA_SECONDS);
+        move || {
+            joined(self.relaying)?;
             Ok(Dialogue {
                 usage: usage?,
                 stderr: joined(stderr)?.end,
                 transcript: self.relay.with_transcript(std::mem::take),
-                is_long,
             })
         }
     }

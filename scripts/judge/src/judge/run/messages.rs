@@ -1,7 +1,6 @@
 //! What passes between the judge and its supervisor: a line of JSON each way for each run.
 //!
-//! The program's input and output are too large for that. They are files in a temporary folder,
-//! the desk.
+//! The program's input and output are too large for that. They are files in a temporary folder.
 
 use std::collections::VecDeque;
 use std::os::unix::process::ExitStatusExt;
@@ -10,49 +9,32 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
-use crate::limits::Limits;
+use crate::plan::Limits;
+use crate::prepare::Program;
 
 /// Of stderr, at least this much is kept.
 pub const KEPT_BYTES: usize = 256 << 10;
 
+/// What a checker gets beyond the program's time limit, and an interactor after the program's end.
+pub const EXTRA_SECONDS: f64 = 10.0;
+
 pub const STDIN_FILE: &str = "stdin";
 pub const STDOUT_FILE: &str = "stdout";
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Job {
     pub program: Program,
     pub limits: Limits,
     pub output_limit: usize,
     /// Whether a Rust program may print one, which takes time and much memory.
     pub has_backtrace: bool,
-    pub interactor: Option<Interactor>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Interactor {
-    pub program: Program,
-    /// How long it may go on after the program has ended.
-    pub patience: Duration,
-    /// Whether its input is closed when the program's output is.
-    pub sees_the_end: bool,
-    pub wiring: Wiring,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wiring {
-    /// The dialogue passes through the supervisor.
-    Relayed,
-    /// The same, and the run is broken off if the dialogue is long.
-    RelayedWhileShort,
-    /// Over plain pipes, which leaves no transcript and has no output limit.
-    Direct,
+    pub interactor: Option<Program>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub usage: Usage,
-    pub(super) stdout_bytes: usize,
+    pub stdout_bytes: usize,
     /// What is to be judged. After a dialogue, the judge puts the interactor's output file here.
     #[serde(skip)]
     pub stdout: Vec<u8>,
@@ -66,7 +48,7 @@ pub struct Run {
 #[derive(Serialize, Deserialize)]
 pub struct Usage {
     pub(super) raw_status: i32,
-    /// It did not end by itself.
+    /// The program did not end by itself.
     pub was_stopped: bool,
     pub wall_time: Duration,
     pub cpu_time: Duration,
@@ -86,15 +68,14 @@ pub struct Dialogue {
     pub usage: Usage,
     pub stderr: Vec<u8>,
     pub transcript: Transcript,
-    /// It has too many turns to be relayed without costing time.
-    pub is_long: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Transcript {
     /// The end of each of the last turns.
     pub turns: VecDeque<(Speaker, Vec<u8>)>,
-    pub(super) has_lost_turns: bool,
+    /// The turns that the program has had.
+    pub exchanges: u64,
     pub first_to_leave: Option<Speaker>,
 }
 

@@ -5,17 +5,15 @@
 //! parent's size, and the supervisor stays tiny. And it outlives the judge: however the judge
 //! ends, their pipe closes and the supervisor cleans up.
 
-mod partner;
+mod interactor;
+mod messages;
 mod processes;
-mod program;
-mod protocol;
 mod runner;
 mod started;
 mod streams;
 mod supervisor;
 
+pub use messages::{Dialogue, Job, Run, Speaker, Stderr, Usage, EXTRA_SECONDS, KEPT_BYTES};
 pub use processes::hard_stack_limit;
-pub use program::{Program, ShellCommand};
-pub use protocol::{Dialogue, Interactor, Job, Run, Speaker, Stderr, Usage, Wiring, KEPT_BYTES};
 pub use runner::Runner;
 pub use supervisor::supervise;

@@ -7,7 +7,7 @@ use std::{fs, io, iter, mem, ptr, thread};
 
 use libc::pid_t;
 
-use super::protocol::Usage;
+use super::messages::Usage;
 
 /// A program and everything that it starts.
 #[derive(Clone, Copy)]

@@ -12,14 +12,14 @@ use std::{env, path};
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
-use super::protocol::{Job, Run, STDIN_FILE, STDOUT_FILE};
-use crate::samples::Case;
+use super::messages::{Job, Run, STDIN_FILE, STDOUT_FILE};
+use crate::plan::Case;
 
 /// Runs programs, one at a time.
 pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,
-    desk: PathBuf,
+    folder: PathBuf,
     /// These two are overwritten for each run, which is much quicker than making new files.
     stdin: File,
     stdout: File,
@@ -42,13 +42,13 @@ impl Runner {
             .spawn()
             .context("cannot start the supervisor")?;
         let mut replies = BufReader::new(supervisor.stdout.take().expect("it is piped"));
-        let desk = PathBuf::from(next_reply::<OsString>(&mut replies)?);
+        let folder = PathBuf::from(next_reply::<OsString>(&mut replies)?);
         Ok(Self {
             supervisor,
             replies,
-            stdin: File::create(desk.join(STDIN_FILE))?,
-            stdout: File::open(desk.join(STDOUT_FILE))?,
-            desk,
+            stdin: File::create(folder.join(STDIN_FILE))?,
+            stdout: File::open(folder.join(STDOUT_FILE))?,
+            folder,
         })
     }
 
@@ -82,11 +82,11 @@ impl Runner {
 
     /// What is in the file `output` now.
     pub fn output_file(&self) -> Vec<u8> {
-        fs::read(self.desk.join("output")).unwrap_or_default()
+        fs::read(self.folder.join("output")).unwrap_or_default()
     }
 
     fn put(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
-        let path = self.desk.join(name);
+        let path = self.folder.join(name);
         // Some file systems would write an overwritten file to the disk at once.
         let _ = fs::remove_file(&path);
         fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;

@@ -1,6 +1,6 @@
 //! One running program, with the threads that wait for it.
 
-use std::io::{self, PipeReader};
+use std::io;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{Scope, ScopedJoinHandle};
@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::messages::{Stderr, Usage};
 use super::processes::Tree;
-use super::protocol::{Stderr, Usage};
 use super::streams::read_stderr;
-use crate::limits::Limits;
+use crate::plan::Limits;
 
 /// A program that allocates without end gets this long to overshoot.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
@@ -32,12 +32,9 @@ pub type Worker<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
 type Ending<'scope> = (io::Result<Usage>, Worker<'scope, Stderr>);
 
 impl<'scope> Started<'scope> {
-    /// `unread` is a copy of its stdin. Once the program has gone, that is read in its place, so
-    /// that whoever writes to it is neither killed by a signal nor blocked.
     pub fn new(
         scope: &'scope Scope<'scope, '_>,
         mut command: Command,
-        unread: Option<PipeReader>,
         limits: Limits,
     ) -> Result<Self> {
         let (stderr, stderr_end) = io::pipe()?;
@@ -50,9 +47,6 @@ impl<'scope> Started<'scope> {
         let waiter = scope.spawn(move || {
             let usage = tree.wait_for_root(start);
             let _ = exited.send(());
-            if let Some(mut unread) = unread {
-                scope.spawn(move || io::copy(&mut unread, &mut io::sink()));
-            }
             usage
         });
         let stderr = scope.spawn(|| read_stderr(stderr));

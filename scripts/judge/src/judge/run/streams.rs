@@ -3,9 +3,8 @@
 use std::io::{self, Read, Write};
 use std::sync::Mutex;
 
-use super::protocol::{Speaker, Stderr, Transcript, KEPT_BYTES};
+use super::messages::{Speaker, Stderr, Transcript, KEPT_BYTES};
 
-/// More turns than these make a dialogue long.
 const KEPT_TURNS: usize = 1000;
 const KEPT_BYTES_OF_TURN: usize = 1 << 10;
 const PANIC: &[u8] = b"panicked at ";
@@ -41,14 +40,14 @@ impl Relay {
 impl Transcript {
     fn note(&mut self, speaker: Speaker, text: &[u8]) {
         if self.turns.back().is_none_or(|(last, _)| *last != speaker) {
+            if self.turns.len() == KEPT_TURNS {
+                self.turns.pop_front();
+            }
             self.turns.push_back((speaker, Vec::new()));
+            self.exchanges += u64::from(speaker == Speaker::Program);
         }
         if let Some((_, turn)) = self.turns.back_mut() {
             keep_end(turn, text, KEPT_BYTES_OF_TURN);
-        }
-        if self.turns.len() > KEPT_TURNS {
-            self.turns.pop_front();
-            self.has_lost_turns = true;
         }
     }
 }

@@ -10,21 +10,22 @@ use std::thread;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::partner::Partner;
+use super::interactor::Interactor;
+use super::messages::{Job, Run, Speaker, STDIN_FILE, STDOUT_FILE};
 use super::processes::{kill_strays, resident_bytes, Tree};
-use super::protocol::{Job, Run, Speaker, STDIN_FILE, STDOUT_FILE};
 use super::started::{joined, Started};
 use super::streams::{each_chunk, Relay};
 
 static JUDGE_IS_GONE: AtomicBool = AtomicBool::new(false);
 
-/// Makes a desk `within` a folder and says where. Then takes jobs from stdin, and replies on stdout.
+/// Makes a folder for the runs' files `within` another, and says where.
+/// Then takes jobs from stdin, and replies on stdout.
 pub fn supervise(within: &Path) -> Result<()> {
-    let desk = tempfile::tempdir_in(within).context("cannot make a temporary folder")?;
+    let folder = tempfile::tempdir_in(within).context("cannot make a temporary folder")?;
     for name in [STDIN_FILE, STDOUT_FILE] {
-        File::create_new(desk.path().join(name))?;
+        File::create_new(folder.path().join(name))?;
     }
-    reply(&desk.path().as_os_str())?;
+    reply(&folder.path().as_os_str())?;
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
         for line in io::stdin().lines().map_while(Result::ok) {
@@ -33,37 +34,37 @@ pub fn supervise(within: &Path) -> Result<()> {
         JUDGE_IS_GONE.store(true, Ordering::Relaxed);
     });
     jobs.iter()
-        .try_for_each(|line| reply(&run(&serde_json::from_str(&line)?, desk.path())?))
+        .try_for_each(|line| reply(&run(&serde_json::from_str(&line)?, folder.path())?))
 }
 
 fn reply(value: &impl Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
 }
 
-fn run(job: &Job, desk: &Path) -> Result<Run> {
-    let mut stdout_file = &File::options().write(true).open(desk.join(STDOUT_FILE))?;
+fn run(job: &Job, folder: &Path) -> Result<Run> {
+    let mut stdout_file = &File::options().write(true).open(folder.join(STDOUT_FILE))?;
     let (relay, limit) = (&Relay::default(), job.output_limit);
     let is_wanted = || !JUDGE_IS_GONE.load(Ordering::Relaxed);
     thread::scope(|scope| {
         let (says, stdout) = io::pipe()?;
         let mut command = job.program.command();
-        if !job.has_backtrace {
-            command.env_remove("RUST_BACKTRACE");
-        }
+        match job.has_backtrace {
+            true => command.env("RUST_BACKTRACE", "1"),
+            false => command.env_remove("RUST_BACKTRACE"),
+        };
         // Without an interactor stdin is a file, as on most judges: the program need not read it.
         command
-            .stdin(File::open(desk.join(STDIN_FILE))?)
+            .stdin(File::open(folder.join(STDIN_FILE))?)
             .stdout(stdout);
-        let start = |plan| Partner::start(scope, plan, &mut command, relay, limit);
-        let (partner, pipes) = job.interactor.as_ref().map(start).transpose()?.unzip();
-        let pipes = pipes.unwrap_or_default();
-        let others = partner.as_ref().map(|it| it.started.tree);
-        let program = Started::new(scope, command, pipes.unread, job.limits)
+        let start = |it| Interactor::start(scope, it, &mut command, relay, limit);
+        let (interactor, to_interactor) = job.interactor.as_ref().map(start).transpose()?.unzip();
+        let others = interactor.as_ref().map(|it| it.started.tree);
+        let program = Started::new(scope, command, job.limits)
             .inspect_err(|_| others.into_iter().for_each(Tree::kill_group))?;
 
         let stop = program.stop.clone();
         let output = scope.spawn(move || {
-            let is_within_limit = match &pipes.to_interactor {
+            let is_within_limit = match &to_interactor {
                 Some(pipe) => relay.pass_on(Speaker::Program, &says, pipe, limit),
                 None => each_chunk(&says, limit, |chunk| stdout_file.write_all(chunk)),
             };
@@ -73,14 +74,13 @@ fn run(job: &Job, desk: &Path) -> Result<Run> {
             // A program that prints too much is killed. A closed pipe would make it fail first.
             is_within_limit.map(|is_within_limit| (is_within_limit, says))
         });
-        let (mut peak, mut is_long) = (0, false);
+        let mut peak = 0;
         let (usage, stderr) = program.finish(|time| {
             peak = resident_bytes(others, peak).max(peak);
-            is_long = partner.as_ref().is_some_and(Partner::has_talked_enough);
-            job.limits.allow_time(time) && job.limits.allow_memory(peak) && !is_long && is_wanted()
+            job.limits.allow_time(time) && job.limits.allow_memory(peak) && is_wanted()
         });
         let was_stopped = usage.as_ref().is_ok_and(|usage| usage.was_stopped);
-        let dialogue = partner.map(|it| it.finish(move || !was_stopped && is_wanted()));
+        let dialogue = interactor.map(|it| it.finish(move || !was_stopped && is_wanted()));
         kill_strays();
 
         let (is_within_limit, _) = joined(output)?;
@@ -93,7 +93,7 @@ fn run(job: &Job, desk: &Path) -> Result<Run> {
             stdout: Vec::new(),
             exceeded_output_limit: (!is_within_limit).then_some(limit),
             stderr: joined(stderr)?,
-            dialogue: dialogue.map(|collect| collect(is_long)).transpose()?,
+            dialogue: dialogue.map(|collect| collect()).transpose()?,
         })
     })
 }

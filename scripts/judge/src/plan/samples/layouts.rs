@@ -7,42 +7,43 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Found, Sample};
+use super::{Sample, Samples};
 
 #[derive(Default)]
-struct Search {
+struct Walk {
     samples: BTreeMap<String, Sample>,
     strays: Vec<String>,
     /// Links can lead in a circle.
     visited: HashSet<PathBuf>,
 }
 
-pub fn search(folder: &Path) -> Result<Found> {
-    let mut search = Search::default();
+pub fn search(folder: &Path) -> Result<Samples> {
+    let mut walk = Walk::default();
     let (subfolders, files) = entries(folder)?;
     let mut others: Vec<String> = subfolders.iter().map(|it| name_of(it) + "/").collect();
-    search.add_files(&files, "");
-    if search.samples.is_empty() {
-        search.visited.extend(folder.canonicalize());
-        search.add_subfolders(&subfolders, "")?;
+    walk.add_files(&files, "");
+    if walk.samples.is_empty() {
+        walk.visited.extend(folder.canonicalize());
+        walk.add_subfolders(&subfolders, "")?;
         others.extend(files.iter().map(|file| name_of(file)));
-        others.retain(|_| search.samples.is_empty());
+        others.retain(|_| walk.samples.is_empty());
     }
-    let (mut samples, mut strays) = (Vec::new(), search.strays);
-    for (name, mut sample) in search.samples {
+    let (mut samples, mut strays) = (Vec::new(), walk.strays);
+    for (name, mut sample) in walk.samples {
         // On Kattis, such an `.out` is only what the statement shows.
         let has_extension = |file: &PathBuf, extension| parts_of(file).1 == extension;
         if sample.answers.iter().any(|it| has_extension(it, "ans")) {
             sample.answers.retain(|it| !has_extension(it, "out"));
         }
-        // Deep in a problem package, it is a copy for the statement.
+        // An answer alone, deep in a problem package, is a copy for the statement.
         match name.rsplit_once('/').filter(|_| sample.inputs.is_empty()) {
             Some((folder, _)) => strays.push(format!("{folder}/{}", name_of(&sample.answers[0]))),
             None => samples.push(Sample { name, ..sample }),
         }
     }
-    Ok(Found {
-        samples,
+    Ok(Samples {
+        folder: folder.to_owned(),
+        list: samples,
         others,
         strays,
     })
@@ -59,7 +60,7 @@ fn looks_like_a_case(file: &Path) -> bool {
             .any(|part| name.contains(part))
 }
 
-impl Search {
+impl Walk {
     fn add_files(&mut self, files: &[PathBuf], prefix: &str) {
         let has_in_files = files.iter().any(|file| parts_of(file).1 == "in");
         for file in files {

@@ -1,13 +1,13 @@
 //! A folder of samples, in any of the layouts that people keep them in.
 
-mod encoding;
 mod layouts;
 mod order;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail, ensure, Context, Error, Result};
+use anyhow::{anyhow, bail, ensure, Error, Result};
+
+use crate::files::read_text;
 
 /// The files of one case. Its text is read only while it is needed.
 #[derive(Default)]
@@ -18,48 +18,45 @@ pub struct Sample {
     answers: Vec<PathBuf>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     pub input: String,
     pub answer: Option<String>,
 }
 
-pub struct Found {
-    pub samples: Vec<Sample>,
+pub struct Samples {
+    pub folder: PathBuf,
+    pub list: Vec<Sample>,
     /// The subfolders that were passed over, or, in a folder without cases, all that it holds.
     pub others: Vec<String>,
     /// The files that look like a part of a case, and are of none.
     pub strays: Vec<String>,
 }
 
-/// The samples in `folder`, in natural order; none if there is no such folder.
-/// With `only`, just the cases of that name or file name.
-pub fn find(folder: &Path, only: Option<&str>) -> Result<Found> {
-    let mut found = layouts::search(folder)?;
-    if let Some(only) = only {
-        let is_exact = found.samples.iter().any(|sample| sample.name == only);
-        found.samples.retain(|sample| {
-            let mut names = sample
-                .inputs
-                .iter()
-                .map(PathBuf::as_path)
-                .chain([sample.name.as_ref()]);
-            sample.name == only || !is_exact && names.any(|name| name.ends_with(only))
-        });
+impl Samples {
+    /// The samples in `folder`, in natural order; none if there is no such folder.
+    /// With `only`, just the cases of that name or file name.
+    pub(super) fn find(folder: &Path, only: Option<&str>) -> Result<Self> {
+        let mut found = layouts::search(folder)?;
+        let list = &mut found.list;
+        if let Some(only) = only {
+            let is_exact = list.iter().any(|sample| sample.name == only);
+            list.retain(|sample| {
+                let mut names =
+                    (sample.inputs.iter().map(PathBuf::as_path)).chain([sample.name.as_ref()]);
+                sample.name == only || !is_exact && names.any(|name| name.ends_with(only))
+            });
+        }
+        list.sort_by_cached_key(|sample| order::natural_key(&sample.name));
+        // A broken file is reported before anything is built or run.
+        list.iter().try_for_each(|sample| sample.read().map(drop))?;
+        Ok(found)
     }
-    found
-        .samples
-        .sort_by_cached_key(|sample| order::natural_key(&sample.name));
-    // A broken file is reported before anything is built or run.
-    found
-        .samples
-        .iter()
-        .try_for_each(|sample| sample.read().map(drop))?;
-    Ok(found)
 }
 
 /// A folder that cannot be read counts, so that its error comes to be reported.
 pub fn are_in(folder: &Path) -> bool {
-    layouts::search(folder).map_or(true, |found| !found.samples.is_empty())
+    layouts::search(folder).map_or(true, |found| !found.list.is_empty())
 }
 
 impl Sample {
@@ -88,19 +85,13 @@ impl Sample {
 
 /// The text of files that have the same role in a case, and so must agree.
 fn read_one(paths: &[PathBuf]) -> Result<Option<String>> {
-    let read = |path: &Path| {
-        let text = fs::read(path)
-            .map_err(Into::into)
-            .and_then(encoding::decode);
-        text.with_context(|| format!("cannot read {path:?}"))
-    };
     let Some((first, others)) = paths.split_first() else {
         return Ok(None);
     };
-    let text = read(first)?;
+    let text = read_text(first)?;
     for other in others {
         ensure!(
-            read(other)?.trim_end() == text.trim_end(),
+            read_text(other)?.trim_end() == text.trim_end(),
             "{first:?} and {other:?} differ: remove one"
         );
     }

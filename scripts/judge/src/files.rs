@@ -1,0 +1,68 @@
+//! Reading, writing and naming files.
+
+use std::env;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{ensure, Context, Result};
+
+/// What to do about a file that is in the way.
+#[derive(Clone, Copy)]
+pub enum IfExists {
+    Replace,
+    Fail,
+}
+
+/// Has `write` fill a file beside `path`, and then moves that there, so nobody sees half of it.
+pub fn make_whole(
+    path: &Path,
+    if_exists: IfExists,
+    write: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
+    let (folder, failure) = (path.with_file_name(""), || {
+        format!("cannot write {}", path.display())
+    });
+    fs::create_dir_all(&folder).with_context(failure)?;
+    let file = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder);
+    let file = file.with_context(failure)?.into_temp_path();
+    write(&file)?;
+    let moved = match if_exists {
+        IfExists::Replace => file.persist(path),
+        IfExists::Fail => file.persist_noclobber(path),
+    };
+    moved.map_err(|it| it.error).with_context(failure)
+}
+
+pub fn write_whole(path: &Path, if_exists: IfExists, content: impl AsRef<[u8]>) -> Result<()> {
+    make_whole(path, if_exists, |file| {
+        fs::write(file, content).with_context(|| format!("cannot write {}", path.display()))
+    })
+}
+
+/// UTF-8, or UTF-16 with a byte order mark, as plain text with LF line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {path:?}"))?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // A NUL is the sign of UTF-32, or of UTF-16 without its mark.
+    ensure!(
+        !is_malformed && !text.contains('\0'),
+        "cannot read {path:?}: it is neither UTF-8 text nor UTF-16 with a BOM; save it as UTF-8"
+    );
+    Ok(text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
+}
+
+/// Relative to the caller's directory, if it is in there.
+pub fn shortened(path: impl AsRef<Path>) -> PathBuf {
+    let (path, here) = (path.as_ref(), env::current_dir());
+    let relative = here.ok().and_then(|here| path.strip_prefix(here).ok());
+    relative
+        .filter(|it| it.file_name().is_some())
+        .unwrap_or(path)
+        .to_owned()
+}

@@ -1,0 +1,99 @@
+//! The way of judging, settled once from the settings.
+
+use anyhow::{bail, Result};
+
+use super::{Helper, HelperRole, Project};
+use crate::cli::{Compare, Settings};
+
+/// `H` is a helper: in a plan as it is named, and later as it can be run.
+pub enum Method<H> {
+    Compare(Comparison),
+    Checker(H),
+    /// If the interactor accepts, the checker judges what it wrote to its output file.
+    Interactor {
+        interactor: H,
+        checker: Option<H>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    pub strictness: Strictness,
+    pub ignores_case: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Strictness {
+    Lines,
+    Tokens,
+    /// Tokens, with numbers allowed this absolute or relative error.
+    TokensWithin(f64),
+}
+
+impl<'a> Method<Helper<'a>> {
+    pub(super) fn of(project: &'a Project, settings: &Settings) -> Result<Self> {
+        let checker = Helper::of(project, HelperRole::Checker, &settings.checker)?;
+        let interactor = Helper::of(project, HelperRole::Interactor, &settings.interactor)?;
+        let strictness = match (settings.compare, settings.tolerance) {
+            (Some(Compare::Exact), Some(_)) => bail!("an exact comparison cannot have a tolerance"),
+            (_, Some(error)) => Strictness::TokensWithin(error),
+            (Some(Compare::Tokens), None) => Strictness::Tokens,
+            (_, None) => Strictness::Lines,
+        };
+        let ignores_case = settings.ignore_case == Some(true);
+        Ok(match (interactor, checker) {
+            (Some(interactor), checker) => Self::Interactor {
+                interactor,
+                checker,
+            },
+            (None, Some(checker)) => Self::Checker(checker),
+            (None, None) => Self::Compare(Comparison {
+                strictness,
+                ignores_case,
+            }),
+        })
+    }
+
+    /// What the user may not have meant.
+    pub(super) fn doubts(&self, flags: &Settings) -> Option<String> {
+        match self {
+            Self::Compare(Comparison {
+                strictness: Strictness::TokensWithin(error @ 1.0..),
+                ..
+            }) => Some(format!(
+                "a tolerance of {error} accepts almost any number: is a minus missing, as in 1e-6?"
+            )),
+            Self::Compare(_) => None,
+            _ => (flags.ignore_case == Some(true))
+                .then(|| "--ignore-case has no effect on a checker or an interactor".to_owned()),
+        }
+    }
+}
+
+impl<H> Method<H> {
+    pub fn needs_answer(&self) -> bool {
+        !matches!(self, Self::Interactor { checker: None, .. })
+    }
+
+    pub fn checker(&self) -> Option<&H> {
+        match self {
+            Self::Compare(_) => None,
+            Self::Checker(checker) => Some(checker),
+            Self::Interactor { checker, .. } => checker.as_ref(),
+        }
+    }
+
+    pub fn try_map<T>(&self, make: impl Fn(&H) -> Result<T>) -> Result<Method<T>> {
+        Ok(match self {
+            Self::Compare(comparison) => Method::Compare(*comparison),
+            Self::Checker(checker) => Method::Checker(make(checker)?),
+            Self::Interactor {
+                interactor,
+                checker,
+            } => Method::Interactor {
+                interactor: make(interactor)?,
+                checker: checker.as_ref().map(make).transpose()?,
+            },
+        })
+    }
+}

@@ -1,0 +1,150 @@
+use std::fs;
+
+use clap::Parser;
+use tempfile::TempDir;
+
+use super::*;
+use crate::cli::{Cli, Command};
+
+/// A package with the one binary `a`, and with these files.
+fn project_with(tables: &str, files: &[(&str, &str)]) -> (TempDir, Project) {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = format!("[package]\nname = 'a'\nedition = '2021'\n[workspace]\n{tables}");
+    let usual = [("Cargo.toml", &*manifest), ("src/main.rs", "")];
+    for (name, text) in usual.iter().chain(files) {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let project = Project::open(folder.path()).unwrap();
+    (folder, project)
+}
+
+fn command(words: &[&str]) -> Command {
+    Cli::parse_from([&["judge"], words].concat()).command
+}
+
+fn to_check<'a>(project: &'a Project, flags: &[&str]) -> Result<Plan<'a, Samples>> {
+    let Command::Check(flags) = command(&[&["check"], flags].concat()) else {
+        unreachable!()
+    };
+    Plan::to_check(project, &project.problems_to_check(&flags)?[0], &flags)
+}
+
+fn way_of(method: &Method<Helper>) -> String {
+    match method {
+        Method::Compare(comparison) => format!("{:?}", comparison.strictness),
+        Method::Checker(checker) => format!("checker {}", checker.name()),
+        Method::Interactor {
+            interactor,
+            checker,
+        } => {
+            format!(
+                "interactor {} {:?}",
+                interactor.name(),
+                checker.as_ref().map(Helper::name)
+            )
+        }
+    }
+}
+
+/// What one layer can say about the way of judging. `#` stands for the layer's number.
+const WAYS: [&[&str]; 8] = [
+    &[],
+    &["--compare=exact"],
+    &["--compare=tokens"],
+    &["--tolerance=0.#"],
+    &["--compare=tokens", "--tolerance=0.#"],
+    &["--checker=#"],
+    &["--interactor=#"],
+    &["--interactor=#", "--checker=#"],
+];
+
+/// The manual: "a more specific `compare`, `tolerance`, `checker` or `interactor` replaces the
+/// other three, except that `"tokens"` keeps a tolerance".
+fn by_the_manual(choices: &[usize]) -> String {
+    let Some((choice, outer)) = choices.split_last() else {
+        return "Lines".to_owned();
+    };
+    let (number, before) = (choices.len(), by_the_manual(outer));
+    match choice {
+        0 => before,
+        1 => "Lines".to_owned(),
+        2 if before.starts_with("TokensWithin") => before,
+        2 => "Tokens".to_owned(),
+        3 | 4 => format!("TokensWithin(0.{number})"),
+        5 => format!("checker {number}"),
+        6 => format!("interactor {number} None"),
+        _ => format!("interactor {number} Some(\"{number}\")"),
+    }
+}
+
+#[test]
+fn every_combination_of_five_layers_is_judged_as_the_manual_says() {
+    let (_folder, project) = project_with("", &[]);
+    let layer = |number: usize, way: &[&str]| {
+        let flags = way.iter().map(|it| it.replace('#', &number.to_string()));
+        Settings::parse_from([String::new()].into_iter().chain(flags))
+    };
+    let parsed = [1, 2, 3, 4, 5].map(|number| WAYS.map(|way| layer(number, way)));
+    for combination in 0..WAYS.len().pow(5) {
+        let choices = [0, 1, 2, 3, 4].map(|at| combination / WAYS.len().pow(at) % WAYS.len());
+        let layers = parsed
+            .iter()
+            .zip(choices)
+            .map(|(ways, at)| ways[at].clone());
+        let method = Method::of(&project, &layers::folded(layers)).unwrap();
+        assert_eq!(way_of(&method), by_the_manual(&choices), "{choices:?}");
+    }
+}
+
+#[test]
+fn a_tolerance_that_the_package_has_replaced_does_not_come_back() {
+    let tables = "metadata.judge.tolerance = 1e-6\n[package.metadata.judge]\ncompare = 'exact'\nbin.a.compare = 'tokens'";
+    let (_folder, project) = project_with(tables, &[]);
+    assert_eq!(way_of(&to_check(&project, &[]).unwrap().method), "Tokens");
+}
+
+#[test]
+fn a_plan_builds_and_writes_nothing() {
+    let files = [
+        ("samples/a/10.in", ""),
+        ("samples/a/2.in", ""),
+        ("c.cpp", "not C++"),
+    ];
+    let (folder, project) = project_with("metadata.judge.checker = 'c.cpp'", &files);
+    let plan = kit::testing::leaving_unchanged(folder.path(), || {
+        to_check(&project, &["--time-limit=3"]).unwrap()
+    });
+    assert!(matches!(plan.method.checker().unwrap().code, Code::Cpp(..)));
+    assert_eq!(
+        Vec::from_iter(plan.cases.list.iter().map(|it| &*it.name)),
+        ["2", "10"]
+    );
+    assert_eq!(plan.build.limits.to_string(), "3 s, 256 MB");
+    assert!(!folder.path().join("target").exists());
+}
+
+#[test]
+fn a_name_without_a_solution_gets_a_warning_and_stays_in_target() {
+    let (_folder, project) = project_with("", &[]);
+    let plan = |name| {
+        let Command::Stress(flags) =
+            command(&["stress", name, "--command=cat", "--generator=echo"])
+        else {
+            unreachable!()
+        };
+        let plan = Plan::to_stress(&project, &project.problem(name, true)?, &flags)?;
+        anyhow::Ok(plan.build.warnings.concat())
+    };
+    assert_eq!(plan("a").unwrap(), "");
+    assert!(plan("aa")
+        .unwrap()
+        .starts_with("no solution is named \"aa\", so the settings of the workspace"));
+    for name in ["../../x", "/x", "x/../../.."] {
+        assert!(plan(name)
+            .unwrap_err()
+            .to_string()
+            .contains("cannot name a folder"));
+    }
+}

@@ -1,0 +1,54 @@
+//! The report of `check`.
+
+use anyhow::Result;
+
+use super::excerpt::{names, Detail};
+use super::{cases, Reporter, Tally};
+use crate::judge::{Judgement, Verdict};
+use crate::plan::Samples;
+use crate::terminal::print;
+
+impl Reporter<'_, Samples> {
+    pub fn passed_over(&self) -> Result<()> {
+        let (samples, folder) = (&self.plan.cases, self.plan.cases.folder.display());
+        let notes = [
+            ("has cases of its own, so these were", &samples.others),
+            ("has files that make no case, and were", &samples.strays),
+        ];
+        for (reason, files) in notes.into_iter().filter(|it| !it.1.is_empty()) {
+            let files = names(files);
+            print(&format!("{folder} {reason} passed over: {files}\n"))?;
+        }
+        Ok(())
+    }
+
+    pub fn sample(&self, name: &str, judgement: &Judgement) -> Result<()> {
+        self.doubt_about(judgement);
+        let samples = self.plan.cases.list.iter();
+        let width = samples.map(|it| it.name.chars().count()).max();
+        let mut text = cases::line(name, width.unwrap_or(0), judgement);
+        let has_failed = judgement.verdict != Verdict::Accepted;
+        if has_failed || self.detail() == Detail::Whole {
+            text += &(cases::texts(judgement, self.detail()) + &self.cause(judgement));
+        }
+        if has_failed {
+            let solution = self.plan.build.problem.name();
+            text += &self.invocation.rerun(solution, Some(name));
+        }
+        print(&text)
+    }
+
+    pub fn summary(&self, tally: &Tally) -> Result<()> {
+        if !tally.is_flawless() {
+            print(&self.compiler_warnings())?;
+        }
+        print(&format!("{}: {tally}\n\n", self.label()))
+    }
+}
+
+pub fn lack_of(Samples { folder, others, .. }: &Samples) -> String {
+    match others[..] {
+        [] => format!("no samples in {folder:?}"),
+        _ => format!("no samples in {folder:?}, only {}", names(others)),
+    }
+}

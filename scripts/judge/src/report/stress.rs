@@ -1,0 +1,91 @@
+//! The report of `stress`. The case on which it ends is shown, and saved as a sample.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{cases, Reporter};
+use crate::cli::quoted;
+use crate::files::{write_whole, IfExists};
+use crate::judge::{CaseKey, Judgement};
+use crate::plan::{Case, Generation, Method};
+use crate::terminal::print;
+
+impl Reporter<'_, Generation<'_>> {
+    pub fn opening(&self) -> Result<()> {
+        self.header()?;
+        if let (None, Method::Compare(_)) = (&self.plan.cases.reference, &self.plan.method) {
+            let note = "there is no reference, so only RE, TLE and MLE are looked for";
+            print(&format!("{}: {note}\n", self.label()))?;
+        }
+        Ok(())
+    }
+
+    pub fn failure(&self, key: CaseKey, judgement: &Judgement) -> Result<()> {
+        let (case, detail) = (&judgement.case, self.detail());
+        let name = self.free_name(key, case);
+        let mut text =
+            cases::line(&name, 0, judgement) + &detail.block("input", case.input.as_bytes());
+        if let Some((answer, _)) = case.answer.as_ref().zip(self.plan.cases.reference.as_ref()) {
+            text += &detail.block("reference's output", answer.as_bytes());
+        }
+        if judgement.run.dialogue.is_none() {
+            text += &detail.block("program's output", &judgement.run.stdout);
+        }
+        print(&(text + &self.cause(judgement)))?;
+        print(&(self.save(&name, case)? + &self.compiler_warnings()))
+    }
+
+    /// For a case on which a helper broke.
+    pub fn unjudged(&self, key: CaseKey, case: &Case) -> Result<()> {
+        let name = self.free_name(key, case);
+        let input = self.detail().block("input", case.input.as_bytes());
+        print(&format!("{name}\n{input}"))?;
+        print(&self.save(&name, case)?)
+    }
+
+    /// A name that no other case has, where it is saved or where it may be kept.
+    fn free_name(&self, key: CaseKey, case: &Case) -> String {
+        let (saved_in, kept_in) = (&self.plan.cases.saved_in, &self.plan.cases.kept_in);
+        let is_free_in = |folder: &Path, name: &str| {
+            files_of(case, folder, name).iter().all(|(file, text)| {
+                file.symlink_metadata().is_err()
+                    || text.is_some() && fs::read_to_string(file).ok().as_ref() == *text
+            })
+        };
+        let names = (1..).map(|number| match number {
+            1 => key.to_string(),
+            _ => format!("{key}-{number}"),
+        });
+        let mut free = names.filter(|it| is_free_in(saved_in, it) && is_free_in(kept_in, it));
+        free.next().expect("numbers do not end")
+    }
+
+    /// Returns the lines that tell where the case is, and how to judge and to keep it.
+    fn save(&self, name: &str, case: &Case) -> Result<String> {
+        let (saved_in, kept_in) = (&self.plan.cases.saved_in, &self.plan.cases.kept_in);
+        let mut saved = Vec::new();
+        for (file, text) in files_of(case, saved_in, name) {
+            if let Some(text) = text {
+                write_whole(&file, IfExists::Replace, text)?;
+                saved.push(file.display().to_string());
+            }
+        }
+        let (input, answer) = (&saved[0], if saved.len() > 1 { " and .out" } else { "" });
+        let solution = self.plan.build.problem.named().map(|it| &*it.label);
+        let replay = self.invocation.replay(solution, saved_in, name);
+        let (files, samples) = (quoted(&saved), quoted([kept_in.display()]));
+        Ok(format!("  saved: {input}{answer}\n{replay}  keep:  mkdir -p {samples} && cp {files} {samples}\n"))
+    }
+}
+
+/// Each file that would be read as a part of the case, and the text that it is to have.
+fn files_of<'a>(case: &'a Case, folder: &Path, name: &str) -> [(PathBuf, Option<&'a String>); 3] {
+    [
+        ("in", Some(&case.input)),
+        ("out", case.answer.as_ref()),
+        ("ans", None),
+    ]
+    .map(|(extension, text)| (folder.join(format!("{name}.{extension}")), text))
+}
