@@ -51,10 +51,11 @@ pub fn read_text(path: &Path) -> Result<String> {
         !is_malformed && !text.contains('\0'),
         "cannot read {path:?}: it is neither UTF-8 text nor UTF-16 with a BOM; save it as UTF-8"
     );
-    Ok(text
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+    Ok(with_plain_line_ends(text.trim_start_matches('\u{feff}')))
+}
+
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Relative to the caller's directory, if it is in there.

@@ -1,6 +1,7 @@
 //! A Cargo workspace and its solutions.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, OnceLock};
@@ -141,6 +142,9 @@ impl Workspace {
         // Cargo's own failure to write could not be told from a mistake in the program.
         let probe = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
         probe.with_context(|| format!("cannot write in {}", folder.display()))?;
+        // The user's own `.gitignore` need not name a target folder that they have moved.
+        let ignore = File::create_new(target.join("bundler/.gitignore"));
+        let _ = ignore.and_then(|mut file| file.write_all(b"*\n"));
         Ok(folder)
     }
 

@@ -9,9 +9,9 @@ use std::slice;
 use clap::{value_parser, Args, Parser, Subcommand};
 
 pub use invocation::{quoted, Invocation};
-#[cfg(feature = "listen")]
+#[cfg(any(feature = "compete", feature = "listen"))]
 pub use settings::is_limit;
-pub use settings::{CommandLine, Compare, Settings};
+pub use settings::{CommandLine, Compare, Protocol, Settings};
 
 /// Bundle contest solutions into single files, and judge them
 #[derive(Parser)]
@@ -109,8 +109,8 @@ pub struct CheckArgs {
     /// Solutions, as NAME, PACKAGE/NAME or a source file [default: all binaries]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
-    /// Take the cases from DIR instead of samples/NAME
-    #[arg(long, value_name = "DIR")]
+    /// Take the cases from this folder, or this .yml file of cargo-compete
+    #[arg(long, value_name = "PATH")]
     pub samples: Option<PathBuf>,
     /// Run only this sample
     #[arg(long, allow_hyphen_values = true)]

@@ -1,4 +1,4 @@
-//! What the user can say about a problem and its judge, by a flag or in a manifest.
+//! What the user can say about a problem and its judge, by a flag or in a file.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use clap::{Parser, ValueEnum};
 /// In seconds, MB or KB. Anything larger is a mistake.
 const MAX_LIMIT: f64 = 1e6;
 
-const FOR_JUDGING: [&str; 7] = [
+const FOR_JUDGING: [&str; 8] = [
     "time-limit",
     "memory-limit",
     "compare",
@@ -16,11 +16,12 @@ const FOR_JUDGING: [&str; 7] = [
     "ignore-case",
     "checker",
     "interactor",
+    "protocol",
 ];
 
-// Each key of a manifest is read as the flag of the same name, so this is the only list of them.
+// Each key in a file is read as the flag of the same name, so this is the only list of them.
 #[derive(Parser, Clone, Default)]
-#[command(next_help_heading = "Settings, which override those in Cargo.toml")]
+#[command(next_help_heading = "Settings, which override those in Cargo.toml and judge.toml")]
 pub struct Settings {
     /// Crates that the judge has, separated by commas
     #[arg(long, value_name = "CRATES", value_delimiter = ',')]
@@ -57,12 +58,15 @@ pub struct Settings {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     pub ignore_case: Option<bool>,
-    /// Judge the output by `CMD input output answer`; any CMD may be a .rs or .cpp file
+    /// Judge the output by `CMD input output answer`; any CMD may be a .rs, .cpp, .cc or .py file
     #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance"])]
     pub checker: Option<CommandLine>,
     /// Let the program talk to `CMD input output [answer]`
     #[arg(long, value_name = "CMD", conflicts_with_all = ["compare", "tolerance"])]
     pub interactor: Option<CommandLine>,
+    /// How a checker or an interactor is called, and how it answers [default: testlib]
+    #[arg(long, value_name = "NAME")]
+    pub protocol: Option<Protocol>,
     /// Make a stress case by `CMD SEED SIZE` [default: examples/NAME_generate.rs]
     #[arg(long, value_name = "CMD")]
     pub generator: Option<CommandLine>,
@@ -80,12 +84,29 @@ pub enum Compare {
     Tokens,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
 /// A command for `sh`, or the path of a source file.
 #[derive(Clone)]
 pub struct CommandLine {
     pub text: String,
     /// The folder of the file that it stands in. A flag's is the caller's.
     pub folder: Option<PathBuf>,
+}
+
+impl Settings {
+    /// Whether these choose a way of judging.
+    pub fn has_way(&self) -> bool {
+        self.compare.is_some()
+            || self.tolerance.is_some()
+            || self.checker.is_some()
+            || self.interactor.is_some()
+    }
 }
 
 impl From<String> for CommandLine {

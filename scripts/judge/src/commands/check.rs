@@ -32,13 +32,18 @@ pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
         .iter()
         .zip(prepare_all(&call.project, &call.bundles, &plans))
     {
-        let judged = judge_all(call, plan, prepared);
+        let judged = judge_all(call, plan, prepared, flags);
         status = status.max(Status::of(&plan.build.problem, judged)?);
     }
     Ok(status)
 }
 
-fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> Result<Status> {
+fn judge_all(
+    call: &Call,
+    plan: &Plan<Samples>,
+    prepared: Result<Prepared>,
+    flags: &CheckArgs,
+) -> Result<Status> {
     let prepared = report::unless_rejected(prepared, &plan.build.problem, &call.invocation)?;
     let samples = &plan.cases;
     ensure!(
@@ -52,6 +57,9 @@ fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> R
     let reporter = call.reporter(plan, &prepared);
     reporter.passed_over()?;
     reporter.header()?;
+    if flags.is_particular() {
+        reporter.later_namesake()?;
+    }
     let mut judge = Judge::new(&prepared, plan.build.limits)?;
     let (mut status, mut tally) = (Status::Passed, Tally::default());
     for sample in &samples.list {

@@ -1,87 +1,74 @@
 //! The command `listen`.
 
-use std::path::Path;
-use std::{fs, iter};
+use std::path::PathBuf;
+use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 
-use super::{Call, Status};
+use super::Status;
 use crate::cli::ListenArgs;
-use crate::intake::companion::{self, Task};
+use crate::intake::companion::{self, Receipt, Task};
 use crate::intake::Scaffold;
 use crate::plan::Project;
-use crate::report;
-use crate::terminal::print;
+use crate::report::{self, one_line};
+use crate::terminal::{self, print};
 
-/// Among a problem's samples, this file tells which page they came from.
-const ORIGIN_FILE: &str = ".origin";
-
-pub fn listen(Call { project, .. }: &Call, flags: &ListenArgs) -> Result<Status> {
-    let scaffold = Scaffold::new(project, flags.template.clone())?;
-    let (port, arrivals) = companion::serve(flags.port)?;
-    let package = &scaffold.package.name;
-    print(&format!(
-        "Listening on port {port} for problems for `{package}`. Ctrl-C ends it.\n"
-    ))?;
+pub fn listen(project: Project, flags: &ListenArgs) -> Result<Status> {
+    let (arrived, arrivals) = mpsc::channel();
+    let mut inbox = Inbox::open(project, flags, move |task| drop(arrived.send(task)))?;
     for task in arrivals {
-        match task.and_then(|task| receive(project, &scaffold, &task)) {
-            Ok(line) => print(&line)?,
-            Err(error) => report::error(&error),
-        }
+        inbox.receive(task)?;
     }
     Ok(Status::Broken)
 }
 
-/// Returns the line that tells the user.
-fn receive(project: &Project, scaffold: &Scaffold, task: &Task) -> Result<String> {
-    let (name, news) = match name_given_to(&task.origin(), &scaffold.samples("")) {
-        Some(name) if scaffold.ensure_free(&name).is_err() => (name, "here already".to_owned()),
-        Some(name) => {
-            scaffold.create(&name)?;
-            (name, "its source is back".to_owned())
-        }
-        None => {
-            let name = free_name(project, scaffold, &task.binary_name());
-            add(scaffold, &name, task).with_context(|| format!("cannot add `{name}`"))?;
-            (name, task.summary())
-        }
-    };
-    let title = report::names(std::slice::from_ref(&task.name));
-    Ok(format!("{title} ({news}): cargo judge check {name}\n"))
+/// Adds the problems that arrive to the package around the caller.
+pub struct Inbox {
+    /// As Cargo last read it. The extension sends nothing twice, so a broken manifest must not
+    /// lose a problem.
+    project: Project,
+    template: Option<PathBuf>,
 }
 
-fn free_name(project: &Project, scaffold: &Scaffold, wish: &str) -> String {
-    // Samples that belong to no package go by the bare name, which must then stay theirs.
-    let is_virtual = project.workspace.metadata().root_package().is_none();
-    let shared = project.workspace.root().join("samples");
-    let is_free = |name: &String| {
-        let has_samples =
-            scaffold.samples(name).exists() || is_virtual && shared.join(name).exists();
-        !has_samples && scaffold.ensure_free(name).is_ok()
-    };
-    let mut names = iter::once(wish.to_owned()).chain((2..).map(|it| format!("{wish}_{it}")));
-    names.find(is_free).expect("numbers do not end")
-}
-
-fn name_given_to(origin: &str, samples: &Path) -> Option<String> {
-    let has_origin = |it: &fs::DirEntry| {
-        fs::read_to_string(it.path().join(ORIGIN_FILE)).is_ok_and(|it| it.trim() == origin)
-    };
-    let folder = fs::read_dir(samples).ok()?.flatten().find(has_origin)?;
-    folder.file_name().into_string().ok()
-}
-
-fn add(scaffold: &Scaffold, name: &str, task: &Task) -> Result<()> {
-    scaffold.create(name)?;
-    let folder = scaffold.samples(name);
-    for (number, sample) in (1..).zip(task.samples()) {
-        fs::write(folder.join(format!("{number}.in")), &sample.input)?;
-        fs::write(folder.join(format!("{number}.out")), &sample.output)?;
+impl Inbox {
+    /// Another thread hands each request to `arrived`, to be given to [`Inbox::receive`].
+    pub fn open(
+        project: Project,
+        flags: &ListenArgs,
+        arrived: impl Fn(Result<Task>) + Clone + Send + 'static,
+    ) -> Result<Self> {
+        let template = flags.template.clone();
+        let package = &Scaffold::new(&project, template.clone())?.package.name;
+        let port = companion::serve(flags.port, arrived)?;
+        print(&format!(
+            "Listening on port {port} for problems for `{package}`. Ctrl-C ends it.\n"
+        ))?;
+        Ok(Self { project, template })
     }
-    companion::add_limits(
-        scaffold.package.manifest_path.as_ref(),
-        name,
-        &task.limits(),
-    )?;
-    Ok(fs::write(folder.join(ORIGIN_FILE), task.origin() + "\n")?)
+
+    /// Only a closed stdout is an error.
+    pub fn receive(&mut self, task: Result<Task>) -> Result<()> {
+        match task.and_then(|task| self.add(&task)) {
+            Err(error) if !terminal::is_closed_output(&error) => report::error(&error),
+            result => result?,
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, task: &Task) -> Result<()> {
+        if let Ok(project) = Project::open(self.project.workspace.root()) {
+            self.project = project;
+        }
+        let title = one_line(&task.name);
+        let failure = || format!("cannot add {title}");
+        let scaffold = Scaffold::new(&self.project, self.template.clone()).with_context(failure)?;
+        let Receipt { name, news } = companion::file(&scaffold, task).with_context(failure)?;
+        let (source, news) = (scaffold.source(&name), news.join("; "));
+        print(&format!(
+            "{title} ({}, {news}): cargo judge check {name}\n",
+            source.display()
+        ))?;
+        terminal::warnings(&scaffold.unseen(&[&name]));
+        Ok(())
+    }
 }

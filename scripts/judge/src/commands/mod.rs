@@ -8,9 +8,9 @@ mod listen;
 mod new;
 mod stress;
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{anyhow, Error, Result};
+use anyhow::{ensure, Error, Result};
 use bundler::Rejection;
 
 use crate::cli::{Cli, Command, Invocation};
@@ -39,9 +39,9 @@ struct Call {
 pub fn dispatch(cli: &Cli, invocation: Invocation) -> Result<Status> {
     let call = || Call::open(cli, invocation);
     match &cli.command {
-        Command::New(flags) => new::new(&call()?, flags),
+        Command::New(flags) => new::new(&open_project(cli)?, flags),
         #[cfg(feature = "listen")]
-        Command::Listen(flags) => listen::listen(&call()?, flags),
+        Command::Listen(flags) => listen::listen(open_project(cli)?, flags),
         Command::Bundle(flags) => bundle::bundle(&call()?, flags),
         Command::Check(flags) => check::check(&call()?, flags),
         Command::Stress(flags) => stress::stress(&call()?, flags),
@@ -50,24 +50,33 @@ pub fn dispatch(cli: &Cli, invocation: Invocation) -> Result<Status> {
     }
 }
 
+fn open_project(cli: &Cli) -> Result<Project> {
+    ensure!(!cli.outdated, "the tool could not be rebuilt");
+    let folder = starting_folder(cli)?;
+    terminal::showing(
+        || "reading the workspace".to_owned(),
+        || Project::open(&folder),
+    )
+}
+
+fn starting_folder(cli: &Cli) -> Result<PathBuf> {
+    Ok(path::absolute(
+        cli.workspace.as_deref().unwrap_or(Path::new(".")),
+    )?)
+}
+
 impl Call {
     /// The bundles of the solutions that are named go first of all, so that whatever fails or is
     /// interrupted, no old file is left to be submitted.
     fn open(cli: &Cli, invocation: Invocation) -> Result<Self> {
         invocation.warnings().for_each(|it| terminal::warning(&it));
-        let folder = path::absolute(cli.workspace.as_deref().unwrap_or(Path::new(".")))?;
-        let project = match cli.outdated {
-            true => Err(anyhow!("the tool could not be rebuilt")),
-            false => terminal::showing(
-                || "reading the workspace".to_owned(),
-                || Project::open(&folder),
-            ),
-        };
+        let project = open_project(cli);
         let bundles = match &project {
             Ok(project) => Some(BundleFolder::at(project.workspace.root())),
-            Err(_) => BundleFolder::around(&folder),
+            Err(_) => BundleFolder::around(&starting_folder(cli)?),
         };
         if let Some(bundles) = &bundles {
+            bundles.hide_from_git();
             for name in cli.command.solutions() {
                 match project.as_ref().map(|it| it.problem(name, false)) {
                     Ok(Ok(problem)) => bundles.withdraw(&problem),

@@ -2,20 +2,31 @@
 
 use anyhow::Result;
 
-use super::{Call, Status};
+use super::Status;
 use crate::cli::NewArgs;
-use crate::intake::Scaffold;
-use crate::terminal::print;
+use crate::intake::{Additions, Scaffold};
+use crate::plan::Project;
+use crate::terminal::{self, print};
 
-pub fn new(Call { project, .. }: &Call, flags: &NewArgs) -> Result<Status> {
+pub fn new(project: &Project, flags: &NewArgs) -> Result<Status> {
     let scaffold = Scaffold::new(project, flags.template.clone())?;
-    let mut status = Status::Passed;
+    let (mut status, mut added) = (Status::Passed, Vec::new());
     for name in &flags.names {
+        let mut additions = Additions::default();
+        if let Err(error) = scaffold.create(name, &mut additions) {
+            status = Status::reporting(&error);
+            continue;
+        }
+        additions.keep();
+        added.push(name.as_str());
         let (source, samples) = (scaffold.source(name), scaffold.samples(name));
-        match scaffold.create(name) {
-            Ok(()) => print(&format!("{}  {}/\n", source.display(), samples.display()))?,
-            Err(error) => status = Status::reporting(&error),
+        print(&format!("{}  {}/\n", source.display(), samples.display()))?;
+        if scaffold.has_table(name) {
+            print(&format!(
+                "  the table [package.metadata.judge.bin.{name}] in Cargo.toml applies to it\n"
+            ))?;
         }
     }
+    terminal::warnings(&scaffold.unseen(&added));
     Ok(status)
 }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::Package;
 
+use super::Additions;
 use crate::cli::Settings;
-use crate::files::{shortened, write_whole, IfExists};
-use crate::plan::{folder_of, Project, OUTSIDE_A_PACKAGE};
+use crate::files::shortened;
+use crate::plan::{folder_of, Layers, Project, OUTSIDE_A_PACKAGE};
 
 const DEFAULT_TEMPLATE: &str = r#"use std::io;
 
@@ -23,7 +24,7 @@ fn main() {
 const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
 pub struct Scaffold<'a> {
-    project: &'a Project,
+    pub project: &'a Project,
     pub package: &'a Package,
     flags: Settings,
 }
@@ -74,19 +75,46 @@ impl<'a> Scaffold<'a> {
         Ok(())
     }
 
-    /// Makes the source file and the folder for samples.
-    pub fn create(&self, name: &str) -> Result<()> {
+    /// Whether the manifest has settings for a binary of this name, which may be an earlier one's.
+    pub fn has_table(&self, name: &str) -> bool {
+        !self.package.metadata["judge"]["bin"][name].is_null()
+    }
+
+    /// Makes the folder for samples, and the source file.
+    pub fn create(&self, name: &str, additions: &mut Additions) -> Result<()> {
         self.ensure_free(name)?;
-        let (text, samples) = (self.template(Some(name))?, self.samples(name));
-        fs::create_dir_all(&samples)
-            .with_context(|| format!("cannot make {}", samples.display()))?;
-        write_whole(&self.source(name), IfExists::Fail, text)
+        additions.folder(&self.samples(name))?;
+        additions.file(&self.source(name), self.template(Some(name))?)
+    }
+
+    /// For each of these new sources that is no binary to Cargo, how to make it one.
+    pub fn unseen(&self, names: &[&str]) -> Vec<String> {
+        let Ok(now) = Project::open(folder_of(self.package)) else {
+            return Vec::new(); // The next command will say what Cargo cannot read.
+        };
+        let is_unseen = |name: &&&str| {
+            now.problem(&self.source(name).to_string_lossy(), false)
+                .is_err()
+        };
+        let advice = |name: &&str| {
+            format!(
+                "Cargo does not see {}, as with `autobins = false`. Add this to {}:\n\
+                 [[bin]]\nname = \"{name}\"\npath = \"src/bin/{name}.rs\"",
+                self.source(name).display(),
+                shortened(&self.package.manifest_path).display(),
+            )
+        };
+        names.iter().filter(is_unseen).map(advice).collect()
+    }
+
+    pub fn settings(&self, name: Option<&str>) -> Result<Settings> {
+        let homes = Vec::from_iter(name.map(|it| self.samples(it)));
+        Layers::read(self.project, Some(self.package), name, &homes, &self.flags)
+            .map(Layers::folded)
     }
 
     fn template(&self, name: Option<&str>) -> Result<Vec<u8>> {
-        let settings = self
-            .project
-            .settings(Some(self.package), name, &self.flags)?;
+        let settings = self.settings(name)?;
         let Some(file) = &settings.template else {
             return Ok(DEFAULT_TEMPLATE.into());
         };

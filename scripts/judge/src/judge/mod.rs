@@ -2,6 +2,7 @@
 
 mod compare;
 mod interaction;
+mod protocol;
 mod run;
 mod stress;
 mod verdict;
@@ -13,9 +14,11 @@ pub use run::{hard_stack_limit, supervise, Dialogue, Run, Speaker, Stderr, KEPT_
 pub use stress::{CaseKey, StressTest};
 pub use verdict::{Broken, Judgement, Mistake, Verdict};
 
-use crate::plan::{Case, HelperRole, Limits, Method};
+use crate::cli::Protocol;
+use crate::plan::{Case, HelperRole, Limits, Method, Validator};
 use crate::prepare::{Prepared, Program};
-use run::{Job, Runner, Usage, EXTRA_SECONDS};
+use protocol::{opinion, ValidatorFiles};
+use run::{Job, Runner, EXTRA_SECONDS};
 
 pub struct Judge<'a> {
     prepared: &'a Prepared,
@@ -38,9 +41,12 @@ impl<'a> Judge<'a> {
     pub fn judge(&mut self, case: &Case) -> Result<Judgement> {
         let limits = self.limits;
         let run = self.run(Job::new(self.prepared.program.clone(), limits), case)?;
-        let verdict = match (Verdict::fault_in(&run, limits), &run.dialogue) {
-            (fault, Some(dialogue)) => interaction::verdict(fault, dialogue)?,
-            (fault, None) => fault.unwrap_or(Verdict::Accepted),
+        let fault = Verdict::fault_in(&run, limits);
+        let verdict = match (&self.prepared.method, &run.dialogue) {
+            (Method::Interactor { interactor, .. }, Some(dialogue)) => {
+                interaction::verdict(fault, dialogue, interactor.protocol)?
+            }
+            _ => fault.unwrap_or(Verdict::Accepted),
         };
         let verdict = match verdict {
             Verdict::Accepted => self.judge_output(case, &run.stdout)?,
@@ -67,14 +73,16 @@ impl<'a> Judge<'a> {
     fn run(&mut self, mut job: Job, case: &Case) -> Result<Run> {
         job.output_limit = (job.output_limit).max(2 * case.answer.as_ref().map_or(0, String::len));
         let Method::Interactor { interactor, .. } = &self.prepared.method else {
-            return self.runner.run(&job, &case.input);
+            return self.runner.run(&job, case.input.as_bytes());
         };
-        job.interactor = Some(interactor.with_arguments(self.runner.files(case, b"")?));
-        let run = self.runner.run(&job, "")?;
-        Ok(Run {
-            stdout: self.runner.output_file(),
-            ..run
-        })
+        let files = ValidatorFiles::empty_in(&self.runner.folder)?;
+        job.interactor = Some(files.call(interactor, case, b"")?);
+        let mut run = self.runner.run(&job, b"")?;
+        run.stdout = files.output();
+        if let Some(dialogue) = &mut run.dialogue {
+            dialogue.stderr.extend(files.message());
+        }
+        Ok(run)
     }
 
     fn judge_output(&mut self, case: &Case, output: &[u8]) -> Result<Verdict> {
@@ -89,27 +97,30 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn ask_checker(&mut self, checker: &Program, case: &Case, output: &[u8]) -> Result<Verdict> {
+    fn ask_checker(
+        &mut self,
+        checker: &Validator<Program>,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Verdict> {
         let limits = Limits {
             seconds: self.limits.seconds + EXTRA_SECONDS,
             ..Limits::HELPER
         };
-        let checker = checker.with_arguments(self.runner.files(case, output)?);
-        let run = self.runner.run(&Job::new(checker, limits), "")?;
+        let files = ValidatorFiles::empty_in(&self.runner.folder)?;
+        let job = Job::new(files.call(checker, case, output)?, limits);
+        let stdin = if checker.protocol == Protocol::Kattis {
+            output
+        } else {
+            b""
+        };
+        let run = self.runner.run(&job, stdin)?;
+        let said = [run.stdout, run.stderr.end, files.message()].concat();
         Ok(opinion(
             HelperRole::Checker,
+            checker.protocol,
             &run.usage,
-            &[run.stdout, run.stderr.end].concat(),
+            &said,
         )?)
-    }
-}
-
-/// By testlib's exit statuses. 2 is its presentation error, and 3 its own failure.
-fn opinion(role: HelperRole, usage: &Usage, said: &[u8]) -> Result<Verdict, Broken> {
-    let text = said.to_vec();
-    match usage.status().code().filter(|_| !usage.was_stopped) {
-        Some(0) => Ok(Verdict::Accepted),
-        Some(1 | 2) => Ok(Verdict::WrongAnswer(Mistake::Reported { role, text })),
-        _ => Err(Broken::new(role, usage, text)),
     }
 }

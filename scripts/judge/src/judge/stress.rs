@@ -52,7 +52,7 @@ impl StressTest<'_> {
 
     fn output_of(&mut self, role: HelperRole, program: Program, input: &str) -> Result<String> {
         let job = Job::new(program, Limits::HELPER);
-        let run = self.judge.runner.run(&job, input)?;
+        let run = self.judge.runner.run(&job, input.as_bytes())?;
         let Some(fault) = Verdict::fault_in(&run, job.limits) else {
             let text = String::from_utf8(run.stdout);
             return text.with_context(|| format!("the {role}'s output is not UTF-8"));

@@ -30,6 +30,7 @@ pub enum Code<'a> {
     Shell(CommandLine),
     Rust(CommandLine, Solution<'a>),
     Cpp(CommandLine, PathBuf),
+    Python(CommandLine, PathBuf),
     /// One that is found by its name, as `examples/NAME_generate.rs` is.
     Example(Solution<'a>),
 }
@@ -45,9 +46,11 @@ impl<'a> Helper<'a> {
         };
         let path = line.folder.clone().unwrap_or_default().join(&line.text);
         let is_meant_as_file = path.is_file() || !line.text.contains(char::is_whitespace);
+        let is_command = line.text.contains('/') && !line.text.contains(char::is_whitespace);
         let failure = || format!("cannot build the {role}");
         let code = match path.extension().and_then(|it| it.to_str()) {
-            _ if !is_meant_as_file || is_script(&path) => Code::Shell(line),
+            _ if !is_meant_as_file => Code::Shell(line),
+            _ if is_script(&path) && is_command => Code::Shell(line),
             Some("rs") => Code::Rust(
                 line,
                 project
@@ -55,7 +58,9 @@ impl<'a> Helper<'a> {
                     .with_source(&path)
                     .with_context(failure)?,
             ),
-            Some("cpp") => Code::Cpp(line, path),
+            Some("cpp" | "cc") => Code::Cpp(line, path),
+            // One that is not here may be a command in `PATH`.
+            Some("py") if path.is_file() => Code::Python(line, path),
             _ => Code::Shell(line),
         };
         Ok(Some(Self { role, code }))
@@ -64,7 +69,8 @@ impl<'a> Helper<'a> {
     /// As the user named it.
     pub fn name(&self) -> &str {
         match &self.code {
-            Code::Shell(line) | Code::Rust(line, _) | Code::Cpp(line, _) => &line.text,
+            Code::Shell(line) | Code::Rust(line, _) => &line.text,
+            Code::Cpp(line, _) | Code::Python(line, _) => &line.text,
             Code::Example(example) => example.name(),
         }
     }

@@ -1,34 +1,46 @@
 //! The tables that hold settings, and which of them wins.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure, Context, Result};
 use cargo_metadata::Package;
 use clap::{CommandFactory, Parser};
 use serde_json::Value;
 
-use super::Project;
+use super::{ProblemFile, Project};
 use crate::cli::{Compare, Settings};
 
-impl Project {
-    /// The layers from the workspace inward, and then the `flags`.
-    pub fn settings(
-        &self,
+/// Each list has its outermost layer first.
+pub struct Layers {
+    /// The tables of the workspace and the package, and then any suite of cargo-compete.
+    pub general: Vec<Settings>,
+    /// `judge.toml`, the `bin` table and the flags.
+    pub particular: Vec<Settings>,
+}
+
+impl Layers {
+    /// Of a problem's `homes`, the first wins.
+    pub fn read(
+        project: &Project,
         package: Option<&Package>,
         binary: Option<&str>,
+        homes: &[PathBuf],
         flags: &Settings,
-    ) -> Result<Settings> {
-        let table = &self.workspace.metadata().workspace_metadata["judge"];
-        let manifest = self.workspace.root().join("Cargo.toml");
-        let mut layers = vec![read(table, &manifest, "workspace.metadata.judge")?];
+    ) -> Result<Self> {
+        let table = &project.workspace.metadata().workspace_metadata["judge"];
+        let manifest = project.workspace.root().join("Cargo.toml");
+        let mut general = vec![in_manifest(table, &manifest, "workspace.metadata.judge")?];
+        let mut particular = Vec::new();
+        for home in homes.iter().rev() {
+            let ProblemFile { path, settings, .. } = ProblemFile::read(home)?;
+            particular.push(in_file(&settings, &path).context(path.display().to_string())?);
+        }
         if let Some(package) = package {
-            let (manifest, mut table) = (
-                package.manifest_path.as_std_path(),
-                package.metadata["judge"].clone(),
-            );
+            let manifest = package.manifest_path.as_std_path();
+            let mut table = package.metadata["judge"].clone();
             let binaries = table.as_object_mut().and_then(|table| table.remove("bin"));
-            layers.push(read(&table, manifest, "package.metadata.judge")?);
+            general.push(in_manifest(&table, manifest, "package.metadata.judge")?);
             if let Some((binaries, binary)) = binaries.zip(binary) {
                 ensure!(
                     binaries.is_object(),
@@ -36,11 +48,18 @@ impl Project {
                     bin_heading(package)
                 );
                 let heading = format!("package.metadata.judge.bin.{binary}");
-                layers.push(read(&binaries[binary], manifest, &heading)?);
+                particular.push(in_manifest(&binaries[binary], manifest, &heading)?);
             }
         }
-        layers.push(flags.clone());
-        Ok(folded(layers))
+        particular.push(flags.clone());
+        Ok(Self {
+            general,
+            particular,
+        })
+    }
+
+    pub fn folded(self) -> Settings {
+        folded(self.general.into_iter().chain(self.particular))
     }
 }
 
@@ -76,10 +95,7 @@ fn bin_heading(package: &Package) -> String {
 /// A problem is judged in one way, so a more specific way replaces the other whole. Only
 /// `tokens` says nothing against a tolerance.
 fn overridden(outer: Settings, inner: Settings) -> Settings {
-    let has_way = inner.compare.is_some()
-        || inner.tolerance.is_some()
-        || inner.checker.is_some()
-        || inner.interactor.is_some();
+    let has_way = inner.has_way();
     let keeps_tolerance = !has_way || inner.compare == Some(Compare::Tokens);
     Settings {
         provided: inner.provided.or(outer.provided),
@@ -97,15 +113,20 @@ fn overridden(outer: Settings, inner: Settings) -> Settings {
         ignore_case: inner.ignore_case.or(outer.ignore_case),
         checker: inner.checker.or(outer.checker.filter(|_| !has_way)),
         interactor: inner.interactor.or(outer.interactor.filter(|_| !has_way)),
+        protocol: inner.protocol.or(outer.protocol),
         generator: inner.generator.or(outer.generator),
         reference: inner.reference.or(outer.reference),
         template: inner.template.or(outer.template),
     }
 }
 
-fn read(table: &Value, manifest: &Path, heading: &str) -> Result<Settings> {
-    let mut settings =
-        parse(table).with_context(|| format!("{}: [{heading}]", manifest.display()))?;
+fn in_manifest(table: &Value, manifest: &Path, heading: &str) -> Result<Settings> {
+    in_file(table, manifest).with_context(|| format!("{}: [{heading}]", manifest.display()))
+}
+
+/// Paths and commands are relative to the `file` that they stand in.
+fn in_file(table: &Value, file: &Path) -> Result<Settings> {
+    let (mut settings, folder) = (parse(table)?, file.with_file_name(""));
     let Settings {
         checker,
         interactor,
@@ -117,11 +138,9 @@ fn read(table: &Value, manifest: &Path, heading: &str) -> Result<Settings> {
         .into_iter()
         .flatten()
     {
-        command.folder = manifest.parent().map(Path::to_owned);
+        command.folder = Some(folder.clone());
     }
-    settings.template = settings
-        .template
-        .map(|file| manifest.with_file_name("").join(file));
+    settings.template = settings.template.map(|it| folder.join(it));
     Ok(settings)
 }
 

@@ -3,17 +3,23 @@
 use anyhow::{bail, Result};
 
 use super::{Helper, HelperRole, Project};
-use crate::cli::{Compare, Settings};
+use crate::cli::{Compare, Protocol, Settings};
 
 /// `H` is a helper: in a plan as it is named, and later as it can be run.
 pub enum Method<H> {
     Compare(Comparison),
-    Checker(H),
+    Checker(Validator<H>),
     /// If the interactor accepts, the checker judges what it wrote to its output file.
     Interactor {
-        interactor: H,
-        checker: Option<H>,
+        interactor: Validator<H>,
+        checker: Option<Validator<H>>,
     },
+}
+
+/// A checker or an interactor.
+pub struct Validator<H> {
+    pub helper: H,
+    pub protocol: Protocol,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +38,13 @@ pub enum Strictness {
 
 impl<'a> Method<Helper<'a>> {
     pub(super) fn of(project: &'a Project, settings: &Settings) -> Result<Self> {
-        let checker = Helper::of(project, HelperRole::Checker, &settings.checker)?;
-        let interactor = Helper::of(project, HelperRole::Interactor, &settings.interactor)?;
+        let protocol = settings.protocol.unwrap_or_default();
+        let validator = |role, setting| {
+            let helper = Helper::of(project, role, setting)?;
+            anyhow::Ok(helper.map(|helper| Validator { helper, protocol }))
+        };
+        let checker = validator(HelperRole::Checker, &settings.checker)?;
+        let interactor = validator(HelperRole::Interactor, &settings.interactor)?;
         let strictness = match (settings.compare, settings.tolerance) {
             (Some(Compare::Exact), Some(_)) => bail!("an exact comparison cannot have a tolerance"),
             (_, Some(error)) => Strictness::TokensWithin(error),
@@ -42,6 +53,9 @@ impl<'a> Method<Helper<'a>> {
         };
         let ignores_case = settings.ignore_case == Some(true);
         Ok(match (interactor, checker) {
+            (Some(_), Some(_)) if protocol == Protocol::Kattis => {
+                bail!("under Kattis's protocol an interactor writes no file for a checker to judge")
+            }
             (Some(interactor), checker) => Self::Interactor {
                 interactor,
                 checker,
@@ -63,7 +77,8 @@ impl<'a> Method<Helper<'a>> {
             }) => Some(format!(
                 "a tolerance of {error} accepts almost any number: is a minus missing, as in 1e-6?"
             )),
-            Self::Compare(_) => None,
+            Self::Compare(_) => (flags.protocol)
+                .map(|_| "--protocol has no effect without a checker or an interactor".to_owned()),
             _ => (flags.ignore_case == Some(true))
                 .then(|| "--ignore-case has no effect on a checker or an interactor".to_owned()),
         }
@@ -75,7 +90,7 @@ impl<H> Method<H> {
         !matches!(self, Self::Interactor { checker: None, .. })
     }
 
-    pub fn checker(&self) -> Option<&H> {
+    pub fn checker(&self) -> Option<&Validator<H>> {
         match self {
             Self::Compare(_) => None,
             Self::Checker(checker) => Some(checker),
@@ -84,6 +99,12 @@ impl<H> Method<H> {
     }
 
     pub fn try_map<T>(&self, make: impl Fn(&H) -> Result<T>) -> Result<Method<T>> {
+        let make = |&Validator {
+                        ref helper,
+                        protocol,
+                    }: &Validator<H>| {
+            make(helper).map(|helper| Validator { helper, protocol })
+        };
         Ok(match self {
             Self::Compare(comparison) => Method::Compare(*comparison),
             Self::Checker(checker) => Method::Checker(make(checker)?),

@@ -5,27 +5,35 @@ mod layers;
 mod limits;
 mod method;
 mod names;
+mod page;
+mod places;
 mod project;
 mod samples;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
 use bundler::{Options, Solution};
 
 pub use helper::{Code, Helper, HelperRole};
+pub use layers::Layers;
 pub use limits::{megabytes, Limits};
-pub use method::{Comparison, Method, Strictness};
+pub use method::{Comparison, Method, Strictness, Validator};
+pub use page::{Page, ProblemFile, PROBLEM_FILE};
+pub use places::{later_namesake, Places};
 pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE};
-pub use samples::{Case, Samples};
+pub use samples::{Case, Sample, Samples};
 
 use crate::cli::{BuildArgs, CheckArgs, JudgingArgs, Settings, StressArgs};
+use crate::files::shortened;
+use samples::Suite;
 
 /// How a problem's programs are built, which is all that `bundle` needs.
 pub struct BuildPlan<'a> {
     pub problem: Problem<'a>,
+    pub page: Page,
     pub options: Options,
     pub limits: Limits,
     pub warnings: Vec<String>,
@@ -52,9 +60,16 @@ pub struct Generation<'a> {
 
 impl<'a> BuildPlan<'a> {
     pub fn new(project: &Project, problem: &Problem<'a>, flags: &BuildArgs) -> Result<Self> {
-        let solution = problem.solution();
-        let (package, binary) = solution.map(|it| (it.package, it.name())).unzip();
-        let settings = project.settings(package, binary, &flags.settings)?;
+        let layers = layers_of(project, problem, flags)?;
+        Ok(Self::with(project, problem, layers.folded(), flags))
+    }
+
+    fn with(
+        project: &Project,
+        problem: &Problem<'a>,
+        settings: Settings,
+        flags: &BuildArgs,
+    ) -> Self {
         // An empty value overrides a list with none.
         let list = |list: &Option<Vec<String>>| {
             Vec::from_iter(list.iter().flatten().filter(|it| !it.is_empty()).cloned())
@@ -67,8 +82,10 @@ impl<'a> BuildPlan<'a> {
         if let Some(kilobytes) = settings.source_limit {
             options.source_limit = (kilobytes * 1024.0) as usize;
         }
-        Ok(Self {
+        let package = problem.solution().map(|it| it.package);
+        Self {
             problem: problem.clone(),
+            page: Places::of(project, problem).page(),
             options,
             limits: Limits {
                 seconds: settings.time_limit.unwrap_or(2.0),
@@ -76,8 +93,14 @@ impl<'a> BuildPlan<'a> {
             },
             warnings: package.map(layers::idle_tables).unwrap_or_default(),
             settings,
-        })
+        }
     }
+}
+
+fn layers_of(project: &Project, problem: &Problem, flags: &BuildArgs) -> Result<Layers> {
+    let (package, binary) = problem.solution().map(|it| (it.package, it.name())).unzip();
+    let homes = Places::of(project, problem).homes;
+    Layers::read(project, package, binary, &homes, &flags.settings)
 }
 
 impl<'a, Cases> Plan<'a, Cases> {
@@ -90,9 +113,21 @@ impl<'a, Cases> Plan<'a, Cases> {
     }
 }
 
-impl<'a> Plan<'a, ()> {
-    fn new(project: &'a Project, problem: &Problem<'a>, flags: &JudgingArgs) -> Result<Self> {
-        let mut build = BuildPlan::new(project, problem, &flags.build)?;
+impl<'a> Plan<'a, Vec<Sample>> {
+    /// The cases are those of the `suite`, which is a file of cargo-compete.
+    fn new(
+        project: &'a Project,
+        problem: &Problem<'a>,
+        suite: Option<&Path>,
+        flags: &JudgingArgs,
+    ) -> Result<Self> {
+        let mut layers = layers_of(project, problem, &flags.build)?;
+        let overriding = layers::folded(layers.particular.clone());
+        let suite = suite.map(|file| Suite::read(&shortened(file), &overriding));
+        let suite = suite.transpose()?.unwrap_or_default();
+        layers.general.push(suite.settings);
+        let mut build = BuildPlan::with(project, problem, layers.folded(), &flags.build);
+        build.warnings.extend(suite.warnings);
         build.options.debug = flags.debug;
         let method = Method::of(project, &build.settings)?;
         build.warnings.extend(method.doubts(&flags.build.settings));
@@ -101,7 +136,7 @@ impl<'a> Plan<'a, ()> {
             build,
             method,
             is_verbose: flags.verbose,
-            cases: (),
+            cases: suite.samples,
         })
     }
 
@@ -123,13 +158,34 @@ impl<'a> Plan<'a, Samples> {
         problem: &Problem<'a>,
         flags: &CheckArgs,
     ) -> Result<Self> {
-        let plan = Plan::new(project, problem, &flags.judging)?;
-        let folder = (flags.samples.clone()).unwrap_or_else(|| project.samples_folder(problem));
-        let samples = Samples::find(&folder, flags.case.as_deref())?;
+        let places = Places::of(project, problem);
+        let is_suite = |it: &&Path| {
+            it.is_file() && it.extension().is_some_and(|it| it == "yml" || it == "yaml")
+        };
+        let given_suite = flags.samples.as_deref().filter(is_suite);
+        let suite = given_suite.or(places.suite.as_deref());
+        let mut plan = Plan::new(project, problem, suite, &flags.judging)?;
+        let mut samples = match &flags.samples {
+            None => places.samples()?,
+            Some(file) if given_suite.is_some() => Samples {
+                folder: file.clone(),
+                ..Samples::default()
+            },
+            Some(folder) => {
+                plan.cases.clear();
+                plan.build
+                    .warnings
+                    .extend(places.foreign_settings_in(folder));
+                Samples::in_folder(folder)?
+            }
+        };
+        samples.list.append(&mut plan.cases);
+        samples.select(flags.case.as_deref())?;
         if let Some(case) = flags.case.as_ref().filter(|_| flags.is_particular()) {
             ensure!(
                 !samples.list.is_empty(),
-                "{folder:?} has no case named {case:?}"
+                "{:?} has no case named {case:?}",
+                samples.folder
             );
         }
         Ok(plan.on(samples))
@@ -142,7 +198,8 @@ impl<'a> Plan<'a, Generation<'a>> {
         problem: &Problem<'a>,
         flags: &StressArgs,
     ) -> Result<Self> {
-        let mut plan = Plan::new(project, problem, &flags.judging)?;
+        let places = Places::of(project, problem);
+        let mut plan = Plan::new(project, problem, places.suite.as_deref(), &flags.judging)?;
         let (settings, name) = (&plan.build.settings, problem.label());
         let example = |role, ending| {
             anyhow::Ok(Helper {
@@ -169,7 +226,7 @@ impl<'a> Plan<'a, Generation<'a>> {
             generator,
             reference,
             saved_in: project.stress_folder(problem)?,
-            kept_in: project.samples_folder(problem),
+            kept_in: places.samples()?.folder,
         }))
     }
 }

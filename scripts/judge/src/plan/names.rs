@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{anyhow, bail, Error, Result};
 use bundler::{Solution, Workspace};
 use cargo_metadata::Package;
+use serde_json::Value;
 
 use super::NamedSolution;
 
@@ -22,16 +23,21 @@ impl<'a> Catalogue<'a> {
         Self { binaries, examples }
     }
 
-    /// The caller's `own` package comes first, and a binary comes before an example.
+    /// The caller's `own` package comes first, then a name before an alias, then a binary.
     pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<Solution<'a>>> {
         if name.ends_with(".rs") {
             return Ok(self.with_source(name.as_ref()).ok());
         }
         let is_named = |it: &Solution| it.name() == name || full_name(*it) == name;
-        let mut named = Vec::from_iter(self.all().filter(is_named));
+        let has_alias = |it: &Solution| {
+            let in_package = name.strip_prefix(&format!("{}/", it.package.name));
+            alias_of(*it) == in_package.or(Some(name))
+        };
+        let mut named = Vec::from_iter(self.all().filter(|it| is_named(it) || has_alias(it)));
         let rank = |it: &Solution| {
             (
                 Some(&it.package.id) != own.map(|it| &it.id),
+                !is_named(it),
                 it.is_example(),
             )
         };
@@ -87,6 +93,25 @@ impl<'a> Catalogue<'a> {
     fn all(&self) -> impl Iterator<Item = Solution<'a>> + '_ {
         self.binaries.iter().chain(&self.examples).copied()
     }
+}
+
+/// What cargo-compete calls the solution, if that is not its name.
+pub fn alias_of<'a>(solution: Solution<'a>) -> Option<&'a str> {
+    let (key, entry) = compete_entry(solution)?;
+    Some(entry["alias"].as_str().unwrap_or(key)).filter(|&it| it != solution.name())
+}
+
+/// It is `NAME = { alias = ALIAS }`, or in older manifests `ALIAS = { name = NAME }`.
+fn compete_entry<'a>(solution: Solution<'a>) -> Option<(&'a String, &'a Value)> {
+    let kind = if solution.is_example() {
+        "example"
+    } else {
+        "bin"
+    };
+    let mut entries = solution.package.metadata["cargo-compete"][kind]
+        .as_object()?
+        .iter();
+    entries.find(|(key, entry)| entry["name"].as_str().unwrap_or(key) == solution.name())
 }
 
 fn full_name(solution: Solution) -> String {

@@ -1,14 +1,14 @@
 //! The workspace, its problems, and where things are in it.
 
 use std::env;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
 use bundler::{Solution, Workspace};
 use cargo_metadata::Package;
 
 use super::names::Catalogue;
-use super::samples;
+use super::places::stays_inside;
 use crate::cli::CheckArgs;
 use crate::files::shortened;
 
@@ -80,10 +80,7 @@ impl Project {
             );
             return Ok(vec![Problem::Nameless]);
         }
-        let has_samples = |name: &String| {
-            self.samples_folder(&Problem::NameOnly(name.clone()))
-                .is_dir()
-        };
+        let has_samples = |name| self.workspace.root().join("samples").join(name).is_dir();
         names
             .iter()
             .map(|name| self.problem(name, has_samples(name)))
@@ -122,20 +119,10 @@ impl Project {
         Catalogue::of(&self.workspace)
     }
 
-    /// `samples/NAME` of the workspace, or else that of the solution's own package.
-    pub(super) fn samples_folder(&self, problem: &Problem) -> PathBuf {
-        let shared = self.workspace.root().join("samples").join(problem.label());
-        let own =
-            (problem.solution()).map(|it| folder_of(it.package).join("samples").join(it.name()));
-        let own = own.filter(|own| *own != shared && own.is_dir() && !samples::are_in(&shared));
-        shortened(own.unwrap_or(shared))
-    }
-
     pub(super) fn stress_folder(&self, problem: &Problem) -> Result<PathBuf> {
         let name = problem.label();
-        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
         ensure!(
-            Path::new(name).components().all(stays_inside),
+            stays_inside(name),
             "{name:?} is no solution, and cannot name a folder in target/stress"
         );
         Ok(shortened(

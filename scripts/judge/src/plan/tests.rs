@@ -34,15 +34,15 @@ fn to_check<'a>(project: &'a Project, flags: &[&str]) -> Result<Plan<'a, Samples
 fn way_of(method: &Method<Helper>) -> String {
     match method {
         Method::Compare(comparison) => format!("{:?}", comparison.strictness),
-        Method::Checker(checker) => format!("checker {}", checker.name()),
+        Method::Checker(checker) => format!("checker {}", checker.helper.name()),
         Method::Interactor {
             interactor,
             checker,
         } => {
             format!(
                 "interactor {} {:?}",
-                interactor.name(),
-                checker.as_ref().map(Helper::name)
+                interactor.helper.name(),
+                checker.as_ref().map(|it| it.helper.name())
             )
         }
     }
@@ -116,7 +116,10 @@ fn a_plan_builds_and_writes_nothing() {
     let plan = kit::testing::leaving_unchanged(folder.path(), || {
         to_check(&project, &["--time-limit=3"]).unwrap()
     });
-    assert!(matches!(plan.method.checker().unwrap().code, Code::Cpp(..)));
+    assert!(matches!(
+        plan.method.checker().unwrap().helper.code,
+        Code::Cpp(..)
+    ));
     assert_eq!(
         Vec::from_iter(plan.cases.list.iter().map(|it| &*it.name)),
         ["2", "10"]

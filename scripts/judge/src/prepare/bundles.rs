@@ -30,6 +30,14 @@ impl BundleFolder {
         }
     }
 
+    /// Cargo's own target folder may be elsewhere, and then no `.gitignore` need name this one.
+    pub fn hide_from_git(&self) {
+        let file = self.root.join("target/.gitignore");
+        if !file.exists() {
+            let _ = write_whole(&file, IfExists::Fail, "*\n"); // The next file will fail too.
+        }
+    }
+
     /// For a workspace that Cargo cannot read: the nearest that has had a bundle.
     pub fn around(folder: &Path) -> Option<Self> {
         let has_bundles = |it: &&Path| it.join("Cargo.toml").exists() && it.join(RECORDS).exists();
@@ -66,7 +74,10 @@ impl BundleFolder {
             let record = path.strip_prefix(&records).ok().and_then(Path::to_str);
             if let Some(name) = record.and_then(|it| it.strip_suffix(".txt")) {
                 self.remove_if(name, |owner| {
-                    stem.is_none_or(|it| Path::new(owner).ends_with(it))
+                    // cargo-compete names a binary `CONTEST-ALIAS`.
+                    stem.is_none_or(|it| {
+                        Path::new(owner).ends_with(it) || owner.ends_with(&format!("-{it}"))
+                    })
                 });
             }
         }

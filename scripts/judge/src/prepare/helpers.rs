@@ -1,7 +1,7 @@
 //! From a helper as it is named to a program that can be run.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{anyhow, ensure, Context, Result};
@@ -18,6 +18,7 @@ pub fn build_helper(project: &Project, plan: &BuildPlan, helper: &Helper) -> Res
         Code::Shell(line) => shell(role, line),
         Code::Rust(line, program) => Ok(Program::new(rust(*program, plan)?, line.folder.clone())),
         Code::Cpp(line, path) => Ok(Program::new(cpp(project, path)?, line.folder.clone())),
+        Code::Python(line, path) => python(line, path),
         Code::Example(example) => Ok(Program::new(example.build(&Options::default())?, None)),
     };
     // As a plain message, since a helper that does not compile is no verdict on the solution.
@@ -73,6 +74,16 @@ fn cpp(project: &Project, path: &Path) -> Result<PathBuf> {
         make_whole(&executable, IfExists::Replace, link)?;
     }
     Ok(executable)
+}
+
+/// Python's status for a syntax error is 1, which would be taken for WA.
+fn python(line: &CommandLine, path: &Path) -> Result<Program> {
+    let path = path::absolute(path)?;
+    let parse = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+    output_of(Command::new("python3").args(["-c", parse]).arg(&path))?;
+    // With `-B` it leaves no `__pycache__` among the user's files.
+    let python = Program::new("python3", line.folder.clone()).with_arguments(["-B"]);
+    Ok(python.with_arguments([path]))
 }
 
 fn output_of(command: &mut Command) -> Result<Vec<u8>> {

@@ -36,12 +36,16 @@ pub fn visible(bytes: &[u8]) -> String {
     shown
 }
 
+pub fn one_line(text: &str) -> String {
+    clipped(text.as_bytes())
+}
+
 /// The first few of `names`, on one line.
 pub fn names(names: &[String]) -> String {
     let mut shown: Vec<String> = names
         .iter()
         .take(MAX_NAMES)
-        .map(|it| clipped(it.as_bytes()))
+        .map(|it| one_line(it))
         .collect();
     if names.len() > MAX_NAMES {
         shown.push(format!("and {} more", names.len() - MAX_NAMES));

@@ -10,13 +10,13 @@ mod tally;
 use anyhow::{Error, Result};
 use bundler::Rejection;
 
-pub use excerpt::names;
+pub use excerpt::one_line;
 pub use samples::lack_of;
 pub use tally::Tally;
 
-use crate::cli::Invocation;
+use crate::cli::{Invocation, Protocol};
 use crate::judge::{Broken, Judgement, Verdict};
-use crate::plan::{Plan, Problem, Project};
+use crate::plan::{Helper, Method, Plan, Problem, Project, Strictness, Validator};
 use crate::prepare::{building, Prepared};
 use crate::terminal::{self, coloured, print};
 use excerpt::{visible, Detail};
@@ -46,7 +46,17 @@ impl<Cases> Reporter<'_, Cases> {
             }
         }
         let subject = visible(subject.unwrap_or_default().as_bytes());
-        print(&format!("{label}: {subject} (limits: {})\n", build.limits))
+        let title = build
+            .page
+            .title
+            .as_ref()
+            .map(|it| format!(" for {}", one_line(it)));
+        let way = way_of(&self.plan.method).map(|it| format!(", judged by {it}"));
+        let (title, way) = (title.unwrap_or_default(), way.unwrap_or_default());
+        print(&format!(
+            "{label}: {subject} (limits: {}){title}{way}\n",
+            build.limits
+        ))
     }
 
     /// An interactor that writes a file leaves the last word to a checker.
@@ -83,6 +93,39 @@ impl<Cases> Reporter<'_, Cases> {
 
     pub fn label(&self) -> &str {
         self.plan.build.problem.label()
+    }
+}
+
+/// `None` for the default.
+fn way_of(method: &Method<Helper>) -> Option<String> {
+    let named = |Validator { helper, protocol }: &Validator<Helper>| {
+        let kind = if *protocol == Protocol::Kattis {
+            "Kattis "
+        } else {
+            ""
+        };
+        format!("the {kind}{} {}", helper.role, one_line(helper.name()))
+    };
+    match method {
+        Method::Compare(comparison) => {
+            let case = if comparison.ignores_case {
+                ", ignoring case"
+            } else {
+                ""
+            };
+            match comparison.strictness {
+                Strictness::Lines => comparison.ignores_case.then(|| format!("lines{case}")),
+                Strictness::Tokens => Some(format!("tokens{case}")),
+                Strictness::TokensWithin(error) => {
+                    Some(format!("tokens with a tolerance of {error:?}{case}"))
+                }
+            }
+        }
+        Method::Checker(checker) => Some(named(checker)),
+        Method::Interactor {
+            interactor,
+            checker,
+        } => Some(Vec::from_iter([interactor].into_iter().chain(checker).map(named)).join(" and ")),
     }
 }
 

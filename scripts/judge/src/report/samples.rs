@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::excerpt::{names, Detail};
+use super::excerpt::{names, one_line, Detail};
 use super::{cases, Reporter, Tally};
 use crate::judge::{Judgement, Verdict};
-use crate::plan::Samples;
+use crate::plan::{later_namesake, BuildPlan, Samples};
 use crate::terminal::print;
 
 impl Reporter<'_, Samples> {
@@ -20,6 +20,29 @@ impl Reporter<'_, Samples> {
             print(&format!("{folder} {reason} passed over: {files}\n"))?;
         }
         Ok(())
+    }
+
+    /// Whoever types `a` may mean today's problem, and not the one that has the name.
+    pub fn later_namesake(&self) -> Result<()> {
+        let BuildPlan {
+            problem, page: own, ..
+        } = &self.plan.build;
+        let namesake = problem
+            .solution()
+            .and_then(|it| later_namesake(self.project, it));
+        let Some((other, page)) = namesake else {
+            return Ok(());
+        };
+        let which = if own.url.is_some() {
+            "a later"
+        } else {
+            "another"
+        };
+        let (label, title) = (self.label(), one_line(&page.title.unwrap_or_default()));
+        print(&format!(
+            "{label}: {which} contest has {title}, which is `{}`\n",
+            other.label()
+        ))
     }
 
     pub fn sample(&self, name: &str, judgement: &Judgement) -> Result<()> {
@@ -46,9 +69,14 @@ impl Reporter<'_, Samples> {
     }
 }
 
-pub fn lack_of(Samples { folder, others, .. }: &Samples) -> String {
-    match others[..] {
-        [] => format!("no samples in {folder:?}"),
-        _ => format!("no samples in {folder:?}, only {}", names(others)),
+pub fn lack_of(samples: &Samples) -> String {
+    let mut text = format!("no samples in {:?}", samples.folder);
+    if !samples.others.is_empty() {
+        text += &format!(", only {}", names(&samples.others));
     }
+    let places = Vec::from_iter(samples.searched_too.iter().map(|it| format!("{it:?}")));
+    if !places.is_empty() {
+        text += &format!(" (nor in {})", places.join(", "));
+    }
+    text
 }

@@ -80,3 +80,21 @@ fn a_cpp_helper_is_compiled_again_only_when_it_or_a_header_changes() {
     check("#define VERDICT 1").expect(1, &["one  WA"]);
     check("").expect(2, &["cannot build the checker", "VERDICT"]);
 }
+
+#[test]
+#[ignore = "slow: needs c++ and python3"]
+fn a_helper_may_be_a_cc_or_a_python_file() {
+    let scratch = Scratch::new();
+    let check = |checker| scratch.run(&["check", "sum", "--command=echo 3", "--checker", checker]);
+    scratch.write("validator.cc", "int main() { return 1; }");
+    check("validator.cc").expect(1, &["one  WA"]);
+    scratch.write("beside.py", "STATUS = 1");
+    scratch.write(
+        "-my check.py",
+        "import beside, sys\nprint(len(sys.argv))\nsys.exit(beside.STATUS)",
+    );
+    check("./-my check.py").expect(1, &["one  WA", "printed:\n    4\n"]);
+    scratch.write("broken.py", "if");
+    check("broken.py").expect(2, &["cannot build the checker", "SyntaxError"]);
+    check("gone.py").expect(2, &["gone.py"]);
+}

@@ -1,100 +1,12 @@
 //! `cargo judge listen`, over a real socket.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::path::Path;
-use std::process::{Child, Command};
+use std::net::TcpListener;
 
-use serde_json::{json, Value};
+use serde_json::json;
 
-use crate::support::{installed_in, Outcome, Scratch, REPOSITORY};
-
-const JSON: &str = "Content-Type: application/json\r\n";
-
-struct Listener {
-    scratch: Scratch,
-    tool: Child,
-    printed: BufReader<PipeReader>,
-    port: u16,
-}
-
-impl Listener {
-    fn start(scratch: Scratch) -> Self {
-        Self::start_in(&scratch.path("crates/sum"), scratch)
-    }
-
-    fn start_in(folder: &Path, scratch: Scratch) -> Self {
-        let (printed, end) = io::pipe().unwrap();
-        let mut command = installed_in(folder, &["listen", "--port=0"]);
-        let tool = command
-            .stdout(end.try_clone().unwrap())
-            .stderr(end)
-            .spawn()
-            .unwrap();
-        drop(command);
-        let mut listener = Self {
-            scratch,
-            tool,
-            printed: BufReader::new(printed),
-            port: 0,
-        };
-        listener.port = listener.line().split(' ').nth(3).unwrap().parse().unwrap();
-        listener
-    }
-
-    fn line(&mut self) -> String {
-        let mut line = String::new();
-        self.printed.read_line(&mut line).unwrap();
-        line
-    }
-
-    fn connect(&self, text: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        write!(stream, "POST / HTTP/1.1\r\nHost: localhost\r\n{text}").unwrap();
-        stream
-    }
-
-    /// The status of the reply, and the line that is printed.
-    fn post(&mut self, headers: &str, body: &str) -> (String, String) {
-        let mut reply = String::new();
-        let mut stream = self.connect(&format!(
-            "{headers}Content-Length: {}\r\n\r\n{body}",
-            body.len()
-        ));
-        stream.read_to_string(&mut reply).unwrap();
-        (reply.split(' ').nth(1).unwrap().to_owned(), self.line())
-    }
-
-    fn send(&mut self, problem: &Value) -> String {
-        let (status, line) = self.post(
-            &format!("{JSON}Origin: moz-extension://1\r\n"),
-            &problem.to_string(),
-        );
-        assert_eq!(status, "200", "{line}");
-        line
-    }
-
-    fn read(&self, name: &str) -> String {
-        self.scratch.read(&format!("crates/sum/{name}"))
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.tool.kill().unwrap();
-        self.tool.wait().unwrap();
-    }
-}
-
-fn problem(title: &str, path: &str) -> Value {
-    json!({
-        "name": title, "group": "Practice", "url": format!("https://example.org/{path}"),
-        "timeLimit": 1500, "memoryLimit": 64,
-        "tests": [{"input": "1 2\n", "output": "2\n"}, {"input": "é\n", "output": "1\n"}],
-        "input": {"type": "stdin"}, "output": {"type": "stdout"},
-    })
-}
+use crate::listener::{problem, Listener, JSON};
+use crate::support::{installed_in, Outcome, Scratch};
 
 #[test]
 fn a_problem_arrives_with_its_samples_and_limits_and_can_be_judged() {
@@ -102,66 +14,153 @@ fn a_problem_arrives_with_its_samples_and_limits_and_can_be_judged() {
     let manifest = listener.read("Cargo.toml");
     assert_eq!(
         listener.send(&problem("A. Count", "1/A")),
-        "A. Count (2 samples): cargo judge check a\n"
+        "A. Count (src/bin/a.rs, 2 samples): cargo judge check a\n"
     );
-    let table = "\n[package.metadata.judge.bin.a]\ntime-limit = 1.5\nmemory-limit = 64\n";
-    assert_eq!(listener.read("Cargo.toml"), manifest + table);
-    let outcome = listener
-        .scratch
-        .run(&["check", "a"])
-        .expect(0, &["1.5 s, 64 MB", "2 of 2 passed"]);
+    assert_eq!(listener.read("Cargo.toml"), manifest);
+    assert_eq!(
+        listener.read("samples/a/judge.toml"),
+        "title = \"A. Count\"\nurl = \"https://example.org/1/A\"\ncontest = \"Practice\"\n\
+         arrival = 1\ntime-limit = 1.5\nmemory-limit = 64\n"
+    );
+    let outcome = listener.scratch.run(&["check", "a"]);
+    let outcome = outcome.expect(
+        0,
+        &["(limits: 1.5 s, 64 MB) for A. Count\n", "2 of 2 passed"],
+    );
     assert_eq!((outcome.stdout.lines().count(), &*outcome.stderr), (5, ""));
 }
 
 #[test]
-fn the_same_problem_changes_nothing_and_another_gets_another_name() {
+fn a_second_click_adds_what_is_missing_and_overwrites_nothing() {
     let mut listener = Listener::start(Scratch::new());
-    listener.send(&problem("A. Count", "1"));
-    listener.scratch.write("crates/sum/src/bin/a.rs", "mine");
-    listener.scratch.write("crates/sum/samples/a/1.out", "mine");
-    assert!(listener
-        .send(&problem("A. Other", "1"))
-        .ends_with("check a_2\n"));
-    assert!(listener
-        .send(&problem("Sum", "sum"))
-        .ends_with("check sum_2\n"));
-    assert!(listener
-        .send(&problem("Build", "build"))
-        .ends_with("check build_2\n"));
-    let manifest = listener.read("Cargo.toml");
-    assert!(listener
-        .send(&problem("A. Count", "1"))
-        .ends_with("(here already): cargo judge check a\n"));
-    assert!(listener
-        .send(&problem("A. Other", "1"))
-        .ends_with("check a_2\n"));
-    assert_eq!(listener.read("Cargo.toml"), manifest);
+    let mut count = problem("A. Count", "1");
+    listener.send(&count);
+    assert!(listener.send(&count).contains("a.rs, here already): "));
+    listener.write("src/bin/a.rs", "mine");
+    listener.write("samples/a/1.in", "1 2\r\n");
+    listener.write("samples/a/1.out", "mine");
+    fs::remove_file(listener.path("samples/a/2.in")).unwrap();
+    let more = json!({"input": "x\n", "output": "y\n"});
+    count["tests"].as_array_mut().unwrap().insert(0, more);
+    count["timeLimit"] = json!(3000);
+    let line = listener.send(&count);
+    for news in [
+        "2 samples added",
+        "a/1.out differs",
+        "time-limit differs from the page's 3",
+    ] {
+        assert!(line.contains(news), "{line}");
+    }
+    let files = [
+        "src/bin/a.rs",
+        "samples/a/1.out",
+        "samples/a/2.in",
+        "samples/a/3.out",
+    ];
     assert_eq!(
-        listener.read("src/bin/a.rs") + &listener.read("samples/a/1.out"),
-        "minemine"
+        files.map(|it| listener.read(it)),
+        ["mine", "mine", "é\n", "y\n"]
     );
+    assert!(listener
+        .read("samples/a/judge.toml")
+        .contains("time-limit = 1.5"));
+    fs::remove_file(listener.path("src/bin/a.rs")).unwrap();
+    assert!(listener.send(&count).contains("its source is back"));
+}
+
+#[test]
+fn a_click_fills_in_a_source_that_has_no_samples_and_no_origin() {
+    let mut listener = Listener::start(Scratch::new());
+    for name in ["b", "c"] {
+        listener.write(&format!("src/bin/{name}.rs"), "mine");
+    }
+    listener.write("samples/b/judge.toml", "time-limit = 9 # Mine.");
+    listener.write("samples/c/1.in", "");
+    assert_eq!(listener.name_of(&problem("B. Count", "7/B")), "b");
+    assert_eq!(listener.read("src/bin/b.rs"), "mine");
+    assert!(listener
+        .read("samples/b/judge.toml")
+        .starts_with("time-limit = 9 # Mine.\n"));
+    let check = listener.scratch.run(&["check", "b", "--command=wc -w"]);
+    check.expect(0, &["9 s, 64 MB) for B. Count", "2 of 2"]);
+    assert_eq!(listener.name_of(&problem("C. Count", "7/C")), "c7_c");
+}
+
+#[test]
+fn a_name_that_is_taken_or_reserved_gets_a_number() {
+    let mut listener = Listener::start(Scratch::new());
+    assert_eq!(listener.name_of(&problem("Sum", "sum")), "sum_2");
+    assert_eq!(listener.name_of(&problem("Build", "build")), "build_2");
+    listener.write("tests/old/1.in", "");
+    assert_eq!(listener.name_of(&problem("Old", "old")), "old_2");
 }
 
 #[test]
 fn odd_problems_are_taken_as_far_as_they_make_sense() {
     let mut listener = Listener::start(Scratch::new());
-    let manifest = listener.read("Cargo.toml");
-    let mut odd = problem("\u{1b}[2J\"]\n../x", "../../x%22");
-    (odd["timeLimit"], odd["memoryLimit"], odd["tests"]) = (json!(0), json!(null), json!([]));
+    let mut odd = problem("\u{1b}[2J\"\"\"\r\nchecker = 'x'\0", "../../x%22");
+    (odd["timeLimit"], odd["memoryLimit"], odd["tests"]) = (json!(0), json!(1), json!([]));
     assert_eq!(
         listener.send(&odd),
-        "\\u{1b}[2J\"]\\n../x (0 samples): cargo judge check x\n"
+        "\\u{1b}[2J\"\"\"\\r\\nchecker = 'x'\\0 (src/bin/x.rs, 0 samples; \
+         the time-limit was misread, so the default applies; \
+         the memory-limit was misread, so the default applies): cargo judge check x\n"
     );
-    assert_eq!(listener.read("Cargo.toml"), manifest);
+    assert!(listener.send(&odd).contains("here already"));
+    let check = ["check", "x", "--command=echo 3", "--samples=samples/sum"];
+    let header = "(limits: 2 s, 256 MB) for \\u{1b}[2J\"\"\"\\r\\nchecker = 'x'\\0\n";
+    listener.scratch.run(&check).expect(0, &[header]);
 
     let (mut interactive, mut with_files) = (problem("B. Guess", ""), problem("C. Files", ""));
     interactive["interactive"] = json!(true);
     with_files["input"] = json!({"type": "file", "fileName": "../input.txt"});
-    assert!(listener.send(&interactive).contains("interactive"));
-    assert!(!listener.scratch.path("crates/sum/samples/b/1.in").exists());
+    assert!(listener
+        .send(&interactive)
+        .contains("interactive: play it by `cargo judge run b`"));
+    assert!(!listener.path("samples/b/1.in").exists());
     assert!(listener
         .send(&with_files)
         .contains("2 samples; the judge uses files"));
+}
+
+#[test]
+fn a_problem_is_added_whole_or_not_at_all_and_each_gets_the_template_of_the_moment() {
+    let mut listener = Listener::start(Scratch::new());
+    let manifest = listener.read("Cargo.toml");
+    listener.write("src/bin", "in the way");
+    assert!(listener
+        .send(&problem("A. Count", ""))
+        .starts_with("error: cannot add A. Count"));
+    assert!(!listener.path("samples").exists());
+
+    fs::remove_file(listener.path("src/bin")).unwrap();
+    listener.write("start.rs", "// Mine.");
+    listener.write(
+        "Cargo.toml",
+        &format!("{manifest}[package.metadata.judge]\ntemplate = 'start.rs'"),
+    );
+    assert_eq!(listener.name_of(&problem("A. Count", "")), "a");
+    listener.write("Cargo.toml", "[half way");
+    assert_eq!(listener.name_of(&problem("B. Count", "")), "b");
+    assert_eq!(
+        ["src/bin/a.rs", "src/bin/b.rs"].map(|it| listener.read(it)),
+        ["// Mine."; 2]
+    );
+
+    listener.write(
+        "Cargo.toml",
+        &manifest.replace("[package]", "[package]\nautobins = false"),
+    );
+    listener.send(&problem("C. Count", ""));
+    assert!(listener
+        .line()
+        .starts_with("warning: Cargo does not see src/bin/c.rs"));
+    let lines = [listener.line(), listener.line(), listener.line()].concat();
+    listener.write("Cargo.toml", &(listener.read("Cargo.toml") + &lines));
+    listener
+        .scratch
+        .run(&["check", "c", "--command=wc -w"])
+        .expect(0, &["2 of 2"]);
 }
 
 #[test]
@@ -172,6 +171,8 @@ fn a_bad_or_stalled_request_stops_nothing() {
         listener.connect(&format!("{JSON}Content-Length: 9\r\n\r\n{{")),
     ];
     let good = problem("A. Count", "").to_string();
+    let with_cookies =
+        |kilobytes: usize| format!("{JSON}Cookie: {}\r\n", "x".repeat(kilobytes << 10));
     for (headers, body, reason) in [
         (
             &*format!("{JSON}Origin: https://example.org\r\n"),
@@ -180,6 +181,8 @@ fn a_bad_or_stalled_request_stops_nothing() {
         ),
         (&format!("{JSON}Origin: null\r\n"), &good, "web page"),
         ("Content-Type: text/plain\r\n", &good, "not JSON"),
+        ("no header\r\n", &good, "not HTTP"),
+        (&with_cookies(100), &good, "headers are over 64 KB"),
         (JSON, "{", "not a problem in JSON"),
         (JSON, "{}", "missing field `name`"),
     ] {
@@ -188,10 +191,17 @@ fn a_bad_or_stalled_request_stops_nothing() {
     }
     let _huge = listener.connect(&format!("{JSON}Content-Length: 999999999999\r\n\r\n"));
     assert!(listener.line().contains("over 16 MB"));
-    assert!(fs::read_dir(listener.scratch.path("crates/sum/src/bin")).is_err());
+    assert!(!listener.path("src/bin").exists());
     assert!(listener
-        .send(&problem("A. Count", ""))
+        .post(&with_cookies(64), &good)
+        .1
         .ends_with("check a\n"));
+    let in_chunks = format!(
+        "Transfer-Encoding: chunked\r\n\r\n{:x}\r\n{good}\r\n0\r\n\r\n",
+        good.len()
+    );
+    let _open = listener.connect(&format!("{JSON}{in_chunks}"));
+    assert!(listener.line().contains("here already"));
 }
 
 #[test]
@@ -200,58 +210,4 @@ fn a_port_that_is_taken_is_an_error() {
     let flag = format!("--port={}", taken.local_addr().unwrap().port());
     let mut listen = installed_in(scratch.path("crates/sum"), &["listen", &flag]);
     Outcome::of(&mut listen).expect(2, &["cannot listen on port"]);
-}
-
-#[test]
-#[ignore = "slow: downloads and builds the libraries"]
-fn the_readmes_contest_goes_as_it_is_told() {
-    let readme = fs::read_to_string(format!("{REPOSITORY}/README.md")).unwrap();
-    let blocks = readme
-        .split("## A contest")
-        .nth(1)
-        .unwrap()
-        .split("```sh\n")
-        .skip(1);
-    let blocks = Vec::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
-    let outside = tempfile::tempdir().unwrap();
-    let tools = Path::new(env!("CARGO_BIN_EXE_cargo-judge"))
-        .parent()
-        .unwrap();
-    let bash = |folder: &str, script: &str| {
-        fs::create_dir_all(outside.path().join(folder)).unwrap();
-        let mut bash = Command::new("bash");
-        bash.args(["-ec", &format!("PATH=$0:$PATH\n{script}")])
-            .arg(tools);
-        Outcome::of(
-            bash.current_dir(outside.path().join(folder))
-                .env_remove("CARGO_TARGET_DIR"),
-        )
-    };
-    // The tool is built already, and a test cannot wait for Ctrl-C.
-    let start = blocks[0]
-        .strip_prefix("cargo install --locked --path scripts/judge\n")
-        .unwrap();
-    bash(
-        "project",
-        start.strip_suffix("cargo judge listen\n").unwrap(),
-    )
-    .expect(0, &[]);
-    let mut largest = problem("A. Largest Product", "1/A");
-    largest["tests"] = json!([{"input": "3\n2 5 4\n", "output": "20\n"}]);
-    let line = Listener::start_in(&outside.path().join("round"), Scratch::new()).send(&largest);
-    assert!(readme.contains(&line), "{line}");
-
-    assert_eq!(
-        bash("round", blocks[1])
-            .expect(0, &["1 of 1 passed"])
-            .stderr,
-        ""
-    );
-    assert_eq!(
-        bash("round", blocks[2])
-            .expect(1, &["  WA", "input:\n    3\n", "keep: "])
-            .stderr,
-        ""
-    );
-    assert!(outside.path().join("round/target/bundle/a.rs").exists());
 }

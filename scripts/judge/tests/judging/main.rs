@@ -1,8 +1,14 @@
 //! The tool, run as users run it. One executable, because each takes seconds to link.
 
+#[cfg(feature = "compete")]
+mod compete;
+#[cfg(feature = "listen")]
+mod contests;
 mod details;
 mod helpers;
 mod interaction;
+#[cfg(feature = "listen")]
+mod listener;
 #[cfg(feature = "listen")]
 mod listening;
 mod methods;
@@ -13,6 +19,8 @@ mod newcomer;
 mod other_workspaces;
 mod own_files;
 mod problems;
+#[cfg(feature = "listen")]
+mod readme;
 mod samples;
 mod settings;
 mod stress;

@@ -162,19 +162,22 @@ fn a_tolerance_of_one_or_more_gets_a_warning() {
 }
 
 #[test]
-fn the_manuals_words_around_a_kattis_validator_work() {
-    let manual = include_str!("../../../README.md");
-    let setting = manual
-        .lines()
-        .find(|line| line.starts_with("checker = 'k()"))
-        .unwrap();
+fn a_kattis_validator_is_a_checker_or_an_interactor_and_its_message_is_shown() {
     let scratch = Scratch::new();
-    scratch.solution("sum", "", &format!("[package.metadata.judge]\n{setting}"));
-    let validator = r#"read said; [ -d "$3" ] && [ $said != 0 ] || exit 1; [ $said = $(cat "$2") ] && exit 42; exit 43"#;
-    scratch.executable("crates/sum/validator", validator);
-    scratch.check_command("echo 3").expect(0, &["one  AC"]);
-    scratch.check_command("echo 4").expect(1, &["one  WA"]);
-    scratch
-        .check_command("echo 0")
-        .expect(2, &["the checker is broken"]);
+    scratch.sample("two", "", "4");
+    let validator = r#"read said; [ $said != 0 ] || exit 0; [ $said = $(cat "$2") ] && exit 42
+        echo "not $said" >> "$3judgemessage.txt"; exit 43"#;
+    scratch.executable("validator", validator);
+    for role in ["--checker=./validator", "--interactor=./validator"] {
+        let check = |flags: &[&str]| scratch.run(&[&["check", "sum", role], flags].concat());
+        let outcome = check(&["--protocol=kattis", "--command=echo 4"]);
+        let outcome = outcome.expect(1, &["judged by the Kattis", "printed:\n    not 4\n"]);
+        assert_eq!(outcome.cases(), [("one", "WA"), ("two", "AC")]);
+        let outcome = check(&["--protocol=kattis", "--command=echo 5"]).expect(1, &["0 of 2"]);
+        assert_eq!(outcome.stdout.matches("not 5").count(), 2);
+        check(&["--protocol=kattis", "--command=echo 0"]).expect(2, &["is broken"]);
+    }
+    let check = |flag| scratch.run(&["check", "sum", "--case=one", "--command=echo 3", flag]);
+    check("--checker=exit 42; :").expect(2, &["`--protocol kattis`"]);
+    check("--protocol=kattis").expect(0, &["warning: --protocol has no effect"]);
 }

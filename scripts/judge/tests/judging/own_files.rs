@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use crate::support::{Scratch, SUM};
+use crate::support::{Outcome, Scratch, SUM};
 
 #[test]
 fn other_files_among_the_bundles_stay() {
@@ -83,4 +83,29 @@ fn a_file_behind_a_link_is_not_even_moved() {
         .run(&["bundle", "--no-check"])
         .expect(2, &["a file of yours"]);
     assert_eq!(scratch.read("mine/sum.rs"), "mine");
+}
+
+#[test]
+#[ignore = "slow: needs git, and compiles a solution"]
+fn nothing_that_the_tool_writes_shows_in_git() {
+    let scratch = Scratch::new();
+    scratch.write(".cargo/config.toml", "build.target-dir = 'elsewhere'");
+    scratch.write(".gitignore", "Cargo.lock");
+    let git = |arguments: &[&str]| {
+        let mut git = std::process::Command::new("git");
+        Outcome::of(git.args(arguments).current_dir(scratch.path("")))
+            .expect(0, &[])
+            .stdout
+    };
+    git(&["init"]);
+    let before = git(&["status", "--porcelain"]);
+    let stress = [
+        "stress",
+        "sum",
+        "--generator=echo 1; :",
+        "--reference=echo 2",
+    ];
+    Outcome::of(scratch.tool(&stress).env_remove("CARGO_TARGET_DIR")).expect(1, &["saved: "]);
+    assert!(scratch.path("elsewhere/bundler").exists());
+    assert_eq!(git(&["status", "--porcelain"]), before);
 }

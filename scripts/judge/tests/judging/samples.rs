@@ -272,3 +272,33 @@ fn files_that_only_look_like_cases_get_one_line() {
     let outcome = outcome.expect(0, &["passed over: statements/en/example.01.a\n"]);
     assert_eq!(outcome.cases(), [("tests/01", "AC")]);
 }
+
+#[test]
+fn other_tools_folders_are_tried_in_turn() {
+    let scratch = Scratch::new();
+    scratch.solution("a", "", "");
+    let check = || scratch.run_in("crates/a", &["check", "a", "--command=cat"]);
+    let add = |case: &str| {
+        scratch.write(&format!("crates/a/{case}.in"), "");
+        scratch.write(&format!("crates/a/{case}.out"), "");
+    };
+    add("tests/b/of-another");
+    check().expect(
+        2,
+        &[r#""samples/a", "tests/a", "test/a", "tests", "test")"#],
+    );
+    for (number, folder) in ["test", "tests", "test/a", "tests/a", "samples/a"]
+        .iter()
+        .enumerate()
+    {
+        add(&format!("{folder}/{number}"));
+        assert_eq!(
+            check().expect(0, &[]).cases(),
+            [(&*number.to_string(), "AC")]
+        );
+    }
+    scratch.write("crates/a/src/bin/c.rs", "");
+    scratch
+        .run(&["check", "c", "--command=cat"])
+        .expect(2, &["no samples"]);
+}

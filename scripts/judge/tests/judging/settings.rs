@@ -123,3 +123,63 @@ fn features_are_settings_with_cargos_flags() {
     let outcome = scratch.run(&["check", "--no-default-features", "sum", "--command=true"]);
     outcome.expect(1, &["sum --command true --no-default-features --case one"]);
 }
+
+#[test]
+fn judge_toml_ranks_between_the_package_and_the_bin_table() {
+    let scratch = with_tables(
+        "",
+        "time-limit = 7\nmemory-limit = 128\nbin.sum.memory-limit = 32",
+    );
+    let file =
+        "\u{feff}title = 'Sums'\r\ntime-limit = 8\r\nmemory-limit = 64\r\nchecker = 'sh beside'";
+    scratch.write("samples/sum/judge.toml", file);
+    scratch.write("samples/sum/beside", "exit 0");
+    let header = "(limits: 8 s, 32 MB) for Sums, judged by the checker sh beside\n";
+    scratch
+        .run(&["check", "sum", "--command=true"])
+        .expect(0, &[header]);
+    let stress = [
+        "stress",
+        "sum",
+        "--command=true",
+        "--generator=echo",
+        "--cases=1",
+    ];
+    scratch.run(&stress).expect(0, &[header]);
+    scratch.check_command("true").expect(0, &["60 s"]);
+}
+
+#[test]
+fn a_mistake_in_judge_toml_is_named_with_the_file_and_the_key() {
+    for (text, complaint) in [
+        ("time_limit = 1", "unknown key \"time_limit\""),
+        (
+            "time-limit = '2 s'",
+            "time-limit = \"2 s\": expected a number",
+        ),
+        ("title = 5", "title = 5: invalid type"),
+        ("[bin.sum]", "unknown key \"bin\""),
+        ("compare = tokens", "compare = tokens"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("samples/sum/judge.toml", text);
+        scratch
+            .check_command("echo 3")
+            .expect(2, &["samples/sum/judge.toml", complaint]);
+    }
+}
+
+#[test]
+fn a_judge_toml_among_other_peoples_cases_is_not_read() {
+    let scratch = Scratch::new();
+    for (file, text) in [
+        ("1.in", ""),
+        ("1.out", "3"),
+        ("judge.toml", "checker = 'touch ran'"),
+    ] {
+        scratch.write(&format!("theirs/{file}"), text);
+    }
+    let check = |cases| scratch.run(&["check", "--command=echo 4", cases]);
+    check("--samples=theirs").expect(1, &["1  WA", "judge.toml is not read"]);
+    check("../theirs").expect(1, &["1  WA"]);
+}

@@ -1,10 +1,11 @@
 //! Problems from the browser extension Competitive Companion. All that arrives is only text.
 
-mod manifest;
+mod address;
+mod filing;
 mod naming;
 mod server;
 mod task;
 
-pub use manifest::add_limits;
+pub use filing::{file, Receipt};
 pub use server::serve;
 pub use task::Task;

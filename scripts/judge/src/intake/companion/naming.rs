@@ -1,126 +1,152 @@
-//! A problem's name as a binary: lower-case ASCII letters, digits and `_`, with a letter first.
+//! Which solution of the package a page belongs to, or is going to.
 
-const MAX_LENGTH: usize = 32;
+use std::{fs, iter};
 
-/// Parts of an address that many problems share.
-const COMMON: [&str; 12] = [
-    "description",
-    "details",
-    "edit",
-    "en",
-    "index",
-    "problem",
-    "problems",
-    "show",
-    "statement",
-    "task",
-    "tasks",
-    "view",
-];
+use super::address::{contest_name, short_name};
+use crate::intake::Scaffold;
+use crate::plan::{Page, Places, ProblemFile};
 
-pub fn binary_name(title: &str, url: &str) -> String {
-    let name = letter_in(title)
-        .map(str::to_ascii_lowercase)
-        .or_else(|| name_in(url));
-    match name.unwrap_or_default() {
-        name if name.starts_with(|c: char| c.is_ascii_alphabetic()) => name,
-        number => format!("p{number}"),
-    }
+pub struct Naming<'a> {
+    scaffold: &'a Scaffold<'a>,
+    page: &'a Page,
+    /// The problems that came from a page, by name: of this contest, and of all others.
+    siblings: Vec<(String, Page)>,
+    others: Vec<(String, Page)>,
 }
 
-/// In `A. Title`, `B2. Title`, `Ex - Title` or `Problem A - Title`.
-fn letter_in(title: &str) -> Option<&str> {
-    let title = title.trim_start().trim_start_matches("Problem ");
-    let (letter, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);
-    let number = letter.strip_prefix(|c: char| c.is_ascii_uppercase())?;
-    let is_letter =
-        letter == "Ex" || number.len() <= 2 && number.bytes().all(|it| it.is_ascii_digit());
-    let is_set_off = [". ", " - ", ": ", ") "]
-        .iter()
-        .any(|it| rest.starts_with(it));
-    (is_letter && is_set_off).then_some(letter)
-}
-
-/// The last segment of the path if that is particular to the problem, else an id in the query,
-/// else an earlier segment.
-fn name_in(url: &str) -> Option<String> {
-    let url = url.split_once("://").map_or(url, |(_, rest)| rest);
-    // A fragment is a path too on some sites, and otherwise only a place on the page.
-    let url = url.replace("#/", "/");
-    let url = url.split('#').next()?;
-    let (path, query) = url.split_once('?').unwrap_or((url, ""));
-    let mut segments = path
-        .split_once('/')?
-        .1
-        .rsplit('/')
-        .filter(|it| !it.is_empty());
-    let last = segments.next();
-    let ids = query.rsplit('&').filter_map(|pair| {
-        let (key, value) = pair.split_once('=')?;
-        let key = key.to_ascii_lowercase();
-        let is_id = matches!(&*key, "id" | "pid" | "cpid" | "num") || key.starts_with("problem");
-        is_id.then_some(value)
-    });
-    // A script's file serves many problems, and any other file holds one.
-    let is_script = |it: &&str| {
-        [".php", ".aspx", ".jsp", ".do"]
-            .iter()
-            .any(|end| it.ends_with(end))
-    };
-    let candidates = last.into_iter().chain(ids).chain(segments);
-    let names = candidates
-        .filter(|it| !is_script(it))
-        .map(|it| plain(it.trim_end_matches(".html")));
-    names
-        .into_iter()
-        .find(|it| !it.is_empty() && !COMMON.contains(&&**it))
-}
-
-/// The ASCII words of `text`, without its `%XX` escapes.
-fn plain(text: &str) -> String {
-    let pieces = text.split('%').enumerate();
-    let pieces = pieces.filter_map(|(index, piece)| piece.get(if index == 0 { 0 } else { 2 }..));
-    let words = pieces.flat_map(|piece| piece.split(|c: char| !c.is_ascii_alphanumeric()));
-    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
-    format!("{name:.MAX_LENGTH$}")
-        .trim_end_matches('_')
-        .to_ascii_lowercase()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::binary_name;
-
-    #[test]
-    fn the_name_is_the_letter_or_else_from_the_address() {
-        for (title, path, expected) in [
-            ("A. Sums", "contest/1/problem/C", "a"),
-            ("B2. Sums (hard)", "", "b2"),
-            ("Ex - Sums", "tasks/abc1_h", "ex"),
-            ("Problem C - Sums", "problems/sums", "c"),
-            ("A + B", "problem/aplusb", "aplusb"),
-            (
-                "K-th Sum",
-                "problems/Kth-Sum/description/?envId=7#top",
-                "kth_sum",
-            ),
-            ("사분면", "problem/1891", "p1891"),
-            (
-                "Problem 1. Sums",
-                "index.php?page=viewproblem2&cpid=840",
-                "p840",
-            ),
-            ("Sums", "problem?pid=3&cid=9", "p3"),
-            ("Sums", "#/tasks/sums.html", "sums"),
-            ("和", "p/12/%E5%92%8C", "p12"),
-            ("../../x", "../..", "p"),
-            ("", &"y".repeat(99), &"y".repeat(32)),
-        ] {
-            assert_eq!(
-                binary_name(title, &format!("https://example.org/{path}")),
-                expected,
-                "{title}"
-            );
+impl<'a> Naming<'a> {
+    pub fn new(scaffold: &'a Scaffold, page: &'a Page) -> Self {
+        let known = |entry: fs::DirEntry| {
+            let page = ProblemFile::read(&entry.path()).ok()?.page;
+            page.url
+                .is_some()
+                .then_some((entry.file_name().into_string().ok()?, page))
+        };
+        let folders = fs::read_dir(scaffold.samples("")).into_iter().flatten();
+        let mut known = Vec::from_iter(folders.flatten().filter_map(known));
+        known.sort_by(|one, other| one.0.cmp(&other.0));
+        let (siblings, others) = known
+            .into_iter()
+            .partition(|it| is_same_contest(&it.1, page));
+        Self {
+            scaffold,
+            page,
+            siblings,
+            others,
         }
     }
+
+    /// The name that the same problem has got before.
+    pub fn earlier_name(&self) -> Option<String> {
+        let page = self.page;
+        let by_address = self
+            .siblings
+            .iter()
+            .chain(&self.others)
+            .filter(|it| it.1.url == page.url);
+        let by_name = self
+            .siblings
+            .iter()
+            .filter(|it| short_name(&it.1) == short_name(page));
+        let same = by_address
+            .chain(by_name)
+            .find(|it| it.1.title == page.title);
+        same.map(|it| it.0.clone())
+    }
+
+    pub fn arrival(&self) -> u32 {
+        let next = self
+            .others
+            .iter()
+            .map(|it| it.1.arrival.saturating_add(1))
+            .max();
+        (self.siblings.first().map(|it| it.1.arrival)).unwrap_or(next.unwrap_or(1))
+    }
+
+    /// With the reason, if a left-over table kept the problem from the name that it would have had.
+    pub fn new_name(&self) -> (String, Option<String>) {
+        let short = short_name(self.page);
+        if self.is_waiting(&short) {
+            return (short, None);
+        }
+        let is_first = self.others.iter().all(|it| it.1.arrival > self.arrival());
+        let wishes = match (self.page.letter(), self.siblings_prefix()) {
+            (None, _) => vec![short],
+            (_, Some(prefix)) => vec![format!("{prefix}_{short}")],
+            _ if is_first => vec![short.clone(), format!("{}_{short}", self.new_prefix())],
+            _ => vec![format!("{}_{short}", self.new_prefix())],
+        };
+        let mut names = wishes
+            .iter()
+            .cloned()
+            .chain(numbered(&wishes[wishes.len() - 1]));
+        let name = names.find(|it| self.is_free(it) || self.is_waiting(it));
+        let (name, wish) = (name.expect("numbers do not end"), &wishes[0]);
+        let reason =
+            format!("not `{wish}`, for which Cargo.toml has [package.metadata.judge.bin.{wish}]");
+        let has_reason = name != *wish && self.scaffold.has_table(wish);
+        (name, has_reason.then_some(reason))
+    }
+
+    fn siblings_prefix(&self) -> Option<&str> {
+        self.siblings.iter().find_map(prefix_of)
+    }
+
+    fn new_prefix(&self) -> String {
+        let name = contest_name(self.page).unwrap_or(format!("c{}", self.arrival()));
+        let is_free = |it: &String| !self.others.iter().any(|other| prefix_of(other) == Some(it));
+        let free = iter::once(name.clone())
+            .chain(numbered(&name))
+            .find(is_free);
+        free.expect("numbers do not end")
+    }
+
+    /// Whether a problem of this name would inherit nothing.
+    fn is_free(&self, name: &str) -> bool {
+        self.scaffold.ensure_free(name).is_ok()
+            && !self.scaffold.has_table(name)
+            && !self.scaffold.samples(name).exists()
+            && !self.has_samples(name)
+    }
+
+    /// Whether it is a source as `new` makes them, with no samples and no page.
+    fn is_waiting(&self, name: &str) -> bool {
+        let file = ProblemFile::read(&self.scaffold.samples(name));
+        self.scaffold.source(name).is_file()
+            && file.is_ok_and(|it| it.page.url.is_none())
+            && !self.has_samples(name)
+    }
+
+    fn has_samples(&self, name: &str) -> bool {
+        let (package, workspace) = (self.scaffold.package, &self.scaffold.project.workspace);
+        let mut places = Places::in_package(package, &[name]);
+        // The workspace's go by the bare name, unless they are those of its root package's binary.
+        let mut roots = workspace
+            .metadata()
+            .root_package()
+            .into_iter()
+            .flat_map(|it| &it.targets);
+        if !roots.any(|it| it.is_bin() && it.name == name) {
+            places
+                .homes
+                .push(workspace.root().join("samples").join(name));
+        }
+        places.suite.is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
+    }
+}
+
+/// Format version 3 did not record the contest, and then the address must tell.
+fn is_same_contest(one: &Page, other: &Page) -> bool {
+    match one.contest.as_ref().zip(other.contest.as_ref()) {
+        Some((one, other)) => one == other,
+        None => contest_name(one) == contest_name(other),
+    }
+}
+
+fn prefix_of((name, page): &(String, Page)) -> Option<&str> {
+    name.strip_suffix(&format!("_{}", page.letter()?))
+}
+
+fn numbered(name: &str) -> impl Iterator<Item = String> + '_ {
+    (2..).map(move |number| format!("{name}_{number}"))
 }

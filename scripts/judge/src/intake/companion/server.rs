@@ -1,95 +1,138 @@
 //! The HTTP side. The extension waits 500 ms and never retries, so a request is only read here.
 
-use std::io::{ErrorKind, Read};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
-use std::sync::mpsc::{self, Receiver};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{bail, ensure, Context, Result};
-use oxhttp::model::header::{CONNECTION, CONTENT_TYPE, ORIGIN};
-use oxhttp::model::{Body, HeaderValue, Request, Response, StatusCode};
-use oxhttp::Server;
 
 use super::Task;
 
 /// The extension sends every problem to all of these.
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+/// A browser adds the cookies of every port of localhost.
+const MAX_HEADER_KILOBYTES: usize = 64;
+/// Beyond that limit, for the request line and the browser's other headers.
+const HEADER_ALLOWANCE: usize = 2 << 10;
 const MAX_MEGABYTES: usize = 16;
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Returns the port, and each request in turn as a problem or as the reason for refusing it.
-pub fn serve(port: Option<u16>) -> Result<(u16, Receiver<Result<Task>>)> {
-    let addresses = match port {
-        Some(port) => free_addresses(port).with_context(|| format!("cannot listen on port {port}"))?,
-        None => (PORTS.into_iter().find_map(|port| free_addresses(port).ok())).with_context(|| {
-            format!("ports {PORTS:?} are taken: add another to the extension, and give it as --port")
+/// Returns the port. Each request goes to `arrived`, as a problem or as the reason for refusing it.
+pub fn serve(
+    port: Option<u16>,
+    arrived: impl Fn(Result<Task>) + Clone + Send + 'static,
+) -> Result<u16> {
+    let listeners = match port {
+        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}"))?,
+        None => (PORTS.into_iter().find_map(|port| bind(port).ok())).with_context(|| {
+            format!(
+                "ports {PORTS:?} are taken: add another to the extension, and give it as --port"
+            )
         })?,
     };
-    let (arrived, arrivals) = mpsc::channel();
-    let server = Server::new(move |request| {
-        let (task, mut response) = (task_in(request), Response::new(Body::empty()));
-        if task.is_err() {
-            *response.status_mut() = StatusCode::BAD_REQUEST;
-        }
-        // Or a browser's idle connection would end as an error.
-        for headers in [request.headers_mut(), response.headers_mut()] {
-            headers.insert(CONNECTION, HeaderValue::from_static("close"));
-        }
-        let _ = arrived.send(task.context("a request was refused"));
-        response
-    });
-    let server = addresses.iter().copied().fold(server, Server::bind);
-    server
-        .with_global_timeout(PATIENCE)
-        .spawn()
-        .context("cannot listen")?;
-    Ok((addresses[0].port(), arrivals))
+    let port = listeners[0].local_addr()?.port();
+    for listener in listeners {
+        let arrived = arrived.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let arrived = arrived.clone();
+                thread::spawn(move || answer(&stream, arrived));
+            }
+        });
+    }
+    Ok(port)
 }
 
 /// `localhost` can be either address, and a machine may lack the second.
-fn free_addresses(port: u16) -> Result<Vec<SocketAddr>> {
-    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()?;
-    let second = SocketAddr::new(IpAddr::V6(Ipv6Addr::LOCALHOST), first.port());
-    match TcpListener::bind(second) {
-        Ok(_) => Ok(vec![first, second]),
+fn bind(port: u16) -> Result<Vec<TcpListener>> {
+    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    match TcpListener::bind((Ipv6Addr::LOCALHOST, first.local_addr()?.port())) {
+        Ok(second) => Ok(vec![first, second]),
         Err(error) if error.kind() == ErrorKind::AddrInUse => bail!(error),
         Err(_) => Ok(vec![first]),
     }
 }
 
-fn task_in(request: &mut Request<Body>) -> Result<Task> {
+fn answer(mut stream: &TcpStream, arrived: impl Fn(Result<Task>)) -> io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    let mut request = BufReader::new(stream);
+    // A browser opens connections that it then has no use for.
+    if request.fill_buf()?.is_empty() {
+        return Ok(());
+    }
+    let task = task_in(&mut request);
+    let status = if task.is_ok() {
+        "200 OK"
+    } else {
+        "400 Bad Request"
+    };
+    arrived(task.context("a request was refused"));
+    stream.write_all(
+        format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes(),
+    )?;
+    // Closing with bytes unread would take the reply back.
+    stream.shutdown(Shutdown::Write)?;
+    io::copy(
+        &mut request.take((MAX_MEGABYTES << 20) as u64),
+        &mut io::sink(),
+    )
+    .map(drop)
+}
+
+fn task_in(request: &mut impl BufRead) -> Result<Task> {
+    let head = head_of(request)?;
+    let mut headers = vec![httparse::EMPTY_HEADER; head.len() / 4];
+    httparse::Request::new(&mut headers)
+        .parse(&head)
+        .context("it is not HTTP")?;
     let header = |name| {
-        Some(String::from_utf8_lossy(
-            request.headers().get(name)?.as_bytes(),
-        ))
+        let header = headers
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(name))?;
+        Some(String::from_utf8_lossy(header.value).to_ascii_lowercase())
     };
     // Any page that the user has open can post here, but its browser says who did.
-    if let Some(origin) = header(ORIGIN) {
+    if let Some(origin) = header("origin") {
         let scheme = origin.split(':').next().unwrap_or_default();
         ensure!(
             scheme.ends_with("-extension"),
             "it comes from the web page {origin:?}"
         );
     }
-    let content_type = header(CONTENT_TYPE)
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    ensure!(
-        content_type.starts_with("application/json"),
-        "it is not JSON"
-    );
+    let is_json = header("content-type").is_some_and(|it| it.starts_with("application/json"));
+    ensure!(is_json, "it is not JSON");
 
-    let (limit, mut body) = (MAX_MEGABYTES << 20, Vec::new());
-    let announced = request.body().len().unwrap_or(0) as usize;
-    if announced <= limit {
-        request
-            .body_mut()
-            .take(limit as u64 + 1)
-            .read_to_end(&mut body)?;
+    let (limit, mut body) = ((MAX_MEGABYTES << 20) as u64, Vec::new());
+    let length = header("content-length").map_or(Ok(0), |it| it.parse());
+    let length = length.context("its Content-Length is no number")?;
+    match header("transfer-encoding") {
+        _ if length > limit => Ok(0),
+        Some(_) => chunked_transfer::Decoder::new(request)
+            .take(limit + 1)
+            .read_to_end(&mut body),
+        None => request.take(length).read_to_end(&mut body),
     }
+    .context("its body did not arrive")?;
     ensure!(
-        announced.max(body.len()) <= limit,
+        length.max(body.len() as u64) <= limit,
         "it is over {MAX_MEGABYTES} MB"
     );
     serde_json::from_slice(&body).context("it is not a problem in JSON")
+}
+
+/// All up to the empty line.
+fn head_of(request: &mut impl BufRead) -> Result<Vec<u8>> {
+    let limit = (MAX_HEADER_KILOBYTES << 10) + HEADER_ALLOWANCE;
+    let (mut request, mut head) = (request.take(limit as u64), Vec::new());
+    while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
+        if request.read_until(b'\n', &mut head).unwrap_or(0) == 0 {
+            ensure!(
+                head.len() < limit,
+                "its headers are over {MAX_HEADER_KILOBYTES} KB: clear the cookies of localhost"
+            );
+            bail!("its headers did not arrive");
+        }
+    }
+    Ok(head)
 }

@@ -1,10 +1,13 @@
 //! A problem as the extension sends it.
 
 use serde::Deserialize;
-use serde_json::{json, Value};
+use serde_json::Value;
 
-use super::naming::binary_name;
 use crate::cli::is_limit;
+use crate::plan::Page;
+
+/// An empty program takes about this much, so a limit that is no higher was misread.
+const EMPTY_PROGRAM_MEGABYTES: f64 = 2.0;
 
 /// A page can be misread, so all but the title and the address may be missing or null.
 #[derive(Deserialize)]
@@ -12,6 +15,8 @@ use crate::cli::is_limit;
 pub struct Task {
     pub name: String,
     url: String,
+    /// The judge and the contest.
+    group: Option<String>,
     /// In ms.
     time_limit: Option<f64>,
     /// In MB.
@@ -29,13 +34,13 @@ pub struct Test {
 }
 
 impl Task {
-    pub fn binary_name(&self) -> String {
-        binary_name(&self.name, &self.url)
-    }
-
-    /// What tells it from any other problem. Those of a contest can share one page.
-    pub fn origin(&self) -> String {
-        json!([self.url, self.name]).to_string()
+    pub fn page(&self) -> Page {
+        Page {
+            title: Some(self.name.clone()),
+            url: Some(self.url.clone()),
+            contest: self.group.clone(),
+            arrival: 0,
+        }
     }
 
     /// The tests of an interactive problem are transcripts, and no samples.
@@ -44,27 +49,24 @@ impl Task {
         tests.unwrap_or_default()
     }
 
-    /// As settings.
-    pub fn limits(&self) -> Vec<(&'static str, f64)> {
+    /// As settings. One that was misread has no value.
+    pub fn limits(&self) -> [(&'static str, Option<f64>); 2] {
         let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
-        let limits = [("time-limit", seconds), ("memory-limit", self.memory_limit)];
-        let valid = |(key, limit): (_, Option<f64>)| Some((key, limit.filter(is_limit)?));
-        limits.into_iter().filter_map(valid).collect()
+        let megabytes = self.memory_limit.filter(|&it| it > EMPTY_PROGRAM_MEGABYTES);
+        [("time-limit", seconds), ("memory-limit", megabytes)]
+            .map(|(key, limit)| (key, limit.filter(is_limit)))
     }
 
-    pub fn summary(&self) -> String {
-        let mut summary = match self.samples().len() {
-            _ if self.is_interactive() => {
-                "interactive, so it needs an `interactor` and cases of yours".to_owned()
-            }
-            1 => "1 sample".to_owned(),
-            count => format!("{count} samples"),
-        };
+    /// What keeps `check` from judging the solution `name` as the judge does.
+    pub fn peculiarities(&self, name: &str) -> impl Iterator<Item = String> {
         let is_file = |stream: &Value| matches!(stream["type"].as_str(), Some("file" | "regex"));
-        if self.input.iter().chain(&self.output).any(is_file) {
-            summary += "; the judge uses files, but `check` uses stdin and stdout";
-        }
-        summary
+        let uses_files = self.input.iter().chain(&self.output).any(is_file);
+        let files = uses_files
+            .then(|| "the judge uses files, but `check` uses stdin and stdout".to_owned());
+        let dialogue = self.is_interactive().then(|| {
+            format!("interactive: play it by `cargo judge run {name}`, or give it an `interactor` and cases")
+        });
+        dialogue.into_iter().chain(files)
     }
 
     fn is_interactive(&self) -> bool {

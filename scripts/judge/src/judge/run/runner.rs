@@ -1,7 +1,7 @@
 //! The judge's side: hand a job to the supervisor, and collect what comes back.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
@@ -13,13 +13,13 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
 use super::messages::{Job, Run, STDIN_FILE, STDOUT_FILE};
-use crate::plan::Case;
 
 /// Runs programs, one at a time.
 pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,
-    folder: PathBuf,
+    /// A temporary one, which goes however the judge ends.
+    pub folder: PathBuf,
     /// These two are overwritten for each run, which is much quicker than making new files.
     stdin: File,
     stdout: File,
@@ -52,9 +52,9 @@ impl Runner {
         })
     }
 
-    pub fn run(&mut self, job: &Job, input: &str) -> Result<Run> {
+    pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
         self.stdin
-            .write_all_at(input.as_bytes(), 0)
+            .write_all_at(input, 0)
             .context("cannot store the input")?;
         self.stdin.set_len(input.len() as u64)?;
         let jobs = self.supervisor.stdin.as_mut().expect("it is piped");
@@ -64,33 +64,6 @@ impl Runner {
         run.stdout = vec![0; run.stdout_bytes];
         self.stdout.read_exact_at(&mut run.stdout, 0)?;
         Ok(run)
-    }
-
-    /// The files `input output [answer]`, for a checker or an interactor.
-    pub fn files(&self, case: &Case, output: &[u8]) -> Result<Vec<PathBuf>> {
-        let answer = case
-            .answer
-            .as_ref()
-            .map(|answer| ("answer", answer.as_bytes()));
-        let files = [("input", case.input.as_bytes()), ("output", output)]
-            .into_iter()
-            .chain(answer);
-        files
-            .map(|(name, content)| self.put(name, content))
-            .collect()
-    }
-
-    /// What is in the file `output` now.
-    pub fn output_file(&self) -> Vec<u8> {
-        fs::read(self.folder.join("output")).unwrap_or_default()
-    }
-
-    fn put(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
-        let path = self.folder.join(name);
-        // Some file systems would write an overwritten file to the disk at once.
-        let _ = fs::remove_file(&path);
-        fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
     }
 }
 

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Sample, Samples};
+use super::{CaseFiles, Sample, Samples};
+use crate::plan::PROBLEM_FILE;
 
 #[derive(Default)]
 struct Walk {
-    samples: BTreeMap<String, Sample>,
+    samples: BTreeMap<String, CaseFiles>,
     strays: Vec<String>,
     /// Links can lead in a circle.
     visited: HashSet<PathBuf>,
@@ -26,7 +27,7 @@ pub fn search(folder: &Path) -> Result<Samples> {
         walk.visited.extend(folder.canonicalize());
         walk.add_subfolders(&subfolders, "")?;
         others.extend(files.iter().map(|file| name_of(file)));
-        others.retain(|_| walk.samples.is_empty());
+        others.retain(|name| walk.samples.is_empty() && name != PROBLEM_FILE);
     }
     let (mut samples, mut strays) = (Vec::new(), walk.strays);
     for (name, mut sample) in walk.samples {
@@ -38,7 +39,7 @@ pub fn search(folder: &Path) -> Result<Samples> {
         // An answer alone, deep in a problem package, is a copy for the statement.
         match name.rsplit_once('/').filter(|_| sample.inputs.is_empty()) {
             Some((folder, _)) => strays.push(format!("{folder}/{}", name_of(&sample.answers[0]))),
-            None => samples.push(Sample { name, ..sample }),
+            None => samples.push(Sample::of_files((name, sample))),
         }
     }
     Ok(Samples {
@@ -46,6 +47,7 @@ pub fn search(folder: &Path) -> Result<Samples> {
         list: samples,
         others,
         strays,
+        searched_too: Vec::new(),
     })
 }
 
@@ -112,10 +114,8 @@ impl Walk {
     }
 
     fn add(&mut self, name: String, file: &Path, is_input: bool) {
-        let Sample {
-            inputs, answers, ..
-        } = self.samples.entry(name).or_default();
-        if is_input { inputs } else { answers }.push(file.to_owned());
+        let files = self.samples.entry(name).or_default();
+        files.add(file.to_owned(), is_input);
     }
 }
 

@@ -1,19 +1,32 @@
-//! A folder of samples, in any of the layouts that people keep them in.
+//! A problem's samples, in any of the layouts that people keep them in.
 
 mod layouts;
 mod order;
+#[cfg(feature = "compete")]
+mod suite;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure, Error, Result};
 
+use crate::cli::Settings;
 use crate::files::read_text;
 
-/// The files of one case. Its text is read only while it is needed.
-#[derive(Default)]
 pub struct Sample {
     /// With the subfolders that it is in.
     pub name: String,
+    stored: Stored,
+}
+
+enum Stored {
+    /// They are read only while their text is needed.
+    InFiles(CaseFiles),
+    #[cfg_attr(not(feature = "compete"), expect(dead_code))]
+    InSuite(Case),
+}
+
+#[derive(Default)]
+struct CaseFiles {
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
 }
@@ -24,6 +37,7 @@ pub struct Case {
     pub answer: Option<String>,
 }
 
+#[derive(Default)]
 pub struct Samples {
     pub folder: PathBuf,
     pub list: Vec<Sample>,
@@ -31,55 +45,87 @@ pub struct Samples {
     pub others: Vec<String>,
     /// The files that look like a part of a case, and are of none.
     pub strays: Vec<String>,
+    /// The other places that have no cases, if the folder has none.
+    pub searched_too: Vec<PathBuf>,
+}
+
+/// What a `.yml` file of cargo-compete says.
+#[derive(Default)]
+pub struct Suite {
+    pub samples: Vec<Sample>,
+    pub settings: Settings,
+    pub warnings: Vec<String>,
+}
+
+#[cfg(not(feature = "compete"))]
+impl Suite {
+    pub fn read(file: &Path, _overriding: &Settings) -> Result<Self> {
+        bail!("the scripts read no YAML, such as {file:?}: install `cargo judge`, which does")
+    }
 }
 
 impl Samples {
-    /// The samples in `folder`, in natural order; none if there is no such folder.
-    /// With `only`, just the cases of that name or file name.
-    pub(super) fn find(folder: &Path, only: Option<&str>) -> Result<Self> {
-        let mut found = layouts::search(folder)?;
-        let list = &mut found.list;
+    /// None if there is no such folder.
+    pub(super) fn in_folder(folder: &Path) -> Result<Self> {
+        layouts::search(folder)
+    }
+
+    /// Puts them in natural order. With `only`, just the cases of that name or file name stay.
+    pub(super) fn select(&mut self, only: Option<&str>) -> Result<()> {
+        let list = &mut self.list;
         if let Some(only) = only {
             let is_exact = list.iter().any(|sample| sample.name == only);
-            list.retain(|sample| {
-                let mut names =
-                    (sample.inputs.iter().map(PathBuf::as_path)).chain([sample.name.as_ref()]);
-                sample.name == only || !is_exact && names.any(|name| name.ends_with(only))
-            });
+            list.retain(|sample| sample.name == only || !is_exact && sample.ends_with(only));
         }
         list.sort_by_cached_key(|sample| order::natural_key(&sample.name));
         // A broken file is reported before anything is built or run.
-        list.iter().try_for_each(|sample| sample.read().map(drop))?;
-        Ok(found)
+        list.iter().try_for_each(|sample| sample.read().map(drop))
     }
 }
 
-/// A folder that cannot be read counts, so that its error comes to be reported.
-pub fn are_in(folder: &Path) -> bool {
-    layouts::search(folder).map_or(true, |found| !found.list.is_empty())
+impl CaseFiles {
+    fn add(&mut self, file: PathBuf, is_input: bool) {
+        match is_input {
+            true => self.inputs.push(file),
+            false => self.answers.push(file),
+        }
+    }
 }
 
 impl Sample {
+    fn of_files((name, files): (String, CaseFiles)) -> Self {
+        let stored = Stored::InFiles(files);
+        Self { name, stored }
+    }
+
     pub fn read(&self) -> Result<Case> {
-        let Some(input) = read_one(&self.inputs)? else {
-            bail!(
-                "{:?} has no input: add one, such as {}.in",
-                self.answers[0],
-                self.name
-            )
+        let (name, CaseFiles { inputs, answers }) = match &self.stored {
+            Stored::InFiles(files) => (&self.name, files),
+            Stored::InSuite(case) => return Ok(case.clone()),
         };
-        Ok(Case {
-            input,
-            answer: read_one(&self.answers)?,
-        })
+        let Some(input) = read_one(inputs)? else {
+            bail!("{:?} has no input: add one, such as {name}.in", answers[0])
+        };
+        let answer = read_one(answers)?;
+        Ok(Case { input, answer })
     }
 
     pub fn lack_of_answer(&self) -> Error {
-        anyhow!(
-            "{:?} has no answer, so it was not judged: add one, such as {}.out",
-            self.inputs[0],
-            self.name
-        )
+        let (name, lack) = (&self.name, "has no answer, so it was not judged");
+        match &self.stored {
+            Stored::InFiles(it) => {
+                anyhow!("{:?} {lack}: add one, such as {name}.out", it.inputs[0])
+            }
+            Stored::InSuite(_) => anyhow!("the case {name:?} {lack}: give it an `out`"),
+        }
+    }
+
+    fn ends_with(&self, end: &str) -> bool {
+        let inputs = match &self.stored {
+            Stored::InFiles(files) => &files.inputs[..],
+            Stored::InSuite(_) => &[],
+        };
+        inputs.iter().any(|it| it.ends_with(end)) || Path::new(&self.name).ends_with(end)
     }
 }
 

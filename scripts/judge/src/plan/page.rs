@@ -1,0 +1,87 @@
+//! `judge.toml`, among a problem's samples: the page that they came from, and settings.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::files::read_text;
+
+pub const PROBLEM_FILE: &str = "judge.toml";
+
+/// Format version 3 has `[URL, TITLE]` in this file, as JSON, and no `judge.toml`.
+const ORIGIN_FILE: &str = ".origin";
+
+#[derive(Clone, Default)]
+pub struct Page {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub contest: Option<String>,
+    /// 1 for the first contest that came to the package, 2 for the next, and 0 if unknown.
+    pub arrival: u32,
+}
+
+pub struct ProblemFile {
+    pub path: PathBuf,
+    pub page: Page,
+    /// The other keys, which are not yet checked.
+    pub settings: Value,
+}
+
+impl ProblemFile {
+    /// A `folder` without the file is like one with an empty file.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(PROBLEM_FILE);
+        let text = match path.symlink_metadata() {
+            Ok(_) => read_text(&path)?,
+            Err(_) => String::new(),
+        };
+        let parse = || {
+            let mut keys = toml::from_str(&text)?;
+            anyhow::Ok((Page::take_from(&mut keys, folder)?, keys.into()))
+        };
+        let (page, settings) = parse().with_context(|| path.display().to_string())?;
+        Ok(Self {
+            path,
+            page,
+            settings,
+        })
+    }
+}
+
+impl Page {
+    fn take_from(keys: &mut Map<String, Value>, folder: &Path) -> Result<Self> {
+        let origin = fs::read(folder.join(ORIGIN_FILE)).unwrap_or_default();
+        let (url, title) = serde_json::from_slice(&origin).unwrap_or_default();
+        Ok(Self {
+            title: take(keys, "title")?.or(title),
+            url: take(keys, "url")?.or(url),
+            contest: take(keys, "contest")?,
+            arrival: take(keys, "arrival")?.unwrap_or(0),
+        })
+    }
+
+    /// In lower case, from `A. Title`, `B2. Title`, `Ex - Title` or `Problem A - Title`.
+    pub fn letter(&self) -> Option<String> {
+        let title = self
+            .title
+            .as_ref()?
+            .trim_start()
+            .trim_start_matches("Problem ");
+        let (letter, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);
+        let number = letter.strip_prefix(|c: char| c.is_ascii_uppercase())?;
+        let is_letter =
+            letter == "Ex" || number.len() <= 2 && number.bytes().all(|it| it.is_ascii_digit());
+        let is_set_off = [". ", " - ", ": ", ") "]
+            .iter()
+            .any(|it| rest.starts_with(it));
+        (is_letter && is_set_off).then(|| letter.to_ascii_lowercase())
+    }
+}
+
+fn take<T: DeserializeOwned>(keys: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
+    let parse = |value: Value| T::deserialize(&value).with_context(|| format!("{key} = {value}"));
+    keys.remove(key).map(parse).transpose()
+}

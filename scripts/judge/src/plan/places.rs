@@ -1,0 +1,139 @@
+//! Where a problem's samples may be, in our folders and in those of other tools.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use bundler::Solution;
+use cargo_metadata::Package;
+
+use super::names::alias_of;
+use super::{folder_of, Page, Problem, ProblemFile, Project, Samples, PROBLEM_FILE};
+use crate::files::shortened;
+
+/// Those of oj, atcoder-cli and people's own scripts.
+const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
+
+/// All paths are absolute, and each list is in the order of the search.
+#[derive(Default)]
+pub struct Places {
+    /// `samples/NAME` of the workspace and of the package. Only these may have a `judge.toml`.
+    pub homes: Vec<PathBuf>,
+    named: Vec<PathBuf>,
+    /// For a package's only binary. Their subfolders may be other problems'.
+    unnamed: Vec<PathBuf>,
+    /// cargo-compete's, if there is one.
+    pub suite: Option<PathBuf>,
+}
+
+impl Places {
+    pub fn of(project: &Project, problem: &Problem) -> Self {
+        let mut places = (problem.solution()).map_or_else(Self::default, Self::of_solution);
+        if let Some(name) = problem.name() {
+            let shared = project.workspace.root().join("samples").join(name);
+            places.homes.retain(|it| *it != shared);
+            // A name that leads elsewhere is like `--samples`.
+            match stays_inside(name) {
+                true => places.homes.insert(0, shared),
+                false => places.named.push(shared),
+            }
+        }
+        places
+    }
+
+    /// Those in `package` of a solution that has, or is going to have, these `names`.
+    pub fn in_package(package: &Package, names: &[&str]) -> Self {
+        let within = |folder: &str| {
+            let folder = folder_of(package).join(folder);
+            names.iter().map(move |name| folder.join(name))
+        };
+        let file = |name| folder_of(package).join(format!("testcases/{name}.yml"));
+        Self {
+            homes: within("samples").collect(),
+            named: TEST_FOLDERS.into_iter().flat_map(within).collect(),
+            unnamed: Vec::new(),
+            suite: names.last().map(file).filter(|it| it.exists()),
+        }
+    }
+
+    fn of_solution(solution: Solution) -> Self {
+        let package = solution.package;
+        let names = Vec::from_iter([solution.name()].into_iter().chain(alias_of(solution)));
+        let mut places = Self::in_package(package, &names);
+        let binaries = package.targets.iter().filter(|it| it.is_bin());
+        if binaries.count() == 1 && !solution.is_example() {
+            places.unnamed = TEST_FOLDERS.map(|it| folder_of(package).join(it)).into();
+        }
+        places
+    }
+
+    /// Those of the first folder that has any. Without one, the folder is where they belong.
+    pub fn samples(&self) -> Result<Samples> {
+        let named = self.named.iter().chain(&self.unnamed);
+        let folders = Vec::from_iter(
+            self.homes
+                .iter()
+                .chain(named.filter(|_| self.suite.is_none())),
+        );
+        for &folder in &folders {
+            let mut found = Samples::in_folder(&shortened(folder))?;
+            if self.unnamed.contains(folder) {
+                found.list.retain(|sample| !sample.name.contains('/'));
+            }
+            if !found.list.is_empty() {
+                return Ok(found);
+            }
+        }
+        let home = self
+            .homes
+            .iter()
+            .rfind(|it| it.is_dir())
+            .unwrap_or(folders[0]);
+        let others = folders
+            .into_iter()
+            .chain(&self.suite)
+            .filter(|&it| it != home);
+        Ok(Samples {
+            searched_too: others.map(shortened).collect(),
+            ..Samples::in_folder(&shortened(home))?
+        })
+    }
+
+    /// A warning if `folder` has a `judge.toml` that is not the problem's own.
+    pub fn foreign_settings_in(&self, folder: &Path) -> Option<String> {
+        let (file, real) = (folder.join(PROBLEM_FILE), folder.canonicalize().ok());
+        let is_own = self.homes.iter().any(|it| it.canonicalize().ok() == real);
+        let reason = "is not read, since it could hold somebody else's commands";
+        (file.exists() && !is_own).then(|| format!("{} {reason}", file.display()))
+    }
+
+    pub fn page(&self) -> Page {
+        let pages = self.homes.iter().flat_map(|it| ProblemFile::read(it));
+        let mut pages = pages.map(|file| file.page);
+        (pages.find(|it| it.title.is_some() || it.url.is_some())).unwrap_or_default()
+    }
+}
+
+/// For a solution that is named by a letter, the one with that letter in the latest contest of its
+/// package, if that is a later contest.
+pub fn later_namesake<'a>(project: &'a Project, solution: Solution) -> Option<(Problem<'a>, Page)> {
+    let (catalogue, letter) = (project.catalogue(), solution.name());
+    let page_of = |it: Solution| Places::in_package(it.package, &[it.name()]).page();
+    let may_be = |it: &&Solution| {
+        it.package.id == solution.package.id && it.name().split('_').any(|word| word == letter)
+    };
+    let namesakes = catalogue
+        .binaries
+        .iter()
+        .filter(may_be)
+        .map(|&it| (it, page_of(it)));
+    let namesakes = namesakes.filter(|(_, page)| page.letter().as_deref() == Some(letter));
+    let (latest, page) = namesakes.max_by_key(|(_, page)| page.arrival)?;
+    let is_later = page.arrival > page_of(solution).arrival;
+    is_later.then(|| (Problem::Solved(catalogue.named(latest)), page))
+}
+
+/// Whether a folder with `name` joined to it is inside that folder.
+pub fn stays_inside(name: &str) -> bool {
+    let mut parts = Path::new(name).components();
+    parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}

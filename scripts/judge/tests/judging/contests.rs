@@ -1,0 +1,106 @@
+//! One package through several contests.
+
+use std::fs;
+
+use serde_json::{json, Value};
+
+use crate::listener::{problem, Listener};
+use crate::support::{installed_in, Outcome, Scratch};
+
+fn of_contest(contest: &str, title: &str) -> Value {
+    let mut problem = problem(title, &format!("contests/{contest}/tasks/{}", &title[..1]));
+    problem["group"] = json!(format!("Judge - {contest}"));
+    problem
+}
+
+fn check(listener: &Listener, name: &str) -> Outcome {
+    listener.scratch.run(&["check", name, "--command=wc -w"])
+}
+
+#[test]
+fn all_letters_of_a_further_contest_get_one_prefix_and_the_bare_name_points_to_it() {
+    let mut listener = Listener::start(Scratch::new());
+    for (contest, title, name) in [
+        ("abc350", "A - One", "a"),
+        ("abc350", "B - Two", "b"),
+        ("abc351", "A - One", "abc351_a"),
+        ("abc351", "D - Four", "abc351_d"),
+        ("118", "A. Five", "c118_a"),
+        ("abc350", "D - Six", "d"),
+    ] {
+        assert_eq!(listener.name_of(&of_contest(contest, title)), name);
+    }
+    let mut same_number = of_contest("118", "E. Seven");
+    (same_number["group"], same_number["url"]) =
+        (json!("Gym"), json!("https://example.org/gym/118/E"));
+    assert_eq!(listener.name_of(&same_number), "c118_2_e");
+    assert_eq!(listener.name_of(&problem("Eight", "problem/1891")), "p1891");
+
+    check(&listener, "a").expect(0, &["a: a later contest has A. Five, which is `c118_a`\n"]);
+    check(&listener, "d").expect(0, &["`abc351_d`"]);
+    for name in ["b", "abc351_a", "c118_a"] {
+        assert!(!check(&listener, name)
+            .expect(0, &[])
+            .stdout
+            .contains("contest"));
+    }
+}
+
+#[test]
+fn after_clearing_up_the_next_a_inherits_nothing() {
+    let mut listener = Listener::start(Scratch::new());
+    listener.send(&of_contest("1", "A. One"));
+    let settings = listener.read("samples/a/judge.toml") + "tolerance = 0.9";
+    listener.write("samples/a/judge.toml", &settings);
+    for folder in ["src/bin", "samples"] {
+        fs::remove_dir_all(listener.path(folder)).unwrap();
+    }
+    let mut next = of_contest("2", "A. Two");
+    next["timeLimit"] = json!(4000);
+    assert_eq!(listener.name_of(&next), "a");
+    let outcome = listener.scratch.run(&["check", "a", "--command=echo 1.5"]);
+    outcome.expect(1, &["4 s, 64 MB) for A. Two\n", "0 of 2"]);
+}
+
+#[test]
+fn a_problem_is_the_same_at_any_address_but_a_title_alone_is_not_enough() {
+    let mut listener = Listener::start(Scratch::new());
+    for (title, path, name) in [
+        ("A. Count", "contest/118/problem/A", "a"),
+        ("A. Count", "contest/118/problem/A?locale=en", "a"),
+        ("A. Count", "problemset/problem/118/A", "a"),
+        ("Sums", "problem/1000", "p1000"),
+        ("Sums", "problem/1000?lang=en", "p1000"),
+        ("Sums", "problem/2000", "p2000"),
+    ] {
+        assert_eq!(listener.name_of(&problem(title, path)), name);
+    }
+    assert_eq!(fs::read_dir(listener.path("samples")).unwrap().count(), 3);
+}
+
+#[test]
+fn what_format_version_3_stored_keeps_its_meaning() {
+    let mut listener = Listener::start(Scratch::new());
+    let table = "\n[package.metadata.judge.bin.a]\ntime-limit = 7\nmemory-limit = 64\n";
+    listener.write("Cargo.toml", &(listener.read("Cargo.toml") + table));
+    listener.write("src/bin/a.rs", "mine");
+    listener.write("samples/a/1.in", "1 2\n");
+    listener.write("samples/a/1.out", "2\n");
+    let origin = "[\"https://example.org/contests/1/tasks/A\",\"A. One\"]\n";
+    listener.write("samples/a/.origin", origin);
+    check(&listener, "a").expect(0, &["7 s, 64 MB) for A. One"]);
+    assert_eq!(listener.name_of(&of_contest("1", "B. Two")), "b");
+    assert_eq!(listener.name_of(&of_contest("1", "A. One")), "a");
+    assert_eq!(listener.name_of(&of_contest("2", "A. Three")), "c2_a");
+    check(&listener, "a").expect(0, &["7 s, 64 MB", "`c2_a`"]);
+
+    for folder in ["src/bin", "samples"] {
+        fs::remove_dir_all(listener.path(folder)).unwrap();
+    }
+    let line = listener.send(&of_contest("3", "A. Four"));
+    assert!(line.contains("not `a`, for which Cargo.toml has [package.metadata.judge.bin.a]"));
+    assert_eq!(listener.name_of(&of_contest("3", "B. Five")), "c3_b");
+    check(&listener, "c3_a").expect(0, &["1.5 s"]);
+    let new = Outcome::of(&mut installed_in(listener.path(""), &["new", "a"]));
+    new.expect(0, &["[package.metadata.judge.bin.a] in Cargo.toml applies"]);
+}
