@@ -1,6 +1,6 @@
 //! The entry point: a solution in, a checked bundle out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Error, Result};
@@ -10,6 +10,7 @@ use crate::attempts::{Attempt, Texts};
 use crate::cargo::{own_rustc, Solution};
 use crate::draft::Draft;
 use crate::options::Options;
+use crate::origins::Origins;
 use crate::rejection::Rejection;
 use crate::rustc::FILE_NAME;
 use crate::search::{Chosen, Search};
@@ -30,11 +31,23 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     /// Whether it was found to differ from Cargo's build. One of the warnings says how.
     pub differs: bool,
+    origins: Origins,
 }
 
 impl Bundle {
     /// The name by which the executable's panics and `dbg!` know the text.
     pub const FILE_NAME: &str = FILE_NAME;
+
+    /// The solution's own source files, without those of any library.
+    pub fn own_files(&self) -> impl Iterator<Item = &Path> {
+        self.origins.files()
+    }
+
+    /// The file and line of the solution that `line` of the source is, if it is the solution's.
+    /// The first line is 1.
+    pub fn origin_of(&self, line: usize) -> Option<(&Path, usize)> {
+        self.origins.of(line)
+    }
 }
 
 /// Makes the smallest bundle of `solution` that compiles and agrees with Cargo's build. If none
@@ -73,8 +86,10 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
             chosen.text.sizes(&draft.crates),
         ));
     }
+    let origins = Origins::new(&chosen.text, draft.own_files()?);
     Ok(Bundle {
         source,
+        origins,
         edition: chosen.edition,
         executable: chosen.executable.filter(|_| options.check),
         warnings: chosen.warnings,

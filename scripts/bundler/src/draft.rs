@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::{panic, thread};
 
 use anyhow::{Context, Result};
@@ -132,6 +133,12 @@ impl<'w> Draft<'w> {
             Ok(thinned.obstacle.is_none().then_some(thinned.text))
         })?;
         Ok(())
+    }
+
+    /// All that was read for the solution itself.
+    pub(crate) fn own_files(&self) -> Result<impl Iterator<Item = &PathBuf>> {
+        let notes = &self.loader.load(&self.crates, 0)?.notes;
+        Ok(notes.files.iter().map(|it| &it.path))
     }
 
     pub(crate) fn knows_calls(&self) -> bool {

@@ -50,6 +50,7 @@ mod load;
 mod memo;
 mod migrate;
 mod options;
+mod origins;
 mod process;
 mod prune;
 mod rejection;

@@ -8,7 +8,8 @@
 //! 3. `judge` runs a case once, and gives the verdict with all that the run left.
 //! 4. `report` says what happened, and never changes a verdict.
 //!
-//! No stage imports a later one. `intake` adds new problems; `files` and `terminal` serve all.
+//! No stage imports a later one. `intake` adds new problems, `watching` tells what a saved file
+//! means, and `files` and `terminal` serve all.
 
 mod cli;
 mod commands;
@@ -19,6 +20,8 @@ mod plan;
 mod prepare;
 mod report;
 mod terminal;
+#[cfg(feature = "watch")]
+mod watching;
 
 use std::process::ExitCode;
 
@@ -27,7 +30,7 @@ use commands::Status;
 
 fn main() -> ExitCode {
     let (cli, invocation) = Invocation::parse();
-    let status = commands::dispatch(&cli, invocation).unwrap_or_else(|error| {
+    let status = commands::dispatch(&cli, &invocation).unwrap_or_else(|error| {
         if !terminal::is_closed_output(&error) {
             report::error(&error);
         }

@@ -12,8 +12,10 @@ use super::settings::is_idle_in;
 use super::Cli;
 
 /// Each command, its usage, and an example.
-const HELP: [(&str, &str, &str); 4] = [
+const HELP: [(&str, &str, &str); 6] = [
     ("bundle", "[NAME]... [OPTIONS]", "a --stdout | pbcopy"),
+    ("run", "NAME [OPTIONS]", "a < input.txt"),
+    ("watch", "[NAME] [OPTIONS]", "--listen --on-pass pbcopy"),
     ("check", "[NAME]... [OPTIONS]", "a --command 'python3 a.py'"),
     (
         "stress",
@@ -23,6 +25,7 @@ const HELP: [(&str, &str, &str); 4] = [
     ("draw", "NAME < CASE.in > CASE.svg", "a < 1.in > 1.svg"),
 ];
 
+#[derive(Clone)]
 pub struct Invocation {
     /// Without one, the call starts with `cargo judge`.
     script: Option<PathBuf>,

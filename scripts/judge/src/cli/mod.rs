@@ -26,6 +26,9 @@ pub struct Cli {
     /// The tool's sources have changed and do not build, so it must not do its work
     #[arg(long, hide = true)]
     pub outdated: bool,
+    /// End when stdin does, which is a pipe from `watch`
+    #[arg(long, hide = true)]
+    pub tethered: bool,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -39,8 +42,13 @@ pub enum Command {
     Listen(ListenArgs),
     /// Write each solution as one file to submit, target/bundle/NAME.rs
     Bundle(BundleArgs),
+    /// Start a solution's bundle on this stdin and stdout, with no time limit
+    Run(RunArgs),
     /// Judge each solution's bundle, or another program, on the samples
     Check(CheckArgs),
+    /// Check a solution each time that it is saved
+    #[cfg(feature = "watch")]
+    Watch(WatchArgs),
     /// Judge a bundle, or another program, on generated cases
     Stress(StressArgs),
     /// Draw the case on standard input as SVG
@@ -54,7 +62,9 @@ impl Command {
     pub fn solutions(&self) -> &[String] {
         match self {
             Self::Bundle(BundleArgs { names, .. }) | Self::Check(CheckArgs { names, .. }) => names,
-            Self::Stress(StressArgs { name, .. }) => slice::from_ref(name),
+            Self::Run(RunArgs { name, .. }) | Self::Stress(StressArgs { name, .. }) => {
+                slice::from_ref(name)
+            }
             _ => &[],
         }
     }
@@ -105,6 +115,17 @@ pub struct BundleArgs {
 }
 
 #[derive(Args)]
+pub struct RunArgs {
+    /// A solution, as NAME, PACKAGE/NAME or a source file
+    pub name: String,
+    /// Compile with overflow checks and debug assertions
+    #[arg(long)]
+    pub debug: bool,
+    #[command(flatten)]
+    pub build: BuildArgs,
+}
+
+#[derive(Args)]
 pub struct CheckArgs {
     /// Solutions, as NAME, PACKAGE/NAME or a source file [default: all binaries]
     #[arg(value_name = "NAME")]
@@ -124,6 +145,24 @@ impl CheckArgs {
     pub fn is_particular(&self) -> bool {
         !self.names.is_empty() || self.samples.is_some()
     }
+}
+
+#[cfg(feature = "watch")]
+#[derive(Args)]
+#[command(mut_arg("names", |it| it
+    .action(clap::ArgAction::Set)
+    .num_args(1)
+    .help("A solution, as NAME, PACKAGE/NAME or a source file [default: whichever is saved]")
+))]
+pub struct WatchArgs {
+    /// Also add each problem that Competitive Companion sends
+    #[arg(long)]
+    pub listen: bool,
+    /// Listen here [default: the first free port of those that the extension tries]
+    #[arg(long, value_name = "N", requires = "listen")]
+    pub port: Option<u16>,
+    #[command(flatten)]
+    pub check: CheckArgs,
 }
 
 #[derive(Args)]

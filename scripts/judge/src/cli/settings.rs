@@ -8,7 +8,7 @@ use clap::{Parser, ValueEnum};
 /// In seconds, MB or KB. Anything larger is a mistake.
 const MAX_LIMIT: f64 = 1e6;
 
-const FOR_JUDGING: [&str; 8] = [
+const FOR_JUDGING: [&str; 9] = [
     "time-limit",
     "memory-limit",
     "compare",
@@ -17,6 +17,7 @@ const FOR_JUDGING: [&str; 8] = [
     "checker",
     "interactor",
     "protocol",
+    "no-answers",
 ];
 
 // Each key in a file is read as the flag of the same name, so this is the only list of them.
@@ -67,6 +68,13 @@ pub struct Settings {
     /// How a checker or an interactor is called, and how it answers [default: testlib]
     #[arg(long, value_name = "NAME")]
     pub protocol: Option<Protocol>,
+    /// The checker needs no answer, so an input alone is a case
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    pub no_answers: Option<bool>,
+    /// When a bundle passes all of its samples, give it to CMD on stdin, with $BUNDLE and $URL
+    #[arg(long, value_name = "CMD")]
+    pub on_pass: Option<CommandLine>,
     /// Make a stress case by `CMD SEED SIZE` [default: examples/NAME_generate.rs]
     #[arg(long, value_name = "CMD")]
     pub generator: Option<CommandLine>,
@@ -118,9 +126,11 @@ impl From<String> for CommandLine {
 /// Whether `command` accepts `flag` only because it is a setting.
 pub fn is_idle_in(command: &str, flag: &str) -> bool {
     match flag {
-        "template" => matches!(command, "bundle" | "check" | "stress"),
+        "template" => matches!(command, "bundle" | "run" | "check" | "stress"),
+        "on-pass" => !matches!(command, "check" | "watch"),
+        "memory-limit" if command == "run" => false, // It is the size of the stack.
         "generator" | "reference" => command != "stress",
-        _ => command == "bundle" && FOR_JUDGING.contains(&flag),
+        _ => matches!(command, "bundle" | "run") && FOR_JUDGING.contains(&flag),
     }
 }
 

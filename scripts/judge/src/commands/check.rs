@@ -2,6 +2,7 @@
 
 use anyhow::{bail, ensure, Result};
 
+use super::on_pass::hand_on;
 use super::{Call, Status};
 use crate::cli::CheckArgs;
 use crate::judge::Judge;
@@ -28,11 +29,12 @@ pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
         None => bail!("there is no case to judge"),
     }
 
+    let is_alone = plans.len() == 1 && status == Status::Passed;
     for (plan, prepared) in plans
         .iter()
         .zip(prepare_all(&call.project, &call.bundles, &plans))
     {
-        let judged = judge_all(call, plan, prepared, flags);
+        let judged = judge_all(call, plan, prepared, flags, is_alone);
         status = status.max(Status::of(&plan.build.problem, judged)?);
     }
     Ok(status)
@@ -43,12 +45,17 @@ fn judge_all(
     plan: &Plan<Samples>,
     prepared: Result<Prepared>,
     flags: &CheckArgs,
+    is_alone: bool,
 ) -> Result<Status> {
     let prepared = report::unless_rejected(prepared, &plan.build.problem, &call.invocation)?;
     let samples = &plan.cases;
+    let advice = match plan.method.checker() {
+        Some(it) if it.needs_answer => ", or use --no-answers to take any file as an input",
+        _ => "",
+    };
     ensure!(
         !samples.list.is_empty(),
-        "{}: add CASE.in and CASE.out there",
+        "{}: add CASE.in and CASE.out there{advice}",
         report::lack_of(samples)
     );
     let Some(prepared) = prepared else {
@@ -68,12 +75,13 @@ fn judge_all(
         tally.count(&sample.name, &judgement);
         reporter.sample(&sample.name, &judgement)?;
         if plan.method.needs_answer() && case.answer.is_none() {
-            status = Status::reporting(&sample.lack_of_answer());
+            status = Status::reporting(&sample.lack_of_answer(plan.method.checker().is_some()));
         }
     }
     reporter.summary(&tally)?;
-    if !tally.is_flawless() {
-        status = status.max(Status::Failed);
+    match tally.is_flawless() {
+        true => hand_on(&plan.build, &prepared, flags, is_alone)?,
+        false => status = status.max(Status::Failed),
     }
-    Ok(status)
+    terminal::print("\n").map(|()| status)
 }

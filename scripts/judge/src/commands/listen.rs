@@ -1,5 +1,6 @@
 //! The command `listen`.
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
@@ -21,6 +22,9 @@ pub fn listen(project: Project, flags: &ListenArgs) -> Result<Status> {
     }
     Ok(Status::Broken)
 }
+
+/// Its path, without links, and its text.
+pub type NewSource = (PathBuf, Vec<u8>);
 
 /// Adds the problems that arrive to the package around the caller.
 pub struct Inbox {
@@ -46,29 +50,41 @@ impl Inbox {
         Ok(Self { project, template })
     }
 
-    /// Only a closed stdout is an error.
-    pub fn receive(&mut self, task: Result<Task>) -> Result<()> {
-        match task.and_then(|task| self.add(&task)) {
-            Err(error) if !terminal::is_closed_output(&error) => report::error(&error),
-            result => result?,
-        }
-        Ok(())
+    /// Returns the source file, if one was written. Only a closed stdout is an error.
+    pub fn receive(&mut self, task: Result<Task>) -> Result<Option<NewSource>> {
+        task.and_then(|task| self.add(&task)).or_else(|error| {
+            if terminal::is_closed_output(&error) {
+                return Err(error);
+            }
+            report::error(&error);
+            Ok(None)
+        })
     }
 
-    fn add(&mut self, task: &Task) -> Result<()> {
+    fn add(&mut self, task: &Task) -> Result<Option<NewSource>> {
         if let Ok(project) = Project::open(self.project.workspace.root()) {
             self.project = project;
         }
         let title = one_line(&task.name);
         let failure = || format!("cannot add {title}");
         let scaffold = Scaffold::new(&self.project, self.template.clone()).with_context(failure)?;
-        let Receipt { name, news } = companion::file(&scaffold, task).with_context(failure)?;
+        let Receipt {
+            name,
+            news,
+            has_new_source,
+        } = companion::file(&scaffold, task).with_context(failure)?;
         let (source, news) = (scaffold.source(&name), news.join("; "));
+        // Before the line, on which the user may act at once.
+        let (unseen, text) = (scaffold.unseen(&[&name]), fs::read(&source));
         print(&format!(
             "{title} ({}, {news}): cargo judge check {name}\n",
             source.display()
         ))?;
-        terminal::warnings(&scaffold.unseen(&[&name]));
-        Ok(())
+        terminal::warnings(&unseen);
+        Ok(source
+            .canonicalize()
+            .ok()
+            .zip(text.ok())
+            .filter(|_| has_new_source))
     }
 }

@@ -6,9 +6,14 @@ mod draw;
 #[cfg(feature = "listen")]
 mod listen;
 mod new;
+mod on_pass;
+mod run;
 mod stress;
+#[cfg(feature = "watch")]
+mod watch;
 
 use std::path::{self, Path, PathBuf};
+use std::{io, process, thread};
 
 use anyhow::{ensure, Error, Result};
 use bundler::Rejection;
@@ -36,14 +41,24 @@ struct Call {
     invocation: Invocation,
 }
 
-pub fn dispatch(cli: &Cli, invocation: Invocation) -> Result<Status> {
+pub fn dispatch(cli: &Cli, invocation: &Invocation) -> Result<Status> {
+    invocation.warnings().for_each(|it| terminal::warning(&it));
+    if cli.tethered {
+        thread::spawn(|| {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            process::exit(Status::Broken as i32);
+        });
+    }
     let call = || Call::open(cli, invocation);
     match &cli.command {
         Command::New(flags) => new::new(&open_project(cli)?, flags),
         #[cfg(feature = "listen")]
         Command::Listen(flags) => listen::listen(open_project(cli)?, flags),
         Command::Bundle(flags) => bundle::bundle(&call()?, flags),
+        Command::Run(flags) => run::run(&call()?, flags),
         Command::Check(flags) => check::check(&call()?, flags),
+        #[cfg(feature = "watch")]
+        Command::Watch(flags) => watch::watch(open_project(cli)?, invocation, flags),
         Command::Stress(flags) => stress::stress(&call()?, flags),
         Command::Draw(flags) => draw::draw(&call()?, flags),
         Command::Supervise { within } => judge::supervise(within).map(|()| Status::Passed),
@@ -68,8 +83,7 @@ fn starting_folder(cli: &Cli) -> Result<PathBuf> {
 impl Call {
     /// The bundles of the solutions that are named go first of all, so that whatever fails or is
     /// interrupted, no old file is left to be submitted.
-    fn open(cli: &Cli, invocation: Invocation) -> Result<Self> {
-        invocation.warnings().for_each(|it| terminal::warning(&it));
+    fn open(cli: &Cli, invocation: &Invocation) -> Result<Self> {
         let project = open_project(cli);
         let bundles = match &project {
             Ok(project) => Some(BundleFolder::at(project.workspace.root())),
@@ -90,7 +104,7 @@ impl Call {
         Ok(Self {
             project: project?,
             bundles: bundles.expect("a project has one"),
-            invocation,
+            invocation: invocation.clone(),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::cli::StressArgs;
 use crate::judge::{CaseKey, Judge, Judgement, StressTest};
 use crate::plan::{Generation, Plan};
 use crate::prepare::{build_helper, prepare_all};
-use crate::report::{self, Reporter};
+use crate::report::{self, Reporter, Tally};
 use crate::terminal::{self, print, Progress};
 
 /// The further cases among which a shorter failure is looked for.
@@ -45,6 +45,7 @@ fn judge_all(
 ) -> Result<Status> {
     reporter.opening()?;
     let (name, cases, seed) = (reporter.label(), flags.cases, flags.seed);
+    let mut tally = Tally::default();
     for (number, key) in (1..).zip(CaseKey::series(seed, 0, cases, flags.max_size)) {
         let position = format!("{name}: case {number} of {cases}");
         let progress = Progress::start(&position);
@@ -54,16 +55,14 @@ fn judge_all(
         let judgement = judgement.or_else(|error| reporter.unjudged(key, &case).and(Err(error)));
         let judgement = judgement.with_context(|| format!("on {key}"))?;
         reporter.doubt_about(&judgement);
+        tally.count(&key.to_string(), &judgement);
         if judgement.verdict.is_failure() {
             print(&format!("{position} failed\n"))?;
             let (key, judgement) = shrink(&mut test, (key, judgement), flags);
             return reporter.failure(key, &judgement).map(|()| Status::Failed);
         }
     }
-    print(&format!(
-        "{name}: {cases} of {cases} passed (seed {seed})\n"
-    ))
-    .map(|()| Status::Passed)
+    reporter.success(&tally, seed).map(|()| Status::Passed)
 }
 
 /// The shortest of `first` and the failures among further cases of its size and smaller.

@@ -1,52 +1,116 @@
 //! An output against the answer.
 
+use std::{iter, mem};
+
 use super::{Mistake, Verdict};
 use crate::plan::{Comparison, Strictness};
 
-/// The first line or token that differs; `None` on a side whose text has ended.
+/// The tolerances that statements commonly allow.
+const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
+
+/// The first line or token that differs.
 #[derive(Debug, PartialEq)]
 pub struct Mismatch {
-    pub strictness: Strictness,
-    pub number: usize,
-    pub expected: Option<Vec<u8>>,
-    pub actual: Option<Vec<u8>>,
+    pub comparison: Comparison,
+    pub expected: Spot,
+    pub actual: Spot,
+    /// A slightly more lenient comparison that accepts the output.
+    pub passes_by: Option<Comparison>,
 }
+
+/// Where in a text a difference starts.
+#[derive(Debug, PartialEq)]
+pub struct Spot {
+    /// The first is 1.
+    pub line: usize,
+    /// In bytes from the start of the line.
+    pub column: usize,
+    /// The whole line, unless the text has ended.
+    pub text: Option<Vec<u8>>,
+}
+
+/// A line or a token, and where it is.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    text: &'a [u8],
+    line: usize,
+    column: usize,
+}
+
+/// `None` on a side whose text has ended.
+type Pair<'a> = [Option<Unit<'a>>; 2];
 
 pub fn verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> Verdict {
-    let Some(mismatch) = mismatch(comparison, answer, output) else {
+    let Some([expected, actual]) = first_difference(comparison, answer, output) else {
         return Verdict::Accepted;
     };
-    let by_tokens = Comparison {
-        strictness: Strictness::Tokens,
-        ..comparison
+    let shared = match (comparison.strictness, expected.zip(actual)) {
+        (Strictness::Lines, Some((expected, actual))) => iter::zip(expected.text, actual.text)
+            .take_while(|&(left, right)| matches(comparison, (&[*left], &[*right])))
+            .count(),
+        _ => 0,
     };
-    let is_only_spacing = self::mismatch(by_tokens, answer, output).is_none();
-    Verdict::WrongAnswer(Mistake::Differs {
-        mismatch,
-        is_only_spacing,
-    })
+    Verdict::WrongAnswer(Mistake::Differs(Box::new(Mismatch {
+        comparison,
+        expected: spot(answer, [expected, actual], shared),
+        actual: spot(output, [actual, expected], shared),
+        passes_by: lenient_one(comparison, answer, output),
+    })))
 }
 
-fn mismatch(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<Mismatch> {
-    let strictness = comparison.strictness;
-    let (mut expected, mut actual) = match strictness {
-        Strictness::Lines => (significant_lines(answer), significant_lines(output)),
-        _ => (tokens(answer), tokens(output)),
+fn spot(text: &[u8], [own, other]: Pair, shared: usize) -> Spot {
+    let lines = || significant_lines(text);
+    let (line, column) = match (own, lines().last()) {
+        (Some(unit), _) => (unit.line, unit.column + shared),
+        // The other text goes on in the same line.
+        (None, Some(last)) if other.is_some_and(|it| it.column > 0) => {
+            (lines().count(), last.len())
+        }
+        (None, _) => (lines().count() + 1, 0),
     };
-    let pairs = (1..).map(|number| (number, expected.next(), actual.next()));
-    let (number, expected, actual) = pairs
-        .take_while(|(_, expected, actual)| expected.is_some() || actual.is_some())
-        .find(|&(_, expected, actual)| {
-            !expected
-                .zip(actual)
-                .is_some_and(|pair| matches(comparison, pair))
-        })?;
-    Some(Mismatch {
+    let text = lines().nth(line - 1).map(Vec::from);
+    Spot { line, column, text }
+}
+
+fn lenient_one(strict: Comparison, answer: &[u8], output: &[u8]) -> Option<Comparison> {
+    let strictness = match strict.strictness {
+        Strictness::Lines => Strictness::Tokens,
+        other => other,
+    };
+    let by_tokens = Comparison {
         strictness,
-        number,
-        expected: expected.map(Vec::from),
-        actual: actual.map(Vec::from),
-    })
+        ..strict
+    };
+    let ignoring_case = |it| Comparison {
+        ignores_case: true,
+        ..it
+    };
+    let mut candidates = vec![by_tokens, ignoring_case(strict), ignoring_case(by_tokens)];
+    // A large integer that is off by one is within any relative error, and still wrong.
+    let tokens = first_difference(by_tokens, answer, output).unwrap_or_default();
+    if tokens.iter().flatten().any(|it| it.text.contains(&b'.')) {
+        let within = USUAL_TOLERANCES.map(Strictness::TokensWithin);
+        candidates.extend(within.map(|strictness| Comparison {
+            strictness,
+            ..strict
+        }));
+    }
+    (candidates.into_iter()).find(|&it| first_difference(it, answer, output).is_none())
+}
+
+fn first_difference<'a>(
+    comparison: Comparison,
+    answer: &'a [u8],
+    output: &'a [u8],
+) -> Option<Pair<'a>> {
+    let [mut expected, mut actual] = [answer, output].map(|it| units(comparison.strictness, it));
+    loop {
+        match [expected.next(), actual.next()] {
+            [None, None] => return None,
+            [Some(left), Some(right)] if matches(comparison, (left.text, right.text)) => {}
+            pair => return Some(pair),
+        }
+    }
 }
 
 fn matches(comparison: Comparison, (expected, actual): (&[u8], &[u8])) -> bool {
@@ -70,16 +134,23 @@ fn number_in(token: &[u8]) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
-type Pieces<'a> = Box<dyn Iterator<Item = &'a [u8]> + 'a>;
-
 /// White space is that of C's `isspace`, as on the judges.
-fn tokens(text: &[u8]) -> Pieces<'_> {
-    let pieces = text.split(|&byte| byte.is_ascii_whitespace() || byte == b'\x0b');
-    Box::new(pieces.filter(|piece| !piece.is_empty()))
+fn units(strictness: Strictness, text: &[u8]) -> impl Iterator<Item = Unit<'_>> {
+    let by_tokens = strictness != Strictness::Lines;
+    let separates = move |byte: &u8| by_tokens && (byte.is_ascii_whitespace() || *byte == b'\x0b');
+    let units = (1..)
+        .zip(significant_lines(text))
+        .flat_map(move |(line, whole)| {
+            whole.split(separates).scan(0, move |next, text| {
+                let column = mem::replace(next, *next + text.len() + 1);
+                Some(Unit { text, line, column })
+            })
+        });
+    units.filter(move |unit| !by_tokens || !unit.text.is_empty())
 }
 
 /// The lines, ended in any style, without blanks at their ends or blank lines at the end.
-fn significant_lines(text: &[u8]) -> Pieces<'_> {
+pub fn significant_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let text = without_trailing(b" \t\r\n", text);
     let lines = text
         .split_inclusive(|&byte| byte == b'\n')
@@ -90,7 +161,7 @@ fn significant_lines(text: &[u8]) -> Pieces<'_> {
                 .unwrap_or(line);
             line.split(|&byte| byte == b'\r')
         });
-    Box::new(lines.map(|line| without_trailing(b" \t", line)))
+    lines.map(|line| without_trailing(b" \t", line))
 }
 
 fn without_trailing<'a>(unwanted: &[u8], text: &'a [u8]) -> &'a [u8] {
@@ -107,7 +178,10 @@ mod tests {
             strictness: Strictness::Lines,
             ignores_case: false,
         };
-        mismatch(exact, b"1 2\n\n3\n", actual.as_bytes()).map(|it| it.number)
+        match verdict(exact, b"1 2\n\n3\n", actual.as_bytes()) {
+            Verdict::WrongAnswer(Mistake::Differs(it)) => Some(it.actual.line),
+            _ => None,
+        }
     }
 
     #[test]

@@ -9,8 +9,10 @@ mod verdict;
 
 use anyhow::Result;
 
-pub use compare::Mismatch;
-pub use run::{hard_stack_limit, supervise, Dialogue, Run, Speaker, Stderr, KEPT_BYTES};
+pub use compare::{significant_lines, Mismatch, Spot};
+#[cfg(feature = "watch")]
+pub use run::this_tool;
+pub use run::{hard_stack_limit, set_stack, supervise, Dialogue, Run, Speaker, Stderr, KEPT_BYTES};
 pub use stress::{CaseKey, StressTest};
 pub use verdict::{Broken, Judgement, Mistake, Verdict};
 
@@ -48,12 +50,17 @@ impl<'a> Judge<'a> {
             }
             _ => fault.unwrap_or(Verdict::Accepted),
         };
-        let verdict = match verdict {
+        let (verdict, checkers_words) = match verdict {
             Verdict::Accepted => self.judge_output(case, &run.stdout)?,
-            other => other,
+            other => (other, Vec::new()),
         };
         let case = case.clone();
-        Ok(Judgement { case, verdict, run })
+        Ok(Judgement {
+            case,
+            verdict,
+            run,
+            checkers_words,
+        })
     }
 
     /// What `program` says when it runs `case` with a backtrace, for which it gets time and memory.
@@ -76,7 +83,7 @@ impl<'a> Judge<'a> {
             return self.runner.run(&job, case.input.as_bytes());
         };
         let files = ValidatorFiles::empty_in(&self.runner.folder)?;
-        job.interactor = Some(files.call(interactor, case, b"")?);
+        job.interactor = Some(files.call(interactor, case, None)?);
         let mut run = self.runner.run(&job, b"")?;
         run.stdout = files.output();
         if let Some(dialogue) = &mut run.dialogue {
@@ -85,16 +92,18 @@ impl<'a> Judge<'a> {
         Ok(run)
     }
 
-    fn judge_output(&mut self, case: &Case, output: &[u8]) -> Result<Verdict> {
+    /// The verdict, and all that a checker said.
+    fn judge_output(&mut self, case: &Case, output: &[u8]) -> Result<(Verdict, Vec<u8>)> {
         let method = &self.prepared.method;
-        match (method, method.checker(), &case.answer) {
-            (.., None) if method.needs_answer() => Ok(Verdict::NoAnswer),
-            (_, Some(checker), _) => self.ask_checker(checker, case, output),
+        let verdict = match (method, method.checker(), &case.answer) {
+            (.., None) if method.needs_answer() => Verdict::NoAnswer,
+            (_, Some(checker), _) => return self.ask_checker(checker, case, output),
             (&Method::Compare(comparison), _, Some(answer)) => {
-                Ok(compare::verdict(comparison, answer.as_bytes(), output))
+                compare::verdict(comparison, answer.as_bytes(), output)
             }
-            _ => Ok(Verdict::Accepted),
-        }
+            _ => Verdict::Accepted,
+        };
+        Ok((verdict, Vec::new()))
     }
 
     fn ask_checker(
@@ -102,13 +111,13 @@ impl<'a> Judge<'a> {
         checker: &Validator<Program>,
         case: &Case,
         output: &[u8],
-    ) -> Result<Verdict> {
+    ) -> Result<(Verdict, Vec<u8>)> {
         let limits = Limits {
             seconds: self.limits.seconds + EXTRA_SECONDS,
             ..Limits::HELPER
         };
         let files = ValidatorFiles::empty_in(&self.runner.folder)?;
-        let job = Job::new(files.call(checker, case, output)?, limits);
+        let job = Job::new(files.call(checker, case, Some(output))?, limits);
         let stdin = if checker.protocol == Protocol::Kattis {
             output
         } else {
@@ -116,11 +125,7 @@ impl<'a> Judge<'a> {
         };
         let run = self.runner.run(&job, stdin)?;
         let said = [run.stdout, run.stderr.end, files.message()].concat();
-        Ok(opinion(
-            HelperRole::Checker,
-            checker.protocol,
-            &run.usage,
-            &said,
-        )?)
+        let verdict = opinion(HelperRole::Checker, checker.protocol, &run.usage, &said)?;
+        Ok((verdict, said))
     }
 }

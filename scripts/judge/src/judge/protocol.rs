@@ -24,17 +24,19 @@ impl ValidatorFiles {
     }
 
     /// With `input output [answer]` for testlib, and with `input answer feedback/` for Kattis.
+    /// A checker, which has an `output` to judge, always gets a file for the answer.
     pub fn call(
         &self,
         validator: &Validator<Program>,
         case: &Case,
-        output: &[u8],
+        output: Option<&[u8]>,
     ) -> Result<Program> {
         let answer = case.answer.as_ref().map(String::as_bytes);
+        let answer = answer.or(output.map(|_| &b""[..]));
         let mut arguments = vec![self.put("input", case.input.as_bytes())?];
         match validator.protocol {
             Protocol::Testlib => {
-                arguments.push(self.put("output", output)?);
+                arguments.push(self.put("output", output.unwrap_or_default())?);
                 arguments.extend(answer.map(|it| self.put("answer", it)).transpose()?);
             }
             Protocol::Kattis => {

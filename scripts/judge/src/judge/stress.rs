@@ -32,11 +32,14 @@ impl StressTest<'_> {
         Ok(Case { input, answer })
     }
 
-    /// Gives the case its answer first. A checker always gets a file for that.
+    /// Gives the case its answer first. For a checker that needs one, it may be empty.
     pub fn judge(&mut self, case: &mut Case) -> Result<Judgement> {
         case.answer = match self.reference.clone() {
             Some(it) => Some(self.output_of(HelperRole::Reference, it, &case.input)?),
-            None => self.judge.prepared.method.checker().map(|_| String::new()),
+            None => {
+                let checker = self.judge.prepared.method.checker();
+                checker.filter(|it| it.needs_answer).map(|_| String::new())
+            }
         };
         self.judge.judge(case)
     }

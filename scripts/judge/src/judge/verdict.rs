@@ -22,11 +22,7 @@ pub enum Verdict {
 
 #[derive(Debug, PartialEq)]
 pub enum Mistake {
-    Differs {
-        mismatch: Mismatch,
-        /// A comparison of tokens would accept the output.
-        is_only_spacing: bool,
-    },
+    Differs(Box<Mismatch>),
     /// By the checker or the interactor.
     Reported {
         role: HelperRole,
@@ -39,6 +35,8 @@ pub struct Judgement {
     pub case: Case,
     pub verdict: Verdict,
     pub run: Run,
+    /// All that the checker said, if one was asked.
+    pub checkers_words: Vec<u8>,
 }
 
 /// The error for a helper that did not do its work.

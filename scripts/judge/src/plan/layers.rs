@@ -114,6 +114,8 @@ fn overridden(outer: Settings, inner: Settings) -> Settings {
         checker: inner.checker.or(outer.checker.filter(|_| !has_way)),
         interactor: inner.interactor.or(outer.interactor.filter(|_| !has_way)),
         protocol: inner.protocol.or(outer.protocol),
+        no_answers: inner.no_answers.or(outer.no_answers),
+        on_pass: inner.on_pass.or(outer.on_pass),
         generator: inner.generator.or(outer.generator),
         reference: inner.reference.or(outer.reference),
         template: inner.template.or(outer.template),
@@ -132,9 +134,10 @@ fn in_file(table: &Value, file: &Path) -> Result<Settings> {
         interactor,
         generator,
         reference,
+        on_pass,
         ..
     } = &mut settings;
-    for command in [checker, interactor, generator, reference]
+    for command in [checker, interactor, generator, reference, on_pass]
         .into_iter()
         .flatten()
     {

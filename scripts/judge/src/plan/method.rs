@@ -20,6 +20,8 @@ pub enum Method<H> {
 pub struct Validator<H> {
     pub helper: H,
     pub protocol: Protocol,
+    /// Only a checker can.
+    pub needs_answer: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +43,12 @@ impl<'a> Method<Helper<'a>> {
         let protocol = settings.protocol.unwrap_or_default();
         let validator = |role, setting| {
             let helper = Helper::of(project, role, setting)?;
-            anyhow::Ok(helper.map(|helper| Validator { helper, protocol }))
+            let needs_answer = role == HelperRole::Checker && settings.no_answers != Some(true);
+            anyhow::Ok(helper.map(|helper| Validator {
+                helper,
+                protocol,
+                needs_answer,
+            }))
         };
         let checker = validator(HelperRole::Checker, &settings.checker)?;
         let interactor = validator(HelperRole::Interactor, &settings.interactor)?;
@@ -77,6 +84,9 @@ impl<'a> Method<Helper<'a>> {
             }) => Some(format!(
                 "a tolerance of {error} accepts almost any number: is a minus missing, as in 1e-6?"
             )),
+            Self::Compare(_) if flags.no_answers == Some(true) => {
+                Some("--no-answers has no effect without a checker".to_owned())
+            }
             Self::Compare(_) => (flags.protocol)
                 .map(|_| "--protocol has no effect without a checker or an interactor".to_owned()),
             _ => (flags.ignore_case == Some(true))
@@ -87,7 +97,7 @@ impl<'a> Method<Helper<'a>> {
 
 impl<H> Method<H> {
     pub fn needs_answer(&self) -> bool {
-        !matches!(self, Self::Interactor { checker: None, .. })
+        matches!(self, Self::Compare(_)) || self.checker().is_some_and(|it| it.needs_answer)
     }
 
     pub fn checker(&self) -> Option<&Validator<H>> {
@@ -99,11 +109,12 @@ impl<H> Method<H> {
     }
 
     pub fn try_map<T>(&self, make: impl Fn(&H) -> Result<T>) -> Result<Method<T>> {
-        let make = |&Validator {
-                        ref helper,
-                        protocol,
-                    }: &Validator<H>| {
-            make(helper).map(|helper| Validator { helper, protocol })
+        let make = |it: &Validator<H>| {
+            anyhow::Ok(Validator {
+                helper: make(&it.helper)?,
+                protocol: it.protocol,
+                needs_answer: it.needs_answer,
+            })
         };
         Ok(match self {
             Self::Compare(comparison) => Method::Compare(*comparison),

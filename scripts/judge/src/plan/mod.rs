@@ -26,7 +26,7 @@ pub use places::{later_namesake, Places};
 pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE};
 pub use samples::{Case, Sample, Samples};
 
-use crate::cli::{BuildArgs, CheckArgs, JudgingArgs, Settings, StressArgs};
+use crate::cli::{BuildArgs, CheckArgs, CommandLine, JudgingArgs, Settings, StressArgs};
 use crate::files::shortened;
 use samples::Suite;
 
@@ -64,6 +64,11 @@ impl<'a> BuildPlan<'a> {
         Ok(Self::with(project, problem, layers.folded(), flags))
     }
 
+    /// An empty command overrides another with none.
+    pub fn on_pass(&self) -> Option<&CommandLine> {
+        (self.settings.on_pass.as_ref()).filter(|it| !it.text.trim().is_empty())
+    }
+
     fn with(
         project: &Project,
         problem: &Problem<'a>,
@@ -83,9 +88,12 @@ impl<'a> BuildPlan<'a> {
             options.source_limit = (kilobytes * 1024.0) as usize;
         }
         let package = problem.solution().map(|it| it.package);
+        let mut page = Places::of(project, problem).page();
+        let compete_url = problem.solution().and_then(names::compete_url);
+        page.url = page.url.or(compete_url.map(str::to_owned));
         Self {
             problem: problem.clone(),
-            page: Places::of(project, problem).page(),
+            page,
             options,
             limits: Limits {
                 seconds: settings.time_limit.unwrap_or(2.0),
@@ -180,6 +188,11 @@ impl<'a> Plan<'a, Samples> {
             }
         };
         samples.list.append(&mut plan.cases);
+        let takes_inputs =
+            plan.build.settings.no_answers == Some(true) && !plan.method.needs_answer();
+        if takes_inputs && samples.list.is_empty() && given_suite.is_none() {
+            samples = samples.or_every_file()?;
+        }
         samples.select(flags.case.as_deref())?;
         if let Some(case) = flags.case.as_ref().filter(|_| flags.is_particular()) {
             ensure!(

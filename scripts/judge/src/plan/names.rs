@@ -101,7 +101,13 @@ pub fn alias_of<'a>(solution: Solution<'a>) -> Option<&'a str> {
     Some(entry["alias"].as_str().unwrap_or(key)).filter(|&it| it != solution.name())
 }
 
-/// It is `NAME = { alias = ALIAS }`, or in older manifests `ALIAS = { name = NAME }`.
+/// The address that cargo-compete has for the solution's problem.
+pub fn compete_url<'a>(solution: Solution<'a>) -> Option<&'a str> {
+    let problem = &compete_entry(solution)?.1["problem"];
+    problem.as_str().or(problem["url"].as_str())
+}
+
+/// An entry is `NAME = { alias = ALIAS }`, or in older manifests `ALIAS = { name = NAME }`.
 fn compete_entry<'a>(solution: Solution<'a>) -> Option<(&'a String, &'a Value)> {
     let kind = if solution.is_example() {
         "example"

@@ -18,6 +18,7 @@ const ORIGIN_FILE: &str = ".origin";
 pub struct Page {
     pub title: Option<String>,
     pub url: Option<String>,
+    #[cfg_attr(not(feature = "listen"), expect(dead_code))]
     pub contest: Option<String>,
     /// 1 for the first contest that came to the package, 2 for the next, and 0 if unknown.
     pub arrival: u32,

@@ -98,6 +98,16 @@ impl Places {
         })
     }
 
+    /// Whether a change at `path`, which has no link in it, can change the samples or settings.
+    #[cfg(feature = "watch")]
+    pub fn covers(&self, path: &Path) -> bool {
+        // The files of a suite's `extend` are in a folder of its name.
+        let beside = self.suite.as_ref().map(|it| it.with_extension(""));
+        let folders = self.homes.iter().chain(&self.named).chain(&self.unnamed);
+        let mut places = folders.chain(&self.suite).chain(&beside);
+        places.any(|it| path.starts_with(it.canonicalize().as_ref().unwrap_or(it)))
+    }
+
     /// A warning if `folder` has a `judge.toml` that is not the problem's own.
     pub fn foreign_settings_in(&self, folder: &Path) -> Option<String> {
         let (file, real) = (folder.join(PROBLEM_FILE), folder.canonicalize().ok());

@@ -3,50 +3,70 @@
 use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
-use super::excerpt::{aligned_lines, lines, visible, Detail};
-use crate::judge::{
-    hard_stack_limit, Dialogue, Judgement, Mismatch, Mistake, Run, Speaker, Verdict,
-};
-use crate::plan::{megabytes, HelperRole, Limits, Strictness};
+use super::excerpt::{lines, one_line, visible, Detail};
+use super::mismatch;
+use crate::judge::{hard_stack_limit, Dialogue, Judgement, Mistake, Run, Speaker, Verdict};
+use crate::plan::{megabytes, HelperRole, Limits};
 use crate::terminal::coloured;
 
 /// From this many exchanges on, passing them on takes a time that shows.
 const LONG_DIALOGUE: u64 = 1000;
 
 /// Name, verdict, time and memory, with the name padded to `width`.
-pub fn line(name: &str, width: usize, Judgement { verdict, run, .. }: &Judgement) -> String {
-    let code = coloured(
-        &format!("{:3}", verdict.code()),
-        *verdict == Verdict::Accepted,
-    );
-    let (time, memory) = (
-        milliseconds(run.usage.wall_time),
-        megabytes(run.usage.peak_bytes),
-    );
-    format!(
-        "{:width$}  {code}  {time:>9}  {memory:6.1} MB\n",
-        visible(name.as_bytes())
-    )
+pub fn line(name: &str, width: usize, judgement: &Judgement) -> String {
+    let (name, usage) = (visible(name.as_bytes()), &judgement.run.usage);
+    let is_accepted = judgement.verdict == Verdict::Accepted;
+    let code = coloured(&format!("{:3}", judgement.verdict.code()), is_accepted);
+    let (time, memory) = (milliseconds(usage.wall_time), megabytes(usage.peak_bytes));
+    let remark = last_words(judgement)
+        .filter(|_| is_accepted)
+        .unwrap_or_default();
+    format!("{name:width$}  {code}  {time:>9}  {memory:6.1} MB{remark}\n")
+}
+
+/// The last line of the checker, or else of the interactor. It may be a score.
+fn last_words(judgement: &Judgement) -> Option<String> {
+    let interactors = judgement.run.dialogue.iter().map(|it| &it.stderr);
+    let said = interactors.chain([&judgement.checkers_words]);
+    let last = said
+        .flat_map(|it| lines(it))
+        .map(<[u8]>::trim_ascii)
+        .rfind(|it| !it.is_empty())?;
+    Some(format!("  {}", one_line(&String::from_utf8_lossy(last))))
 }
 
 pub fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
-/// The input, and where it helps, the output and the answer.
-pub fn texts(Judgement { case, verdict, run }: &Judgement, detail: Detail) -> String {
-    let mut text = detail.block("input", case.input.as_bytes());
-    if detail == Detail::Whole || matches!(verdict, Verdict::WrongAnswer(_) | Verdict::NoAnswer) {
-        match run.dialogue {
-            None => text += &detail.block("output", &run.stdout),
-            Some(_) if run.stdout.is_empty() => {}
-            Some(_) => text += &detail.block("the interactor's output file", &run.stdout),
+/// The part of the output that tells most about the verdict.
+pub fn output(heading: &str, Judgement { verdict, run, .. }: &Judgement, detail: Detail) -> String {
+    match verdict {
+        _ if run.dialogue.is_some() && run.stdout.is_empty() => String::new(),
+        _ if run.dialogue.is_some() => detail.block("the interactor's output file", &run.stdout),
+        Verdict::WrongAnswer(Mistake::Differs(it)) => {
+            detail.block_around(heading, &run.stdout, it.actual.line)
         }
+        Verdict::Accepted | Verdict::WrongAnswer(_) | Verdict::NoAnswer => {
+            detail.block(heading, &run.stdout)
+        }
+        _ => detail.last_block(&format!("end of the {heading}"), &run.stdout),
     }
-    if let Some(answer) = case.answer.as_ref().filter(|_| detail == Detail::Whole) {
-        text += &detail.block("answer", answer.as_bytes());
+}
+
+/// The answer, around any difference.
+pub fn answer(
+    heading: &str,
+    Judgement { case, verdict, .. }: &Judgement,
+    detail: Detail,
+) -> String {
+    match (&case.answer, verdict) {
+        (Some(answer), Verdict::WrongAnswer(Mistake::Differs(it))) => {
+            detail.block_around(heading, answer.as_bytes(), it.expected.line)
+        }
+        (Some(answer), _) => detail.block(heading, answer.as_bytes()),
+        (None, _) => String::new(),
     }
-    text
 }
 
 /// The reason for a verdict, and the end of any dialogue.
@@ -101,28 +121,7 @@ fn too_slow(run: &Run, limits: Limits) -> String {
 
 fn mistake(mistake: &Mistake, detail: Detail) -> String {
     match mistake {
-        Mistake::Differs {
-            mismatch,
-            is_only_spacing,
-        } => {
-            let Mismatch {
-                strictness,
-                number,
-                expected,
-                actual,
-            } = mismatch;
-            let unit = if *strictness == Strictness::Lines {
-                "line"
-            } else {
-                "token"
-            };
-            let lines = aligned_lines(expected.as_deref(), actual.as_deref());
-            let hint = "  only white space differs: with `--compare tokens` this would pass\n";
-            format!(
-                "  first difference, {unit} {number}:\n{lines}{}",
-                if *is_only_spacing { hint } else { "" }
-            )
-        }
+        Mistake::Differs(it) => mismatch::explain(it),
         Mistake::Reported { role, text } => {
             detail.block(&format!("the {role} rejected it, and printed"), text)
         }

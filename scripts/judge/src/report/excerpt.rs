@@ -1,13 +1,15 @@
 //! Other people's bytes as short, harmless text.
 
-use crate::judge::KEPT_BYTES;
+use crate::judge::{significant_lines, KEPT_BYTES};
+
+pub const CUT: &str = "(cut; --verbose or -v shows more)";
 
 const MAX_NAMES: usize = 8;
 const MAX_LINES: usize = 24;
 const MAX_LAST_LINES: usize = 12;
 const MAX_LINE_BYTES: usize = 160;
-/// What is shown of the part that two differing lines share.
-const CONTEXT_BYTES: usize = 60;
+/// Of a long text, this many lines are shown on each side of a difference.
+const CONTEXT_LINES: usize = 3;
 
 /// How much of a text is shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +69,18 @@ impl Detail {
         indented(&noting_cut(heading, text, MAX_LINES), &shown)
     }
 
+    /// A short `text` whole, or else the lines around the one of this `number`.
+    pub fn block_around(self, heading: &str, text: &[u8], number: usize) -> String {
+        if self == Self::Whole || lines(text).count() <= MAX_LINES {
+            return self.block(heading, text);
+        }
+        let numbered = (1..=number + CONTEXT_LINES).zip(significant_lines(text));
+        let near = numbered.filter(|(at, _)| at + CONTEXT_LINES >= number);
+        let width = (number + CONTEXT_LINES).to_string().len();
+        let shown = near.map(|(at, line)| format!("{at:width$} | {}", clipped(line)));
+        indented(&format!("{heading} {CUT}"), &Vec::from_iter(shown))
+    }
+
     /// The ends of the last lines of `text` under a heading.
     pub fn last_block(self, heading: &str, text: &[u8]) -> String {
         if self == Self::Whole {
@@ -96,39 +110,14 @@ fn whole(heading: &str, text: &[u8], part: &[u8]) -> String {
 
 fn noting_cut(heading: &str, text: &[u8], max_lines: usize) -> String {
     let mut lines = lines(text).enumerate();
-    match lines.any(|(index, line)| index == max_lines || line.len() > MAX_LINE_BYTES) {
-        true => format!("{heading} (cut; --verbose shows more)"),
+    match lines.any(|(index, line)| index == max_lines || is_too_long(line)) {
+        true => format!("{heading} {CUT}"),
         false => heading.to_owned(),
     }
 }
 
-/// Two lines, one above the other, around their first difference.
-pub fn aligned_lines(expected: Option<&[u8]>, actual: Option<&[u8]>) -> String {
-    let (left, right) = (expected.unwrap_or_default(), actual.unwrap_or_default());
-    let shared = left
-        .iter()
-        .zip(right)
-        .take_while(|(left, right)| left == right)
-        .count();
-    let start = shared.saturating_sub(CONTEXT_BYTES);
-    let show = |line: Option<&[u8]>| match line {
-        None => "(end of output)".to_owned(),
-        Some([]) => "(empty line)".to_owned(),
-        Some(line) => from_offset(line, start).replace(' ', "·"),
-    };
-    let mut text = format!(
-        "    expected: {}\n    actual:   {}\n",
-        show(expected),
-        show(actual)
-    );
-    // Only for ASCII is the width on the screen certain.
-    if shared > 0 && left[start..shared].is_ascii() {
-        text += &format!(
-            "              {}^\n",
-            " ".repeat(from_offset(&left[..shared], start).len())
-        );
-    }
-    text
+pub fn is_too_long(line: &[u8]) -> bool {
+    line.len() > MAX_LINE_BYTES
 }
 
 pub fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
@@ -150,7 +139,7 @@ fn clipped(line: &[u8]) -> String {
     }
 }
 
-fn from_offset(line: &[u8], offset: usize) -> String {
+pub fn from_offset(line: &[u8], offset: usize) -> String {
     match offset {
         0 => clipped(line),
         _ => format!("...{}", clipped(&line[character_start(line, offset)..])),

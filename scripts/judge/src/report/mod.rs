@@ -2,6 +2,8 @@
 
 mod cases;
 mod excerpt;
+mod mismatch;
+mod positions;
 mod samples;
 mod stderr;
 mod stress;
@@ -11,6 +13,7 @@ use anyhow::{Error, Result};
 use bundler::Rejection;
 
 pub use excerpt::one_line;
+pub use positions::with_real_positions;
 pub use samples::lack_of;
 pub use tally::Tally;
 
@@ -61,7 +64,8 @@ impl<Cases> Reporter<'_, Cases> {
 
     /// An interactor that writes a file leaves the last word to a checker.
     pub fn doubt_about(&self, Judgement { verdict, run, .. }: &Judgement) {
-        let is_unjudged = !self.plan.method.needs_answer() && !run.stdout.is_empty();
+        let has_checker = self.plan.method.checker().is_some();
+        let is_unjudged = run.dialogue.is_some() && !has_checker && !run.stdout.is_empty();
         if *verdict == Verdict::Accepted && is_unjudged {
             terminal::warning(&format!(
                 "{}: the interactor wrote to its output file, which nothing judges: \
@@ -75,12 +79,17 @@ impl<Cases> Reporter<'_, Cases> {
         cases::fault(judgement, self.plan.build.limits, self.detail()) + &self.stderr(judgement)
     }
 
-    /// They often name the bug, so they follow a failure. If they cannot be had, that is no loss.
-    fn compiler_warnings(&self) -> String {
+    /// What follows the failures. The compiler's warnings often name the bug.
+    fn afterword(&self, has_wrong_answer: bool) -> String {
+        let lacks_checks = self.plan.bundled().is_some() && !self.plan.build.options.debug;
+        let hint = match has_wrong_answer && lacks_checks {
+            true => "  An overflow is silent here, as on the judge: `--debug` finds it.\n",
+            false => "",
+        };
         let ask = || self.plan.bundled()?.warnings(&self.plan.build.options).ok();
         match building(self.project, "asking for warnings", ask) {
-            Some(it) if !it.is_empty() => format!("\nThe compiler's warnings:\n{it}\n\n"),
-            _ => String::new(),
+            Some(it) if !it.is_empty() => format!("{hint}\nThe compiler's warnings:\n{it}\n\n"),
+            _ => hint.to_owned(),
         }
     }
 
@@ -98,7 +107,9 @@ impl<Cases> Reporter<'_, Cases> {
 
 /// `None` for the default.
 fn way_of(method: &Method<Helper>) -> Option<String> {
-    let named = |Validator { helper, protocol }: &Validator<Helper>| {
+    let named = |Validator {
+                     helper, protocol, ..
+                 }: &Validator<Helper>| {
         let kind = if *protocol == Protocol::Kattis {
             "Kattis "
         } else {

@@ -52,7 +52,13 @@ impl Reporter<'_, Samples> {
         let mut text = cases::line(name, width.unwrap_or(0), judgement);
         let has_failed = judgement.verdict != Verdict::Accepted;
         if has_failed || self.detail() == Detail::Whole {
-            text += &(cases::texts(judgement, self.detail()) + &self.cause(judgement));
+            let detail = self.detail();
+            text += &detail.block("input", judgement.case.input.as_bytes());
+            text += &cases::output("output", judgement, detail);
+            if detail == Detail::Whole || matches!(judgement.verdict, Verdict::WrongAnswer(_)) {
+                text += &cases::answer("answer", judgement, detail);
+            }
+            text += &self.cause(judgement);
         }
         if has_failed {
             let solution = self.plan.build.problem.name();
@@ -63,9 +69,9 @@ impl Reporter<'_, Samples> {
 
     pub fn summary(&self, tally: &Tally) -> Result<()> {
         if !tally.is_flawless() {
-            print(&self.compiler_warnings())?;
+            print(&self.afterword(tally.has_wrong_answer))?;
         }
-        print(&format!("{}: {tally}\n\n", self.label()))
+        print(&format!("{}: {tally}\n", self.label()))
     }
 }
 

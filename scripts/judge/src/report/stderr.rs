@@ -1,10 +1,12 @@
 //! What a program wrote to stderr, with a panic picked out and located.
 
 use std::env;
+use std::path::Path;
 
 use bundler::Bundle;
 
 use super::excerpt::Detail;
+use super::positions::{is_in_solution, with_real_positions};
 use super::Reporter;
 use crate::judge::{Judge, Judgement, Stderr, Verdict};
 use crate::plan::Case;
@@ -17,14 +19,8 @@ impl<Cases> Reporter<'_, Cases> {
     /// What came last before any panic, the panic, and what a second run tells about that.
     pub(super) fn stderr(&self, judgement: &Judgement) -> String {
         let Stderr { end, panic } = &judgement.run.stderr;
-        // The user has no file of the name that a bundle is compiled under.
         let renamed = |text: &[u8]| match &self.prepared.bundle {
-            Some((_, path)) => String::from_utf8_lossy(text)
-                .replace(
-                    &format!("{}:", Bundle::FILE_NAME),
-                    &format!("{}:", path.display()),
-                )
-                .into_bytes(),
+            Some((bundle, path)) => with_real_positions(text, bundle, path),
             None => text.to_vec(),
         };
         let before = match self.detail() {
@@ -40,18 +36,21 @@ impl<Cases> Reporter<'_, Cases> {
                 .detail()
                 .block("panic", parts_of(&renamed(panic)).0.as_bytes());
             if judgement.verdict != Verdict::Accepted {
-                text += &self.second_run(&judgement.case).unwrap_or_default();
+                text += &self.second_run(&judgement.case, panic).unwrap_or_default();
             }
         }
         text
     }
 
-    /// The same panic in Cargo's build has the real path and line, and here a backtrace can take
+    /// In Cargo's build a library's panic has its real path and line, and here a backtrace can take
     /// its time and memory without changing the verdict.
-    fn second_run(&self, case: &Case) -> Option<String> {
+    fn second_run(&self, case: &Case, panic: &[u8]) -> Option<String> {
         let wants_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
-        let plan = &self.plan.build;
+        let (plan, detail) = (&self.plan.build, self.detail());
+        let bundle = self.prepared.bundle.as_ref().map(|(bundle, _)| bundle);
+        let is_in_library = bundle.is_some_and(|it| !is_in_solution(panic, it));
         let program = match self.plan.bundled() {
+            _ if !is_in_library && !wants_backtrace => return None,
             Some(solution) => {
                 let build = || solution.build(&plan.options);
                 Program::new(
@@ -59,22 +58,32 @@ impl<Cases> Reporter<'_, Cases> {
                     None,
                 )
             }
-            None => wants_backtrace.then(|| self.prepared.program.clone())?,
+            None => self.prepared.program.clone(),
         };
         let mut judge = Judge::new(self.prepared, plan.limits).ok()?;
         let (message, backtrace) = parts_of(&judge.trace(program, case).ok()?.panic);
         if message.is_empty() {
             return Some("  a second run, to locate the panic, did not panic\n".to_owned());
         }
-        let mut text = self
-            .detail()
-            .block("the panic, located by a second run", message.as_bytes());
+        let mut text = detail.block("the panic, located by a second run", message.as_bytes());
         let frames = own_frames(&backtrace);
+        let call = bundle.and_then(|bundle| frames.iter().find(|it| is_frame_of(bundle, it)));
+        if let Some(call) = call.filter(|_| is_in_library) {
+            text += &detail.block("the solution led to it at", call.as_bytes());
+        }
         if wants_backtrace && !frames.is_empty() {
-            text += &self.detail().block("its backtrace", frames.as_bytes());
+            text += &detail.block("its backtrace", frames.join("\n").as_bytes());
         }
         Some(text)
     }
+}
+
+fn is_frame_of(bundle: &Bundle, frame: &str) -> bool {
+    let real = |path: &Path| path.canonicalize().ok();
+    let file = frame
+        .split_once(".rs:")
+        .and_then(|(stem, _)| real(format!("{stem}.rs").as_ref()));
+    file.is_some() && bundle.own_files().any(|it| real(it) == file)
 }
 
 /// The part of `end` that comes before the line on which `panic` starts.
@@ -100,13 +109,13 @@ fn parts_of(panic: &[u8]) -> (String, String) {
 }
 
 /// A frame is a line with its number and function, and then one with `at` and its position.
-fn own_frames(backtrace: &str) -> String {
+fn own_frames(backtrace: &str) -> Vec<String> {
     let lines = Vec::from_iter(backtrace.lines().take_while(|line| line.starts_with(' ')));
     let frame = |pair: &[&str]| {
         let position = pair[1].trim_start().strip_prefix("at ")?;
         let function = pair[0].split_once(": ").map_or(pair[0], |it| it.1).trim();
         let is_own = position.contains(".rs:") && !FOREIGN.iter().any(|it| position.contains(it));
-        is_own.then(|| format!("{} in {function}\n", position.trim_start_matches("./")))
+        is_own.then(|| format!("{} in {function}", position.trim_start_matches("./")))
     };
     lines.windows(2).filter_map(frame).collect()
 }

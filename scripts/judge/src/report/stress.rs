@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{cases, Reporter};
+use super::{cases, Reporter, Tally};
 use crate::cli::quoted;
 use crate::files::{write_whole, IfExists};
-use crate::judge::{CaseKey, Judgement};
-use crate::plan::{Case, Generation, Method};
+use crate::judge::{CaseKey, Judgement, Verdict};
+use crate::plan::{megabytes, Case, Generation, Method};
 use crate::terminal::print;
 
 impl Reporter<'_, Generation<'_>> {
@@ -27,14 +27,22 @@ impl Reporter<'_, Generation<'_>> {
         let name = self.free_name(key, case);
         let mut text =
             cases::line(&name, 0, judgement) + &detail.block("input", case.input.as_bytes());
-        if let Some((answer, _)) = case.answer.as_ref().zip(self.plan.cases.reference.as_ref()) {
-            text += &detail.block("reference's output", answer.as_bytes());
+        if self.plan.cases.reference.is_some() {
+            text += &cases::answer("reference's output", judgement, detail);
         }
-        if judgement.run.dialogue.is_none() {
-            text += &detail.block("program's output", &judgement.run.stdout);
-        }
+        text += &cases::output("program's output", judgement, detail);
         print(&(text + &self.cause(judgement)))?;
-        print(&(self.save(&name, case)? + &self.compiler_warnings()))
+        let is_wrong_answer = matches!(judgement.verdict, Verdict::WrongAnswer(_));
+        print(&(self.save(&name, case)? + &self.afterword(is_wrong_answer)))
+    }
+
+    pub fn success(&self, tally: &Tally, seed: u64) -> Result<()> {
+        let (label, total, memory) = (self.label(), tally.total, megabytes(tally.peak_bytes));
+        print(&format!(
+            "{label}: {total} of {total} passed (seed {seed})\n\
+             {label}: peak memory: {memory:.1} MB; {}\n",
+            tally.slowest()
+        ))
     }
 
     /// For a case on which a helper broke.

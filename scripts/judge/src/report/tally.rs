@@ -10,7 +10,9 @@ use crate::judge::{Judgement, Verdict};
 #[derive(Default)]
 pub struct Tally {
     passed: usize,
-    total: usize,
+    pub(super) total: usize,
+    pub(super) has_wrong_answer: bool,
+    pub(super) peak_bytes: u64,
     slowest: (Duration, String),
 }
 
@@ -18,6 +20,8 @@ impl Tally {
     pub fn count(&mut self, name: &str, Judgement { verdict, run, .. }: &Judgement) {
         self.passed += usize::from(*verdict == Verdict::Accepted);
         self.total += 1;
+        self.has_wrong_answer |= matches!(verdict, Verdict::WrongAnswer(_));
+        self.peak_bytes = self.peak_bytes.max(run.usage.peak_bytes);
         if run.usage.wall_time > self.slowest.0 {
             self.slowest = (run.usage.wall_time, visible(name.as_bytes()));
         }
@@ -26,12 +30,21 @@ impl Tally {
     pub fn is_flawless(&self) -> bool {
         self.passed == self.total
     }
+
+    pub(super) fn slowest(&self) -> String {
+        let (time, case) = &self.slowest;
+        format!("slowest: {case}, {}", milliseconds(*time))
+    }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (passed, total, (time, case)) = (self.passed, self.total, &self.slowest);
-        let time = milliseconds(*time);
-        write!(f, "{passed} of {total} passed; slowest: {case}, {time}")
+        write!(
+            f,
+            "{} of {} passed; {}",
+            self.passed,
+            self.total,
+            self.slowest()
+        )
     }
 }

@@ -1,9 +1,12 @@
-//! A running `cargo judge listen`, and problems to send it.
+//! A running `cargo judge listen` or `watch`, and problems to send it.
 
-use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::{Path, PathBuf};
-use std::process::Child;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
 
 use serde_json::{json, Value};
 
@@ -14,38 +17,56 @@ pub const JSON: &str = "Content-Type: application/json\r\n";
 pub struct Listener {
     pub scratch: Scratch,
     tool: Child,
-    printed: BufReader<PipeReader>,
+    printed: Receiver<String>,
     port: u16,
 }
 
 impl Listener {
     pub fn start(scratch: Scratch) -> Self {
-        Self::start_in(&scratch.path("crates/sum"), scratch)
+        let command = installed_in(scratch.path("crates/sum"), &["listen", "--port=0"]);
+        Self::of(command, scratch)
     }
 
-    pub fn start_in(folder: &Path, scratch: Scratch) -> Self {
+    /// Waits for the first line, which may name the port.
+    pub fn of(mut command: Command, scratch: Scratch) -> Self {
         let (printed, end) = io::pipe().unwrap();
-        let mut command = installed_in(folder, &["listen", "--port=0"]);
         let tool = command
             .stdout(end.try_clone().unwrap())
             .stderr(end)
             .spawn()
             .unwrap();
         drop(command);
+        let (sender, lines) = mpsc::channel();
+        let mut printed = BufReader::new(printed).lines();
+        thread::spawn(move || printed.try_for_each(|line| sender.send(line.unwrap() + "\n")));
         let mut listener = Self {
             scratch,
             tool,
-            printed: BufReader::new(printed),
+            printed: lines,
             port: 0,
         };
-        listener.port = listener.line().split(' ').nth(3).unwrap().parse().unwrap();
+        listener.port = listener
+            .line()
+            .split(' ')
+            .find_map(|it| it.parse().ok())
+            .unwrap_or(0);
         listener
     }
 
     pub fn line(&mut self) -> String {
-        let mut line = String::new();
-        self.printed.read_line(&mut line).unwrap();
-        line
+        self.printed.recv_timeout(Duration::from_secs(300)).unwrap()
+    }
+
+    /// All that is printed up to the first line with `text`, and that line.
+    #[cfg(feature = "watch")]
+    pub fn until(&mut self, text: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(text) {
+            let line = self.line();
+            print!("{line}");
+            printed += &line;
+        }
+        printed
     }
 
     pub fn connect(&self, text: &str) -> TcpStream {

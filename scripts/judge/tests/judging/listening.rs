@@ -149,7 +149,7 @@ fn a_problem_is_added_whole_or_not_at_all_and_each_gets_the_template_of_the_mome
 
     listener.write(
         "Cargo.toml",
-        &manifest.replace("[package]", "[package]\nautobins = false"),
+        &(manifest.replace("[package]", "[package]\nautobins = false") + "[[bin]]\nname = 'sum'\n"),
     );
     listener.send(&problem("C. Count", ""));
     assert!(listener

@@ -5,6 +5,7 @@ mod compete;
 #[cfg(feature = "listen")]
 mod contests;
 mod details;
+mod differences;
 mod helpers;
 mod interaction;
 #[cfg(feature = "listen")]
@@ -16,13 +17,17 @@ mod misbehaving_programs;
 mod mistakes;
 mod new_solutions;
 mod newcomer;
+mod on_pass;
 mod other_workspaces;
 mod own_files;
 mod problems;
-#[cfg(feature = "listen")]
+#[cfg(feature = "watch")]
 mod readme;
+mod running;
 mod samples;
 mod settings;
 mod stress;
 mod submissions;
 mod support;
+#[cfg(feature = "watch")]
+mod watching;

@@ -45,7 +45,7 @@ fn the_readmes_contest_goes_as_it_is_told() {
     .expect(0, &[]);
     let mut largest = problem("A. Largest Product", "1/A");
     largest["tests"] = json!([{"input": "3\n2 5 4\n", "output": "20\n"}]);
-    let line = Listener::start_in(&outside.path().join("round"), Scratch::new()).send(&largest);
+    let line = Listener::of(Command::new("x"), Scratch::new()).send(&largest);
     assert!(readme.contains(&line), "{line}");
 
     assert_eq!(

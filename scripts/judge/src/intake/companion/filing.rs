@@ -16,6 +16,7 @@ pub struct Receipt {
     pub name: String,
     /// What the user is to be told, in a few words each.
     pub news: Vec<String>,
+    pub has_new_source: bool,
 }
 
 pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
@@ -71,7 +72,11 @@ pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
         }
     }
     news.extend(task.peculiarities(&name));
-    Ok(Receipt { name, news })
+    Ok(Receipt {
+        name,
+        news,
+        has_new_source: lacks_source,
+    })
 }
 
 /// Returns how many were missing, and a remark on each answer that differs.

@@ -14,6 +14,8 @@ mod streams;
 mod supervisor;
 
 pub use messages::{Dialogue, Job, Run, Speaker, Stderr, Usage, EXTRA_SECONDS, KEPT_BYTES};
-pub use processes::hard_stack_limit;
+pub use processes::{hard_stack_limit, set_stack};
+#[cfg(feature = "watch")]
+pub use runner::this_tool;
 pub use runner::Runner;
 pub use supervisor::supervise;

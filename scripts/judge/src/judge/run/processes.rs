@@ -24,17 +24,14 @@ impl Tree {
         unsafe {
             libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
         }
-        let limit = |rlim_cur, rlim_max| libc::rlimit { rlim_cur, rlim_max };
-        let hard_limit = hard_stack_limit();
-        let stack = limit(stack_bytes.min(hard_limit), hard_limit);
+        set_stack(&mut command, stack_bytes);
         // A hook also makes Rust use `fork`. After `vfork`, the child's peak would include the
         // pages of this executable.
         // SAFETY: these are plain system calls, which is safe between fork and exec.
         unsafe {
-            command.pre_exec(move || {
+            command.pre_exec(|| {
                 libc::setsid();
                 libc::setrlimit(libc::RLIMIT_CORE, &limit(0, 0));
-                libc::setrlimit(libc::RLIMIT_STACK, &stack);
                 Ok(())
             });
         }
@@ -96,12 +93,25 @@ pub fn kill_strays() {
     }
 }
 
+/// Lets the program have `bytes` of stack, or as much as it can.
+pub fn set_stack(command: &mut Command, bytes: u64) {
+    let most = hard_stack_limit();
+    // SAFETY: this is a plain system call, which is safe between fork and exec.
+    unsafe {
+        command.pre_exec(move || {
+            libc::setrlimit(libc::RLIMIT_STACK, &limit(bytes.min(most), most));
+            Ok(())
+        });
+    }
+}
+
+fn limit(rlim_cur: u64, rlim_max: u64) -> libc::rlimit {
+    libc::rlimit { rlim_cur, rlim_max }
+}
+
 /// The most stack, in bytes, that the caller's shell lets a program have.
 pub fn hard_stack_limit() -> u64 {
-    let mut limit = libc::rlimit {
-        rlim_cur: 0,
-        rlim_max: 0,
-    };
+    let mut limit = limit(0, 0);
     // SAFETY: the pointer is to a live value.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
     limit.rlim_max

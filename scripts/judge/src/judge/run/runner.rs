@@ -27,13 +27,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn start() -> Result<Self> {
-        // On Linux this link works even after another run has rebuilt the tool.
-        let tool = if cfg!(target_os = "linux") {
-            "/proc/self/exe".into()
-        } else {
-            env::current_exe()?
-        };
-        let mut supervisor = Command::new(tool)
+        let mut supervisor = this_tool()?
             .arg("supervise")
             .arg(path::absolute(env::temp_dir())?)
             .process_group(0) // Out of the reach of Ctrl-C.
@@ -65,6 +59,15 @@ impl Runner {
         self.stdout.read_exact_at(&mut run.stdout, 0)?;
         Ok(run)
     }
+}
+
+/// A fresh copy of this tool.
+pub fn this_tool() -> Result<Command> {
+    // On Linux this link works even after another run has rebuilt the tool.
+    Ok(match cfg!(target_os = "linux") {
+        true => Command::new("/proc/self/exe"),
+        false => Command::new(env::current_exe()?),
+    })
 }
 
 fn next_reply<T: DeserializeOwned>(replies: &mut impl BufRead) -> Result<T> {

@@ -51,6 +51,24 @@ pub fn search(folder: &Path) -> Result<Samples> {
     })
 }
 
+/// Each file as an input, as a heuristic contest's `0000.txt` is one.
+pub fn every_file(folder: &Path) -> Result<Vec<Sample>> {
+    let (_, files) = entries(folder)?;
+    let mut walk = Walk::default();
+    for file in files.iter().filter(|it| name_of(it) != PROBLEM_FILE) {
+        walk.add(case_name_of(file), file, true);
+    }
+    Ok(walk.samples.into_iter().map(Sample::of_files).collect())
+}
+
+/// For a file whose folder tells what it is.
+fn case_name_of(file: &Path) -> String {
+    match parts_of(file) {
+        (stem, extension) if matches!(&*extension, "txt" | "in" | "out" | "ans") => stem,
+        _ => name_of(file),
+    }
+}
+
 /// Such as `2.in.txt` or `output1.txt`.
 fn looks_like_a_case(file: &Path) -> bool {
     let name = name_of(file).to_ascii_lowercase();
@@ -100,10 +118,11 @@ impl Walk {
             match &*name.to_ascii_lowercase() {
                 role @ ("in" | "out") if is_split => {
                     for file in &files {
-                        let (stem, extension) = parts_of(file);
-                        let is_usual = matches!(&*extension, "txt" | "in" | "out" | "ans");
-                        let name = if is_usual { stem } else { name_of(file) };
-                        self.add(format!("{prefix}{name}"), file, role == "in");
+                        self.add(
+                            format!("{prefix}{}", case_name_of(file)),
+                            file,
+                            role == "in",
+                        );
                     }
                 }
                 _ => self.add_files(&files, &prefix_inside),

@@ -70,6 +70,19 @@ impl Samples {
         layouts::search(folder)
     }
 
+    /// For a folder without cases: each of its files as an input, if it has any.
+    pub(super) fn or_every_file(self) -> Result<Self> {
+        let list = layouts::every_file(&self.folder)?;
+        Ok(match list.is_empty() {
+            true => self,
+            false => Self {
+                folder: self.folder,
+                list,
+                ..Self::default()
+            },
+        })
+    }
+
     /// Puts them in natural order. With `only`, just the cases of that name or file name stay.
     pub(super) fn select(&mut self, only: Option<&str>) -> Result<()> {
         let list = &mut self.list;
@@ -110,13 +123,17 @@ impl Sample {
         Ok(Case { input, answer })
     }
 
-    pub fn lack_of_answer(&self) -> Error {
+    pub fn lack_of_answer(&self, has_checker: bool) -> Error {
         let (name, lack) = (&self.name, "has no answer, so it was not judged");
-        match &self.stored {
+        let text = match &self.stored {
             Stored::InFiles(it) => {
-                anyhow!("{:?} {lack}: add one, such as {name}.out", it.inputs[0])
+                format!("{:?} {lack}: add one, such as {name}.out", it.inputs[0])
             }
-            Stored::InSuite(_) => anyhow!("the case {name:?} {lack}: give it an `out`"),
+            Stored::InSuite(_) => format!("the case {name:?} {lack}: give it an `out`"),
+        };
+        match has_checker {
+            true => anyhow!("{text}, or use --no-answers if the checker needs none"),
+            false => anyhow!(text),
         }
     }
 

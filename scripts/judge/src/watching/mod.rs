@@ -1,0 +1,7 @@
+//! Which files are saved, and which solution is then to be judged.
+
+mod folders;
+mod subject;
+
+pub use folders::Folders;
+pub use subject::{folders_to_watch, Subject};

@@ -1,0 +1,110 @@
+//! The command `watch`.
+
+use std::fs;
+
+use crate::listener::{problem, Listener};
+use crate::support::{installed_in, is_running, wait_until, Scratch, SUM};
+
+fn watch(scratch: Scratch, flags: &[&str]) -> Listener {
+    let words = [&["watch", "--time-limit=600"], flags].concat();
+    Listener::of(installed_in(scratch.path("crates/sum"), &words), scratch)
+}
+
+#[test]
+fn a_change_of_a_sample_or_a_setting_starts_a_run_and_other_files_do_not() {
+    let command = "--command=echo 3 | tee log.txt out.rs";
+    let mut watch = watch(Scratch::new(), &["sum", command, "--no-answers"]);
+    assert!(watch
+        .until("1 of 1 passed")
+        .contains("warning: --no-answers"));
+    watch.write("notes.md", "");
+    watch.scratch.write("samples/sum/one.out", "4");
+    let printed = watch.until("0 of 1 passed");
+    assert!(printed.contains("warning: --no-answers"));
+    assert!(printed.trim_start().starts_with("--- ") && printed.contains("sum/one.out\n"));
+
+    let manifest = watch.read("Cargo.toml");
+    watch.write("Cargo.toml", "[half way");
+    watch.until("Cargo.toml:1");
+    watch.write(
+        "Cargo.toml",
+        &format!("{manifest}[package.metadata.judge]\ntolerance = 0.5"),
+    );
+    watch.until("1 of 1 passed");
+
+    // As before the next contest.
+    fs::remove_dir_all(watch.scratch.path("samples")).unwrap();
+    watch.until("no samples");
+    watch.scratch.sample("a", "", "3");
+    watch.until("1 of 1 passed");
+    watch.scratch.sample("b", "", "3");
+    watch.until("2 of 2 passed");
+}
+
+#[test]
+fn a_save_ends_the_run_and_the_end_of_the_watch_leaves_no_process() {
+    let mut watch = watch(
+        Scratch::new(),
+        &["sum", "--command=echo $$ >> ids; exec sleep 600"],
+    );
+    let id = |watch: &Listener, number: usize| {
+        let ids = || fs::read_to_string(watch.path("ids")).unwrap_or_default();
+        wait_until(|| ids().matches('\n').count() > number);
+        ids().lines().nth(number).unwrap().to_owned()
+    };
+    let first = id(&watch, 0);
+    watch.write("src/.main.rs.new", SUM);
+    fs::rename(watch.path("src/.main.rs.new"), watch.path("src/main.rs")).unwrap();
+    watch.until("--- src/main.rs");
+    let second = id(&watch, 1);
+    wait_until(|| !is_running(&first));
+    assert!(is_running(&second));
+    drop(watch);
+    wait_until(|| !is_running(&second));
+}
+
+#[test]
+#[ignore = "slow: compiles solutions"]
+fn without_a_name_it_takes_the_solution_that_was_saved_last() {
+    let mut watch = watch(
+        Scratch::new(),
+        &["--listen", "--port=0", "--on-pass=cat > ../../$URL.rs"],
+    );
+    watch.until("Watching");
+    let mut count = problem("A. Count", "");
+    count["url"] = "a".into();
+    watch.send(&count);
+    watch.write("src/main.rs", SUM);
+    assert!(watch.until("sum: 1 of 1").starts_with("--- src/main.rs\n"));
+
+    let counting = watch
+        .read("src/bin/a.rs")
+        .replace("tokens.len()", "maths::add(tokens.len() as u8, 0)");
+    watch.write("src/bin/a.rs", "fn main() { mistake }");
+    watch.until("a  CE");
+    watch.write("src/bin/a.rs", &counting);
+    watch.until("a: 2 of 2");
+    wait_until(|| {
+        fs::read_to_string(watch.scratch.path("a.rs")).is_ok_and(|it| it.contains("fn add"))
+    });
+    watch.scratch.write(
+        "crates/core/src/lib.rs",
+        "pub fn add(_: u8, _: u8) -> u8 { 2 }",
+    );
+    watch.until("a: 1 of 2");
+
+    // A checker is a binary too, and a module belongs to the solution beside it.
+    watch.write("src/bin/lax.rs", "fn main() { std::process::exit(1) }");
+    watch.until("lax: no samples");
+    watch.write("samples/a/judge.toml", "checker = '../../src/bin/lax.rs'");
+    watch.write("src/bin/a.rs", &counting);
+    watch.until("a: 0 of 2");
+    watch.write("src/bin/lax.rs", "fn main() {}");
+    watch.until("a: 2 of 2");
+    watch.write("src/bin/b/main.rs", "mod part;\nfn main() {}");
+    watch.until("b  CE");
+    watch.write("src/main.rs", SUM);
+    watch.until("sum: 0 of 1");
+    watch.write("src/bin/b/part.rs", "");
+    watch.until("b: no samples");
+}
