@@ -1,16 +1,18 @@
 //! Both sides of the comparison are built here.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::thread;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
 
-use super::dialect::NEWEST_TESTED;
+use super::dialect::{NEWEST_TESTED, OLDEST_WITH_PLAIN_TYPES};
 use super::explain::explain;
 use super::ir::ProgramIr;
 use super::layout::Closures;
 use super::lockstep::first_difference;
+use super::named_types::without_named_types;
 use super::reference::{self, Reference, References, Unit};
 use super::{extern_flags, Agreement};
 use crate::cache::Cache;
@@ -66,6 +68,15 @@ impl<'a> Comparer<'a> {
         Ok(self.compare_with(rebuilt, text, edition, &ir))
     }
 
+    fn readable<'f>(&self, files: impl Iterator<Item = &'f str>) -> Vec<Cow<'f, str>> {
+        match self.rustc.minor_version() {
+            Some(..OLDEST_WITH_PLAIN_TYPES) => {
+                files.map(|it| without_named_types(it).into()).collect()
+            }
+            _ => files.map(Cow::from).collect(),
+        }
+    }
+
     fn compare_with(
         &self,
         reference: &Reference,
@@ -82,8 +93,9 @@ impl<'a> Comparer<'a> {
         };
         let crates = &self.draft.crates;
         let provided = reference.provided_units(crates);
-        let bundle = ProgramIr::new([&**ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
-        let cargo = ProgramIr::new(reference.units.iter().map(|it| &*it.ir));
+        let bundle = self.readable([&**ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
+        let cargo = self.readable(reference.units.iter().map(|it| &*it.ir));
+        let [bundle, cargo] = [&bundle, &cargo].map(|it| ProgramIr::new(it.iter().map(|it| &**it)));
         if !cargo.roots().contains_key("main") {
             return Agreement::Impossible("there is no `main` in the LLVM IR".to_owned());
         }

@@ -4,6 +4,9 @@
 /// The N of the newest Rust 1.N on which the comparison's tests have passed.
 pub const NEWEST_TESTED: u32 = 97;
 
+/// Before this Rust 1.N, the names of types in the IR are replaced by what they stand for.
+pub const OLDEST_WITH_PLAIN_TYPES: u32 = 89;
+
 /// Unoptimised code in one file for each crate, without what depends on the source's layout.
 pub const FLAGS: [&str; 8] = [
     "--emit=llvm-ir",
@@ -88,6 +91,8 @@ pub mod llvm {
     pub const VTABLE_LOAD: &str = "!invariant.load";
     /// What rustc adds to a program that has line tables, which only Cargo's build does.
     pub const FOR_DEBUGGER: &str = "@__rustc_debug_gdb_scripts_section__";
+    /// Between the name of a type and what that stands for.
+    pub const TYPE_DEFINITION: &str = " = type ";
     /// What a closure calls itself, which it does only if it captures.
     pub const CLOSURE_ITSELF: &str = "%_1";
     /// How a `Location` starts: a file's name, and then its length, a line and a column.

@@ -254,7 +254,7 @@ fn words(line: &str) -> Line<'_> {
 }
 
 /// A word is a name, a number, a string, the start of an array type, or one other character.
-fn word_length(text: &str) -> usize {
+pub fn word_length(text: &str) -> usize {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "%@_.$-+".contains(c);
     let plain = text.find(|c| !is_plain(c)).unwrap_or(text.len());
     if let Some(quoted) = text[plain..].strip_prefix('"') {

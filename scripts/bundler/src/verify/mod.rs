@@ -2,7 +2,7 @@
 //!
 //! Both sides are compiled to unoptimised LLVM IR. `ir` splits that into symbols, `body` reduces
 //! each to what it does, `lockstep` follows the two programs from `main` until they differ, and
-//! `explain` puts that into words.
+//! `explain` puts that into words. All that they assume about the compiler is in `dialect`.
 //!
 //! # An example
 //!
@@ -40,6 +40,7 @@ mod idioms;
 mod ir;
 mod layout;
 mod lockstep;
+mod named_types;
 mod names;
 mod reference;
 #[cfg(test)]

@@ -43,7 +43,9 @@ const OLD_LIBRARY: &str = "pub fn closures() {
 /// For each edit of the bundle, the function that is said to differ.
 fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
     let folder = tempfile::tempdir().unwrap();
-    let manifest = |name, edition| format!("[package]\nname = '{name}'\nedition = '{edition}'\n");
+    let manifest = |name, edition| {
+        format!("[package]\nname = '{name}'\nversion = '0.0.0'\nedition = '{edition}'\n")
+    };
     let dependencies = "[workspace]\n[dependencies]\nlib.path = 'lib'\nold.path = 'old'";
     for (package, manifest, file, text) in [
         ("", manifest("main", 2021) + dependencies, "main.rs", main),

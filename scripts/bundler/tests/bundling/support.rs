@@ -134,8 +134,9 @@ impl Scratch {
     }
 
     pub fn package(&self, name: &str, file: &str, text: &str, dependencies: &[&str]) {
-        let mut manifest =
-            format!("[package]\nname = '{name}'\nedition = '2021'\n[dependencies]\n");
+        let mut manifest = format!(
+            "[package]\nname = '{name}'\nversion = '0.0.0'\nedition = '2021'\n[dependencies]\n"
+        );
         manifest.extend(
             dependencies
                 .iter()

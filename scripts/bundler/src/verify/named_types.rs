@@ -1,0 +1,31 @@
+//! An older rustc gives types names in the IR, and those hold paths that a bundle changes.
+
+use std::collections::HashMap;
+
+use super::dialect::llvm::TYPE_DEFINITION;
+use super::ir::word_length;
+
+/// `file` with each such name replaced by what it stands for.
+pub fn without_named_types(file: &str) -> String {
+    let definitions = file.lines().filter(|line| line.starts_with('%'));
+    let types = HashMap::from_iter(definitions.filter_map(|it| it.rsplit_once(TYPE_DEFINITION)));
+    let mut result = String::with_capacity(file.len());
+    for line in file.split_inclusive('\n') {
+        match line.starts_with("define ") || line.starts_with(' ') {
+            true => expand(line, &types, &mut result),
+            false => result += line,
+        }
+    }
+    result
+}
+
+fn expand(mut text: &str, types: &HashMap<&str, &str>, result: &mut String) {
+    while !text.is_empty() {
+        let (word, rest) = text.split_at(word_length(text));
+        match types.get(word) {
+            Some(definition) => expand(definition, types, result),
+            None => *result += word,
+        }
+        text = rest;
+    }
+}
