@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use anyhow::{ensure, Result};
 
-use crate::measure::{command, medians, ratio, seconds, TOOL};
+use crate::measure::{command, medians, ratio, seconds, INSTALLED};
 
 /// Repeats each line. With arguments it is the interactor, which speaks first and ends the talk.
 const TALKER: &str = r#"fn main() {
@@ -16,6 +16,9 @@ const TALKER: &str = r#"fn main() {
     if is_interactor { std::io::stdin().lines().next(); }
 }"#;
 
+/// Left to the scheduler, the time depends mostly on which processes happen to share a core.
+const ON_ONE_CORE: &str = "taskset --cpu-list 0";
+
 pub fn dialogue() -> Result<()> {
     fs::write("talker.rs", TALKER)?;
     seconds(&mut command("rustc -O talker.rs"))?;
@@ -23,14 +26,16 @@ pub fn dialogue() -> Result<()> {
     fs::write("dialogue/1.in", "")?;
     let flags = "--samples=dialogue --command=./talker --interactor=./talker --time-limit=60";
     let times = medians(11, &[false, true], |&is_judged| match is_judged {
-        true => seconds(&mut command(&format!("{TOOL} check {flags}"))),
+        true => seconds(&mut command(&format!(
+            "{ON_ONE_CORE} {INSTALLED} check {flags}"
+        ))),
         false => over_plain_pipes(),
     })?;
     ratio(
         "a check of 100,000 exchanges against plain pipes",
         times[1],
         times[0],
-        1.3,
+        2.0,
         "x",
     );
     Ok(())
@@ -39,11 +44,11 @@ pub fn dialogue() -> Result<()> {
 fn over_plain_pipes() -> Result<f64> {
     let (start, (questions, asking), (replies, replying)) =
         (Instant::now(), io::pipe()?, io::pipe()?);
-    let mut interactor = command("./talker input")
+    let mut interactor = command(&format!("{ON_ONE_CORE} ./talker input"))
         .stdin(replies)
         .stdout(asking)
         .spawn()?;
-    let status = command("./talker")
+    let status = command(&format!("{ON_ONE_CORE} ./talker"))
         .stdin(questions)
         .stdout(replying)
         .status()?;

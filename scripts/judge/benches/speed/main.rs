@@ -1,7 +1,9 @@
-//! `cargo bench -p judge`: the measurements in `scripts/README.md`, on a fresh copy.
+//! `cargo bench -p judge [PART]...`: the speeds in `../README.md`, on a fresh copy of the project.
 
 mod dialogue;
+mod edits;
 mod measure;
+mod watching;
 mod workspaces;
 
 use std::cell::Cell;
@@ -10,7 +12,7 @@ use std::{env, fs};
 
 use anyhow::{ensure, Context, Result};
 
-use measure::{command, medians, ratio, row, run_on, seconds, COMPILE_EMPTY};
+use measure::{command, medians, ratio, row, run_on, seconds, COMPILE_EMPTY, INSTALLED};
 
 /// Each problem, and its sample with the most work.
 const WORST_CASES: [(&str, &str); 3] = [
@@ -19,13 +21,38 @@ const WORST_CASES: [(&str, &str); 3] = [
     ("dragon15685", "twenty-of-generation-10"),
 ];
 
+type Part = fn() -> Result<()>;
+
+const PARTS: [(&str, Part); 4] = [
+    ("scripts", scripts),
+    ("edits", edits::against_rustc),
+    ("watch", watching::watching),
+    ("dialogue", dialogue::dialogue),
+];
+
 fn main() -> Result<()> {
+    let chosen = Vec::from_iter(env::args().skip(1).filter(|it| !it.starts_with('-')));
+    let names = PARTS.map(|it| it.0);
+    ensure!(
+        chosen.iter().all(|it| names.contains(&&**it)),
+        "the parts are {names:?}"
+    );
+
     let copy = tempfile::tempdir()?;
     env::set_current_dir(&copy)?;
     let export = r#"tar -cC "$0/../.." --exclude=target --exclude=.git . | tar -x"#;
     seconds(Command::new("sh").args(["-c", export, env!("CARGO_MANIFEST_DIR")]))?;
     fs::write("empty.rs", "fn main() {}")?;
+    fs::copy(env!("CARGO_BIN_EXE_cargo-judge"), INSTALLED)?;
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|it| it == name);
+    PARTS
+        .iter()
+        .filter(|it| is_chosen(it.0))
+        .try_for_each(|it| it.1())
+}
 
+/// All that is measured on the tool as the scripts build it.
+fn scripts() -> Result<()> {
     row(
         "first check.sh",
         seconds(&mut command("scripts/check.sh"))?,
@@ -38,7 +65,6 @@ fn main() -> Result<()> {
     workspaces::first_check()?;
     workspaces::many_packages()?;
     workspaces::scaling()?;
-    dialogue::dialogue()?;
     case_overhead()?;
     WORST_CASES
         .into_iter()

@@ -11,6 +11,9 @@ pub const COMPILE_EMPTY: &str = "rustc -O empty.rs";
 /// The tool that the scripts have built.
 pub const TOOL: &str = "target/tools/judge.current";
 
+/// The tool as `cargo install` builds it.
+pub const INSTALLED: &str = "./cargo-judge";
+
 pub fn command(line: &str) -> Command {
     let mut words = line.split(' ');
     let mut command = Command::new(words.next().unwrap_or_default());

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::measure::{command, medians, ratio, seconds, COMPILE_EMPTY, TOOL};
 
 /// Writes a package whose one source is `file`. `manifest` goes on after `[package]` and its name.
-fn package(folder: &str, manifest: &str, file: &str, text: &str) -> Result<()> {
+pub fn package(folder: &str, manifest: &str, file: &str, text: &str) -> Result<()> {
     let name = folder.rsplit('/').next().unwrap_or(folder);
     fs::create_dir_all(format!("{folder}/src"))?;
     fs::write(
@@ -18,7 +18,7 @@ fn package(folder: &str, manifest: &str, file: &str, text: &str) -> Result<()> {
     Ok(fs::write(format!("{folder}/src/{file}.rs"), text)?)
 }
 
-fn sample(folder: &str, answer: &str) -> Result<()> {
+pub fn sample(folder: &str, answer: &str) -> Result<()> {
     fs::create_dir_all(folder)?;
     fs::write(format!("{folder}/1.in"), "")?;
     Ok(fs::write(format!("{folder}/1.out"), answer)?)

@@ -1,0 +1,78 @@
+//! What `check` adds to the compiler's own time, after an edit in a contestant's package.
+
+use std::cell::Cell;
+use std::fs;
+
+use anyhow::Result;
+
+use crate::measure::{command, medians, ratio, seconds, INSTALLED};
+use crate::workspaces::{package, sample};
+
+const MANIFEST: &str = "edition = '2024'\n[workspace]\n[dependencies]
+ac-library-rs = '0.2'
+itertools = '0.14'
+num = '0.4'
+petgraph = '0.8'
+proconio = { version = '0.5', features = ['derive'] }
+rand = '0.8'
+superslice = '1'";
+
+/// Each program prints 1 for an empty input. EDIT stands for a number that is new each time.
+const WITHOUT_LIBRARY: &str = r#"fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut values: Vec<u64> = text.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    values.push(std::hint::black_box(EDIT));
+    values.sort();
+    println!("{}", values.len());
+}"#;
+
+const WITH_THREE_LIBRARIES: &str = r#"use ac_library::FenwickTree;
+use itertools::Itertools;
+use proconio::{input, source::once::OnceSource};
+fn main() {
+    input! { from OnceSource::from("2 EDIT 0"), n: usize, values: [u32; n] }
+    let (mut seen, mut inversions) = (FenwickTree::new(n, 0u64), 0);
+    for at in (0..n).sorted_by_key(|&at| values[at]) {
+        inversions += seen.sum(at..);
+        seen.add(at, 1);
+    }
+    println!("{inversions}");
+}"#;
+
+const TEMPLATE: &str = "#![allow(unused_imports)]
+use num::*;
+use petgraph::prelude::*;
+use proconio::{fastout, marker::*};
+use rand::Rng;
+use superslice::Ext;
+";
+
+pub fn against_rustc() -> Result<()> {
+    let programs = [
+        ("no-library", WITHOUT_LIBRARY),
+        ("three-libraries", WITH_THREE_LIBRARIES),
+    ];
+    for (name, program) in programs {
+        package(name, MANIFEST, "main", "")?;
+        sample(&format!("{name}/samples/{name}"), "1")?;
+        let edits = Cell::new(1);
+        let check = |imports: &str| {
+            let edit = edits.replace(edits.get() + 1).to_string();
+            let text = imports.to_owned() + &program.replace("EDIT", &edit);
+            fs::write(format!("{name}/src/main.rs"), text)?;
+            seconds(&mut command(&format!(
+                "{INSTALLED} --workspace={name} check"
+            )))
+        };
+        let compile = format!("rustc --edition=2024 -O -Awarnings {name}/target/bundle/{name}.rs");
+        let times = medians(21, &[Some(TEMPLATE), Some(""), None], |it| match it {
+            Some(imports) => check(imports),
+            None => seconds(&mut command(&compile)),
+        })?;
+        let what = format!("{name}: check after an edit, against rustc -O");
+        ratio(&what, times[1], times[2], 1.4, "x");
+        let what = format!("{name}: the same with a template's imports, against none");
+        ratio(&what, times[0], times[1], 1.2, "x");
+    }
+    Ok(())
+}
