@@ -29,5 +29,6 @@ mod settings;
 mod stress;
 mod submissions;
 mod support;
+mod toolchains;
 #[cfg(feature = "watch")]
 mod watching;
