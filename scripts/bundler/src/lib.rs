@@ -36,6 +36,39 @@
 //!
 //! Stages 3 and 4 each resolve names, because they ask different questions: `relocate` needs the
 //! one meaning that a name had in its own crate, and `prune` every meaning it may have in the bundle.
+//!
+//! # What a bundle holds
+//!
+//! The solution comes first, unless a library calls a macro with the name of one of the solution's.
+//! All code loses its `deny` and `forbid` attributes, and `warn` goes or becomes `allow`. Libraries
+//! also lose their doc comments, and are then pruned: an item stays if a name in the code that stays
+//! can mean it, and a trait's impl stays whole if its type and its trait do. Where a licence offers
+//! a choice, the shortest text is given.
+//!
+//! An import that the solution does not use is left out, and its lines stay. rustc says which those
+//! are. Where rustc cannot, as in a prelude module or in code under the judge's `cfg`s, the pruner
+//! goes by names and by what Cargo's build calls.
+//!
+//! # The comparison with Cargo's build
+//!
+//! Pruning and renaming go by names, and one file has one edition, so a bundle can be wrong. Therefore
+//! it is compiled with `rustc -O`, and its unoptimised LLVM IR is compared with that of Cargo's build,
+//! from `main` down. That build is of the user's files with the judge's flags, and not with the user's
+//! profile or rustflags. It has only the crates that the solution names, with the features that they
+//! have in a full build. If the bundle fails either test, these are tried in turn:
+//!
+//! 1. Older libraries are migrated by rustc's own suggestions, as `cargo fix --edition` would do it.
+//!    The user's files and the solution's text stay as they are.
+//! 2. If no [`Options::edition`] is set and a library has a newer one, the bundle takes that.
+//! 3. With a warning: no compacting, then the user's libraries whole, then all libraries whole.
+//!
+//! The comparison is strong evidence, but it is no proof. It checks calls, branches, arithmetic,
+//! constants and fields, and that they work on the same values. The moment of a drop counts if the
+//! drop runs the user's code or a library's, or releases a borrow or a lock, but not if it only frees
+//! memory. It ignores what `type_name` returns, the texts and positions of panics, what happens while
+//! a panic unwinds, and format strings for stderr. It can miss a wrong field in a function that handles
+//! a capturing closure from before edition 2021, and a wrong method of a `dyn` trait if a vtable was
+//! pruned. The module `verify` follows one function through it.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]

@@ -6,59 +6,69 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::listener::{problem, Listener};
-use crate::support::{Outcome, Scratch, REPOSITORY};
+use crate::listener::{problem, Listener, JSON};
+use crate::support::{wait_until, Outcome, Scratch, REPOSITORY};
 
 #[test]
 #[ignore = "slow: downloads and builds the libraries"]
 fn the_readmes_contest_goes_as_it_is_told() {
     let readme = fs::read_to_string(format!("{REPOSITORY}/README.md")).unwrap();
-    let blocks = readme
-        .split("## A contest")
-        .nth(1)
-        .unwrap()
-        .split("```sh\n")
-        .skip(1);
+    let contest = readme
+        .split("\n## ")
+        .find(|it| it.starts_with("A contest"))
+        .unwrap();
+    let blocks = contest.split("```sh\n").skip(1);
     let blocks = Vec::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
-    let outside = tempfile::tempdir().unwrap();
-    let tools = Path::new(env!("CARGO_BIN_EXE_cargo-judge"))
-        .parent()
-        .unwrap();
-    let bash = |folder: &str, script: &str| {
-        fs::create_dir_all(outside.path().join(folder)).unwrap();
-        let mut bash = Command::new("bash");
-        bash.args(["-ec", &format!("PATH=$0:$PATH\n{script}")])
-            .arg(tools);
-        Outcome::of(
-            bash.current_dir(outside.path().join(folder))
-                .env_remove("CARGO_TARGET_DIR"),
-        )
+    let [start, solve, run, stress] = blocks[..] else {
+        panic!("{blocks:?}");
     };
-    // The tool is built already, and a test cannot wait for Ctrl-C.
-    let start = blocks[0]
-        .strip_prefix("cargo install --locked --path scripts/judge\n")
-        .unwrap();
-    bash(
-        "project",
-        start.strip_suffix("cargo judge listen\n").unwrap(),
-    )
-    .expect(0, &[]);
+    let (outside, programs) = (tempfile::tempdir().unwrap(), Scratch::new());
+    programs.executable("pbcopy", "cat > ../clipboard");
+    let tools = Path::new(env!("CARGO_BIN_EXE_cargo-judge")).with_file_name("");
+    let folders = [tools, programs.path("")];
+    let bash = |folder: &str, script: &str| {
+        let (mut bash, folder) = (Command::new("bash"), outside.path().join(folder));
+        fs::create_dir_all(&folder).unwrap();
+        bash.args(["-ec", &format!("PATH=$0:$1:$PATH\n{script}")])
+            .args(&folders);
+        bash.current_dir(folder).env_remove("CARGO_TARGET_DIR");
+        bash
+    };
+    let in_round = |script: &str| Outcome::of(&mut bash("round", script));
+
+    // The tool is built already, and the extension's ports may be in use.
+    let start = start.strip_prefix("cargo install --locked --path scripts/judge\n");
+    let (setup, watch) = start.unwrap().trim_end().rsplit_once('\n').unwrap();
+    Outcome::of(&mut bash("project", setup)).expect(0, &[]);
+    let mut watch = Listener::of(bash("round", &format!("exec {watch} --port=0")), programs);
+    watch.until("Watching");
     let mut largest = problem("A. Largest Product", "1/A");
     largest["tests"] = json!([{"input": "3\n2 5 4\n", "output": "20\n"}]);
-    let line = Listener::of(Command::new("x"), Scratch::new()).send(&largest);
-    assert!(readme.contains(&line), "{line}");
+    let line = watch.send(&largest);
+    assert!(contest.contains(&line), "{line}");
 
-    assert_eq!(
-        bash("round", blocks[1])
-            .expect(0, &["1 of 1 passed"])
-            .stderr,
-        ""
-    );
-    assert_eq!(
-        bash("round", blocks[2])
-            .expect(1, &["  WA", "input:\n    3\n", "keep: "])
-            .stderr,
-        ""
-    );
-    assert!(outside.path().join("round/target/bundle/a.rs").exists());
+    in_round(solve).expect(0, &[]);
+    let printed = watch.until("on-pass: pbcopy");
+    assert!(printed.contains("1 of 1 passed") && !printed.contains("warning"));
+    let read = |file: &str| fs::read_to_string(outside.path().join(file)).ok();
+    let bundle = read("round/target/bundle/a.rs").unwrap();
+    wait_until(|| read("clipboard").as_ref() == Some(&bundle));
+    assert_eq!(in_round(run).expect(0, &[]).stdout, "-4\n");
+    let failure = in_round(stress).expect(1, &["  WA", "input:\n    3\n", "keep: "]);
+    assert_eq!(failure.stderr, "");
+
+    let mut next = problem("A - Next", "contests/abc351/tasks/abc351_a");
+    next["group"] = "AtCoder - Next".into();
+    let mut click = || {
+        let body = next.to_string();
+        let _open = watch.connect(&format!(
+            "{JSON}Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        ));
+        watch.until("A - Next")
+    };
+    assert!(click().ends_with("check abc351_a\n"));
+    let clearing = contest.split('`').find(|it| it.starts_with("rm "));
+    in_round(clearing.unwrap()).expect(0, &[]);
+    assert!(click().ends_with("check a\n"));
 }
