@@ -40,7 +40,7 @@ pub fn read_tethered(
     let child = command.stdout(end.try_clone()?).stderr(end).spawn();
     let mut child =
         child.with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    drop(command); // It holds the pipe open.
+    drop(command); // The command holds the pipe open.
     let (read, status) = (read(&mut BufReader::new(output)), child.wait());
     #[cfg(unix)]
     tether.wait()?;

@@ -159,7 +159,7 @@ impl<'t> Marker<'t, '_> {
     fn follow_path(&mut self, module: Id, path: &[&'t str], opens: bool) {
         let mut found = self.index.resolve(module, path);
         if path.len() == 1 && !opens {
-            found.needs.retain(|&id| !self.index.is_module(id)); // It is a variable.
+            found.needs.retain(|&id| !self.index.is_module(id)); // A lone name is a variable.
         }
         let witness = self.witness.filter(|_| self.index.is_ours(module));
         if matches!((witness, path), (Some(it), [name]) if it.rules_out(self.index, name, &found.targets))

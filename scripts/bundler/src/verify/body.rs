@@ -48,7 +48,7 @@ impl<'a> Body<'a> {
         let (mut body, mut slots, mut numbers) = (Self::default(), HashMap::new(), HashMap::new());
         for mut line in lines {
             if let [name, "=", "alloca", slot @ ..] = &line[..] {
-                slots.insert(*name, slot.to_vec()); // It counts where it is used, if it is.
+                slots.insert(*name, slot.to_vec()); // A slot counts only where it is used.
                 continue;
             } else if let (true, ["store", "i128", id, ..]) = (has_type_ids, &mut line[..]) {
                 *id = "0";

@@ -128,7 +128,7 @@ pub fn is_idle_in(command: &str, flag: &str) -> bool {
     match flag {
         "template" => matches!(command, "bundle" | "run" | "check" | "stress"),
         "on-pass" => !matches!(command, "check" | "watch"),
-        "memory-limit" if command == "run" => false, // It is the size of the stack.
+        "memory-limit" if command == "run" => false, // The limit is the size of the stack.
         "generator" | "reference" => command != "stress",
         _ => matches!(command, "bundle" | "run") && FOR_JUDGING.contains(&flag),
     }

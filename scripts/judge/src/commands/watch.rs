@@ -20,7 +20,7 @@ use crate::judge::this_tool;
 use crate::plan::Project;
 use crate::report::{self, one_line};
 use crate::terminal::{self, print};
-use crate::watching::{folders_to_watch, Folders, Subject};
+use crate::watching::{folders_to_watch, Subject, WatchedFolders};
 
 /// An editor takes several steps to save, which are to count as one change.
 const TIME_TO_SAVE: Duration = Duration::from_millis(30);
@@ -36,7 +36,7 @@ struct Watch<'a> {
     flags: &'a CheckArgs,
     /// The same, as words for `check`.
     words: Vec<OsString>,
-    folders: Folders,
+    folders: WatchedFolders,
     /// Only a file that is not among these can be a new solution.
     known: HashSet<PathBuf>,
     /// The sources that `--listen` has written, which are not worth judging as they are.
@@ -48,7 +48,7 @@ struct Watch<'a> {
 pub fn watch(project: Project, invocation: &Invocation, flags: &WatchArgs) -> Result<Status> {
     let (sender, news) = mpsc::channel();
     let (changed, template) = (sender.clone(), &flags.check.judging.build.settings.template);
-    let folders = Folders::new(move |path| drop(changed.send(News::Changed(path))))?;
+    let folders = WatchedFolders::new(move |path| drop(changed.send(News::Changed(path))))?;
     let mut watch = Watch::new(project, folders, invocation, &flags.check)?;
     let mut inbox = None;
     if flags.listen {
@@ -90,7 +90,7 @@ pub fn watch(project: Project, invocation: &Invocation, flags: &WatchArgs) -> Re
 impl<'a> Watch<'a> {
     fn new(
         project: Project,
-        mut folders: Folders,
+        mut folders: WatchedFolders,
         invocation: &Invocation,
         flags: &'a CheckArgs,
     ) -> Result<Self> {

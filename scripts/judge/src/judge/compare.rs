@@ -31,14 +31,14 @@ pub struct Spot {
 
 /// A line or a token, and where it is.
 #[derive(Clone, Copy)]
-struct Unit<'a> {
+struct Piece<'a> {
     text: &'a [u8],
     line: usize,
     column: usize,
 }
 
 /// `None` on a side whose text has ended.
-type Pair<'a> = [Option<Unit<'a>>; 2];
+type PiecePair<'a> = [Option<Piece<'a>>; 2];
 
 pub fn verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> Verdict {
     let Some([expected, actual]) = first_difference(comparison, answer, output) else {
@@ -58,10 +58,10 @@ pub fn verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> Verdict 
     })))
 }
 
-fn spot(text: &[u8], [own, other]: Pair, shared: usize) -> Spot {
+fn spot(text: &[u8], [own, other]: PiecePair, shared: usize) -> Spot {
     let lines = || significant_lines(text);
     let (line, column) = match (own, lines().last()) {
-        (Some(unit), _) => (unit.line, unit.column + shared),
+        (Some(piece), _) => (piece.line, piece.column + shared),
         // The other text goes on in the same line.
         (None, Some(last)) if other.is_some_and(|it| it.column > 0) => {
             (lines().count(), last.len())
@@ -102,8 +102,8 @@ fn first_difference<'a>(
     comparison: Comparison,
     answer: &'a [u8],
     output: &'a [u8],
-) -> Option<Pair<'a>> {
-    let [mut expected, mut actual] = [answer, output].map(|it| units(comparison.strictness, it));
+) -> Option<PiecePair<'a>> {
+    let [mut expected, mut actual] = [answer, output].map(|it| pieces(comparison.strictness, it));
     loop {
         match [expected.next(), actual.next()] {
             [None, None] => return None,
@@ -135,18 +135,18 @@ fn number_in(token: &[u8]) -> Option<f64> {
 }
 
 /// White space is that of C's `isspace`, as on the judges.
-fn units(strictness: Strictness, text: &[u8]) -> impl Iterator<Item = Unit<'_>> {
+fn pieces(strictness: Strictness, text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     let by_tokens = strictness != Strictness::Lines;
     let separates = move |byte: &u8| by_tokens && (byte.is_ascii_whitespace() || *byte == b'\x0b');
-    let units = (1..)
+    let pieces = (1..)
         .zip(significant_lines(text))
         .flat_map(move |(line, whole)| {
             whole.split(separates).scan(0, move |next, text| {
                 let column = mem::replace(next, *next + text.len() + 1);
-                Some(Unit { text, line, column })
+                Some(Piece { text, line, column })
             })
         });
-    units.filter(move |unit| !by_tokens || !unit.text.is_empty())
+    pieces.filter(move |piece| !by_tokens || !piece.text.is_empty())
 }
 
 /// The lines, ended in any style, without blanks at their ends or blank lines at the end.

@@ -9,13 +9,13 @@ use notify::event::ModifyKind;
 use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// No path here has a link in it.
-pub struct Folders {
+pub struct WatchedFolders {
     watcher: RecommendedWatcher,
     watched: HashSet<PathBuf>,
 }
 
-impl Folders {
-    /// Another thread hands each path that changes to `changed`, to be given to [`Folders::files_at`].
+impl WatchedFolders {
+    /// Another thread hands each path that changes to `changed`, to be given to [`WatchedFolders::files_at`].
     pub fn new(changed: impl Fn(PathBuf) + Send + 'static) -> Result<Self> {
         let handle = move |event: notify::Result<Event>| {
             let Ok(Event { kind, paths, .. }) = event else {

@@ -3,5 +3,5 @@
 mod folders;
 mod subject;
 
-pub use folders::Folders;
+pub use folders::WatchedFolders;
 pub use subject::{folders_to_watch, Subject};
