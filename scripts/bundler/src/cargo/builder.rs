@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
     /// With the compiler and the flags of the bundle's own executable.
     pub fn like_the_judge(&self, goal: Goal, wanted: &[&'a Package]) -> Result<Build> {
         let mut flags = self.options.run_flags();
-        flags.push("-Ccodegen-units=16".to_owned()); // The default, in place of the workspace's mark.
+        flags.push("-Ccodegen-units=16".to_owned()); // The default, in place of a mark.
         self.build_with(&self.options.rustc()?, goal, &flags, wanted)
     }
 
@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
         }
         let flags = [&PROFILE_FLAGS.map(String::from), flags].concat();
         loop {
-            let mut cargo = self.command(goal, &reach);
+            let mut cargo = self.command(goal, &reach, &flags);
             cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
             cargo.env("RUSTC", rustc); // Or `build.rustc` could give the two sides two compilers.
             let build = self.run(cargo, &reach)?;
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn command(&self, goal: Goal, reach: &Reach<'a>) -> Command {
+    fn command(&self, goal: Goal, reach: &Reach<'a>, flags: &[String]) -> Command {
         let (subcommand, for_rustc) = match goal {
             Goal::BuildScripts | Goal::Metadata => ("check", Vec::new()),
             // When rustc is asked a question, it compiles nothing.
@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
             .args(["--release", "--message-format=json"])
             .args(can_keep_going.then_some("--keep-going"))
             .args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")))
-            .args(self.marks_of_the_workspace(reach))
+            .args(self.marks(reach, flags))
             .arg("--target-dir")
             .arg(&self.folder)
             .env("CARGO_BUILD_BUILD_DIR", &self.folder)
@@ -148,19 +148,23 @@ impl<'a> Builder<'a> {
         cargo
     }
 
-    /// Cargo names the files of a package after its path within the workspace, so two workspaces
-    /// that share a folder can get each other's. It names them after the profile too, and the
-    /// number of codegen units is a setting that has room for a hash and changes no behaviour.
-    fn marks_of_the_workspace(&self, reach: &Reach<'a>) -> Vec<String> {
+    /// Cargo names the files of a package after its path within the workspace, and an older Cargo
+    /// not after rustc's flags, so two workspaces or two builds that share a folder can get each
+    /// other's. It names them after the profile too, and the number of codegen units is a setting
+    /// that has room for a hash and changes no behaviour.
+    fn marks(&self, reach: &Reach<'a>, flags: &[String]) -> Vec<String> {
         let root = self.solution.workspace.root();
-        let mark = (BuildHasherDefault::<DefaultHasher>::new().hash_one(root) as u32).max(256);
+        let setting = |table: &str, root: Option<&Path>| {
+            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((root, flags));
+            let mark = (hash as u32).max(256);
+            format!("--config=profile.release{table}.codegen-units={mark}")
+        };
         let mut packages = reach.local_packages(&self.solution.package.id);
         packages.retain(|package| package.manifest_path.starts_with(root));
-        let setting = |it: &&Package| {
-            let name = &it.name;
-            format!("--config=profile.release.package.'{name}'.codegen-units={mark}")
-        };
-        packages.iter().map(setting).collect()
+        let own = packages
+            .iter()
+            .map(|it| setting(&format!(".package.'{}'", it.name), Some(root)));
+        own.chain([setting("", None)]).collect()
     }
 
     fn run(&self, cargo: Command, reach: &Reach) -> Result<Build> {

@@ -50,7 +50,8 @@ impl<'a> Body<'a> {
             if let [name, "=", "alloca", slot @ ..] = &line[..] {
                 slots.insert(*name, slot.to_vec()); // A slot counts only where it is used.
                 continue;
-            } else if let (true, ["store", "i128", id, ..]) = (has_type_ids, &mut line[..]) {
+            } else if let (true, ["store", "i64" | "i128", id, ..]) = (has_type_ids, &mut line[..])
+            {
                 *id = "0";
             }
             let step = step(&line, &labels);
@@ -164,11 +165,27 @@ fn without_messages(lines: Vec<Line>) -> Vec<Line> {
             let previous = kept.iter().rposition(|line| callee(line).is_some());
             if let Some(at) = previous.filter(|&at| prepares_message(&kept[at])) {
                 kept.remove(at);
+                forget_constant_arguments(&mut kept[..at]);
             }
         }
         kept.push(line);
     }
     kept
+}
+
+/// `lines` end where a format string was taken.
+fn forget_constant_arguments(lines: &mut [Line]) {
+    for line in lines.iter_mut().rev() {
+        let Some(name) = callee(line) else {
+            continue;
+        };
+        let path = Symbol::named(name).path();
+        if is_from(&path, &[library::FORMAT_ARGUMENT_OF_1_70]) {
+            line.retain(|&word| word == name || !word.starts_with('@'));
+        } else if is_from(&path, &[library::FORMAT_STRING]) {
+            return;
+        }
+    }
 }
 
 fn prints_to_stderr(line: &Line) -> bool {

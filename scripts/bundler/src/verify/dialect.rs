@@ -68,12 +68,17 @@ pub mod library {
 
     pub const PANICS: [&str; 3] = ["::panicking::", "::panic_cold_", "std::panic::panic_any"];
     /// What `format_args!` and `format!` call.
-    pub const FORMATTING: [&str; 4] = [
-        "core::fmt::Arguments",
+    pub const FORMATTING: [&str; 6] = [
+        FORMAT_STRING,
+        FORMAT_ARGUMENT_OF_1_70,
+        "core::fmt::UnsafeArg",
         "core::fmt::rt::",
         "alloc::fmt::format",
         "core::hint::must_use",
     ];
+    pub const FORMAT_STRING: &str = "core::fmt::Arguments";
+    /// Takes one value. Later compilers put `file!()` and `line!()` into the format string instead.
+    pub const FORMAT_ARGUMENT_OF_1_70: &str = "core::fmt::ArgumentV1";
     pub const PRINT_TO_STDERR: &str = "std::io::stdio::_eprint";
     pub const TYPE_NAME: &str = "core::any::type_name";
     /// Where the number of a `TypeId` is written out.

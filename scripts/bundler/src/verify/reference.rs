@@ -136,11 +136,10 @@ impl Unit {
 }
 
 fn units_of(build: &Build) -> Result<Vec<Unit>> {
-    // The words of the command for linking are quoted as Rust's strings are.
     let command = build.printed.iter().rfind(|it| it.contains(r#" "-o" "#));
     let words: Vec<String> = lex(command.context("no command for linking")?)?
         .iter()
-        .filter_map(Token::string)
+        .filter_map(unquoted)
         .collect();
     let output = words
         .iter()
@@ -167,4 +166,11 @@ fn units_of(build: &Build) -> Result<Vec<Unit>> {
         units.extend(ir.ok().map(|ir| Unit { file, ir }));
     }
     Ok(units)
+}
+
+/// A word of the command for linking. An older rustc escapes each byte of a letter outside ASCII,
+/// and a C string can hold both forms.
+fn unquoted(word: &Token) -> Option<String> {
+    let literal: syn::LitCStr = syn::parse_str(&format!("c{}", word.text)).ok()?;
+    literal.value().into_string().ok()
 }
