@@ -64,7 +64,8 @@ pub fn against_rustc() -> Result<()> {
                 "{INSTALLED} --workspace={name} check"
             )))
         };
-        let compile = format!("rustc --edition=2024 -O -Awarnings {name}/target/bundle/{name}.rs");
+        let compile =
+            format!("rustc --edition=2024 -O -Awarnings -o bare {name}/target/bundle/{name}.rs");
         let times = medians(21, &[Some(TEMPLATE), Some(""), None], |it| match it {
             Some(imports) => check(imports),
             None => seconds(&mut command(&compile)),
