@@ -139,3 +139,16 @@ fn a_tle_after_a_long_dialogue_says_what_took_time() {
     let stalls = "while read n && [ $n -le 1500 ]; do echo $n; done; sleep 600";
     interact(COUNTING, stalls, "4").expect(1, &["one  TLE", "1500 exchanges, and passing them on"]);
 }
+
+#[test]
+fn both_sides_may_say_more_than_a_pipe_holds_at_the_same_time() {
+    let interactor = r#"seq 200000 & [ "$(head -n 200000 | cksum)" = "$(seq 200000 | cksum)" ]"#;
+    interact(interactor, "head -n 200000", "60").expect(0, &["one  AC"]);
+}
+
+#[test]
+fn a_program_that_does_not_listen_is_still_heard() {
+    let interactor = r#"seq 200000 & read sum; touch target/heard; [ "$sum" = 3 ]"#;
+    let program = "sleep 0.2; echo 3; until [ -e target/heard ]; do sleep 0.01; done";
+    interact(interactor, program, "60").expect(0, &["one  AC"]);
+}

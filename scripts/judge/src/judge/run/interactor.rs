@@ -8,54 +8,43 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::messages::{Dialogue, Speaker, EXTRA_SECONDS};
-use super::started::{joined, Started, Worker};
-use super::streams::Relay;
+use super::messages::{Dialogue, Speaker, Transcript, EXTRA_SECONDS};
+use super::relay::Channel;
+use super::started::{joined, Started};
 use crate::plan::Limits;
 use crate::prepare::Program;
 
-pub struct Interactor<'scope> {
-    pub started: Started<'scope>,
-    relay: &'scope Relay,
-    relaying: Worker<'scope, bool>,
-}
+pub struct Interactor<'scope>(pub Started<'scope>);
 
 impl<'scope> Interactor<'scope> {
-    /// Also lets `program` hear it, and returns the pipe to which the program's words must go.
+    /// Also returns its channel to `program`, and the pipe to which the program's words must go.
     pub fn start(
         scope: &'scope Scope<'scope, '_>,
         interactor: &Program,
         program: &mut Command,
-        relay: &'scope Relay,
-        limit: usize,
-    ) -> Result<(Self, PipeWriter)> {
+    ) -> Result<(Self, (Channel, PipeWriter))> {
         let ((its_stdin, to_it), (programs_stdin, to_program)) = (io::pipe()?, io::pipe()?);
         let ((says, its_stdout), mut command) = (io::pipe()?, interactor.command());
         program.stdin(programs_stdin);
         command.stdin(its_stdin).stdout(its_stdout);
-        let interactor = Self {
-            started: Started::new(scope, command, Limits::HELPER)?,
-            relay,
-            relaying: scope
-                .spawn(move || relay.pass_on(Speaker::Interactor, says, &to_program, limit)),
-        };
-        Ok((interactor, to_it))
+        let channel = Channel::new(Speaker::Interactor, says, to_program)?;
+        let started = Started::new(scope, command, Limits::HELPER)?;
+        Ok((Self(started), (channel, to_it)))
     }
 
     /// Ends it, now that the program has ended. Call the result once no stray holds a pipe.
     pub fn finish(
         self,
         may_go_on: impl Fn() -> bool,
-    ) -> impl FnOnce() -> io::Result<Dialogue> + 'scope {
+    ) -> impl FnOnce(Transcript) -> io::Result<Dialogue> + 'scope {
         let ended = Instant::now();
         let (usage, stderr) =
-            (self.started).finish(|_| may_go_on() && ended.elapsed().as_secs_f64() < EXTRA_SECONDS);
-        move || {
-            joined(self.relaying)?;
+            (self.0).finish(|_| may_go_on() && ended.elapsed().as_secs_f64() < EXTRA_SECONDS);
+        move |transcript| {
             Ok(Dialogue {
                 usage: usage?,
                 stderr: joined(stderr)?.end,
-                transcript: self.relay.with_transcript(std::mem::take),
+                transcript,
             })
         }
     }

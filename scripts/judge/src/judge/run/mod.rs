@@ -5,9 +5,12 @@
 //! parent's size, and the supervisor stays tiny. And it outlives the judge: however the judge
 //! ends, their pipe closes and the supervisor cleans up.
 
+mod census;
 mod interactor;
 mod messages;
+mod pipes;
 mod processes;
+mod relay;
 mod runner;
 mod started;
 mod streams;

@@ -1,12 +1,13 @@
-//! The operating system's side of supervising. All of the tool's `unsafe` is here.
+//! Starting, scheduling, reaping and killing processes.
 
 use std::os::unix::process::CommandExt;
-use std::process::{self, Command};
+use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{fs, io, iter, mem, ptr, thread};
+use std::{io, iter, mem, ptr, thread};
 
 use libc::pid_t;
 
+use super::census::descendants;
 use super::messages::Usage;
 
 /// A program and everything that it starts.
@@ -38,6 +39,10 @@ impl Tree {
         Ok(Self {
             root: command.spawn()?.id() as pid_t,
         })
+    }
+
+    pub fn root(self) -> pid_t {
+        self.root
     }
 
     pub fn wait_for_root(self, start: Instant) -> io::Result<Usage> {
@@ -83,9 +88,7 @@ pub fn kill_strays() {
         match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
             -1 => return,
             0 => {
-                descendants(None)
-                    .iter()
-                    .for_each(|process| kill(process.id));
+                descendants().into_iter().for_each(kill);
                 thread::sleep(Duration::from_millis(1));
             }
             _reaped => {}
@@ -105,6 +108,16 @@ pub fn set_stack(command: &mut Command, bytes: u64) {
     }
 }
 
+/// When this thread is woken, it lets the waker go on. A side of a dialogue that has spoken is about
+/// to sleep anyway, and to interrupt it costs two more context switches.
+pub fn never_preempt() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: `sched_param` is all integers, and the pointer is to a live value.
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_BATCH, &mem::zeroed());
+    }
+}
+
 fn limit(rlim_cur: u64, rlim_max: u64) -> libc::rlimit {
     libc::rlimit { rlim_cur, rlim_max }
 }
@@ -117,97 +130,7 @@ pub fn hard_stack_limit() -> u64 {
     limit.rlim_max
 }
 
-/// The memory of our descendants, but for those of `except`. Pages that they share count once,
-/// which takes long to find out, and so is done only if the result might be above `peak`.
-pub fn resident_bytes(except: Option<Tree>, peak: u64) -> u64 {
-    let processes = descendants(except);
-    let sum = processes.iter().map(|process| process.resident_bytes).sum();
-    if processes.len() < 2 || sum <= peak || !cfg!(target_os = "linux") {
-        return sum;
-    }
-    let share = |process: &Process| {
-        let text = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.id)).ok()?;
-        let (_, rest) = text.split_once("\nPss:")?;
-        Some(rest.split_whitespace().next()?.parse::<u64>().ok()? << 10)
-    };
-    // Twice, because a process that ends during a count leaves its share to be counted again.
-    let count = || processes.iter().filter_map(share).sum::<u64>();
-    count().min(count())
-}
-
 fn kill(target: pid_t) {
     // SAFETY: `kill` touches no memory.
     unsafe { libc::kill(target, libc::SIGKILL) };
-}
-
-struct Process {
-    id: pid_t,
-    parent: pid_t,
-    resident_bytes: u64,
-}
-
-fn descendants(except: Option<Tree>) -> Vec<Process> {
-    let mut others = if cfg!(target_os = "linux") {
-        from_proc()
-    } else {
-        from_ps()
-    }
-    .unwrap_or_default();
-    others.retain(|process| except.is_none_or(|tree| tree.root != process.id));
-    let mut found = Vec::new();
-    let mut parents = vec![process::id() as pid_t];
-    while let Some(parent) = parents.pop() {
-        let children: Vec<Process>;
-        (children, others) = others
-            .into_iter()
-            .partition(|process| process.parent == parent);
-        parents.extend(children.iter().map(|child| child.id));
-        found.extend(children);
-    }
-    found
-}
-
-fn from_proc() -> Option<Vec<Process>> {
-    // SAFETY: `sysconf` touches no memory.
-    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    let process = |entry: fs::DirEntry| {
-        let id = entry.file_name().to_str()?.parse().ok()?;
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        // The fields after the name, which can hold any byte: see proc_pid_stat(5).
-        let stat = String::from_utf8_lossy(&stat);
-        let fields: Vec<&str> = stat.rsplit(')').next()?.split_whitespace().collect();
-        let pages: u64 = fields.get(21)?.parse().ok()?;
-        Some(Process {
-            id,
-            parent: fields[1].parse().ok()?,
-            resident_bytes: pages * page_size,
-        })
-    };
-    Some(
-        fs::read_dir("/proc")
-            .ok()?
-            .flatten()
-            .filter_map(process)
-            .collect(),
-    )
-}
-
-fn from_ps() -> Option<Vec<Process>> {
-    let mut ps = Command::new("ps");
-    let ps = ps
-        .args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="])
-        .stdout(process::Stdio::piped())
-        .spawn()
-        .ok()?;
-    let own_id = ps.id() as pid_t;
-    let table = String::from_utf8(ps.wait_with_output().ok()?.stdout).ok()?;
-    let process = |line: &str| {
-        let mut fields = line.split_whitespace();
-        Some(Process {
-            id: fields.next()?.parse().ok().filter(|&id| id != own_id)?,
-            parent: fields.next()?.parse().ok()?,
-            resident_bytes: fields.next()?.parse::<u64>().ok()? * 1024,
-        })
-    };
-    Some(table.lines().filter_map(process).collect())
 }

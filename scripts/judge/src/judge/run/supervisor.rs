@@ -10,11 +10,13 @@ use std::thread;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::census::MemoryGauge;
 use super::interactor::Interactor;
-use super::messages::{Job, Run, Speaker, STDIN_FILE, STDOUT_FILE};
-use super::processes::{kill_strays, resident_bytes, Tree};
+use super::messages::{Job, Run, Speaker, Transcript, STDIN_FILE, STDOUT_FILE};
+use super::processes::{kill_strays, Tree};
+use super::relay::{relay, Channel};
 use super::started::{joined, Started};
-use super::streams::{each_chunk, Relay};
+use super::streams::each_chunk;
 
 static JUDGE_IS_GONE: AtomicBool = AtomicBool::new(false);
 
@@ -43,10 +45,12 @@ fn reply(value: &impl Serialize) -> Result<()> {
 
 fn run(job: &Job, folder: &Path) -> Result<Run> {
     let mut stdout_file = &File::options().write(true).open(folder.join(STDOUT_FILE))?;
-    let (relay, limit) = (&Relay::default(), job.output_limit);
+    let limit = job.output_limit;
     let is_wanted = || !JUDGE_IS_GONE.load(Ordering::Relaxed);
     thread::scope(|scope| {
         let (says, stdout) = io::pipe()?;
+        // A program that prints too much is killed. A closed pipe would make it fail first.
+        let _held_open = says.try_clone()?;
         let mut command = job.program.command();
         match job.has_backtrace {
             true => command.env("RUST_BACKTRACE", "1"),
@@ -56,44 +60,45 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
         command
             .stdin(File::open(folder.join(STDIN_FILE))?)
             .stdout(stdout);
-        let start = |it| Interactor::start(scope, it, &mut command, relay, limit);
-        let (interactor, to_interactor) = job.interactor.as_ref().map(start).transpose()?.unzip();
-        let others = interactor.as_ref().map(|it| it.started.tree);
+        let start = |it| Interactor::start(scope, it, &mut command);
+        let (interactor, its_pipes) = job.interactor.as_ref().map(start).transpose()?.unzip();
+        let others = interactor.as_ref().map(|it| it.0.tree);
         let program = Started::new(scope, command, job.limits)
             .inspect_err(|_| others.into_iter().for_each(Tree::kill_group))?;
 
         let stop = program.stop.clone();
         let output = scope.spawn(move || {
-            let is_within_limit = match &to_interactor {
-                Some(pipe) => relay.pass_on(Speaker::Program, &says, pipe, limit),
-                None => each_chunk(&says, limit, |chunk| stdout_file.write_all(chunk)),
+            let heard = match its_pipes {
+                Some((its_channel, to_it)) => Channel::new(Speaker::Program, says, to_it)
+                    .and_then(|programs| relay(its_channel, programs, limit)),
+                None => each_chunk(says, limit, |chunk| stdout_file.write_all(chunk))
+                    .map(|is_within_limit| (is_within_limit, Transcript::default())),
             };
-            if !matches!(is_within_limit, Ok(true)) {
+            if !matches!(heard, Ok((true, _))) {
                 let _ = stop.send(());
             }
-            // A program that prints too much is killed. A closed pipe would make it fail first.
-            is_within_limit.map(|is_within_limit| (is_within_limit, says))
+            heard
         });
-        let mut peak = 0;
+        let mut memory = MemoryGauge::new(others.map(Tree::root));
         let (usage, stderr) = program.finish(|time| {
-            peak = resident_bytes(others, peak).max(peak);
-            job.limits.allow_time(time) && job.limits.allow_memory(peak) && is_wanted()
+            memory.sample();
+            job.limits.allow_time(time) && job.limits.allow_memory(memory.peak) && is_wanted()
         });
         let was_stopped = usage.as_ref().is_ok_and(|usage| usage.was_stopped);
         let dialogue = interactor.map(|it| it.finish(move || !was_stopped && is_wanted()));
         kill_strays();
 
-        let (is_within_limit, _) = joined(output)?;
+        let (is_within_limit, transcript) = joined(output)?;
         let mut usage = usage?;
         // The kernel's figure misses no spike, but is for one process. Ours is for them all.
-        usage.peak_bytes = usage.peak_bytes.max(peak);
+        usage.peak_bytes = usage.peak_bytes.max(memory.peak);
         Ok(Run {
             usage,
             stdout_bytes: stdout_file.stream_position()? as usize,
             stdout: Vec::new(),
             exceeded_output_limit: (!is_within_limit).then_some(limit),
             stderr: joined(stderr)?,
-            dialogue: dialogue.map(|collect| collect()).transpose()?,
+            dialogue: dialogue.map(|collect| collect(transcript)).transpose()?,
         })
     })
 }
