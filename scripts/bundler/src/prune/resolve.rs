@@ -1,7 +1,7 @@
 //! What a name or a path can refer to.
 //!
-//! Shadowing is not worked out. A lookup gives every candidate, the marker keeps them all, and
-//! so rustc picks in the bundle the one that it picked before.
+//! Shadowing is worked out only between modules. Otherwise a lookup gives every candidate, the
+//! marker keeps them all, and so rustc picks in the bundle the one that it picked before.
 
 use std::collections::BTreeSet;
 
@@ -122,6 +122,12 @@ impl<'t> Index<'t> {
                 .filter(|id| is_last || can_start_path(id));
             let candidates = named.chain(scope.unnamed.iter().filter(|&&id| may_define_it(id)));
             bindings.extend(candidates.filter(|&&id| self.is_visible(id, module)));
+        }
+        // The user's `prelude` hides that of a crate which it imports whole.
+        let shadows = |&id: &Id| self.is_module(id) && self.nodes[id].parent == module;
+        let is_certain = |&id: &Id| self.nodes[id].item.attribute("cfg").is_none();
+        if bindings.iter().any(|id| shadows(id) && is_certain(id)) {
+            bindings.retain(|id| shadows(id) || !self.is_module(*id));
         }
         needs.extend(self.globs_towards(module, &bindings));
         // Such a glob is needed for any name, and says nothing about what the name means.

@@ -95,6 +95,12 @@ fn what_is_not_used_brings_no_code_wherever_it_is_imported() {
 fn what_is_used_in_any_way_stays() {
     for main in [
         format!("use heavy::*; fn never_called() {{ 'a'.abs(); }} {MAIN}"),
+        format!(
+            "use heavy::*; mod prelude {{}} fn f() {{ use heavy::*; prelude::weight() }} {MAIN}"
+        ),
+        format!(
+            "use heavy::*; #[cfg(JUDGE)] mod prelude {{}} fn f() {{ prelude::weight() }} {MAIN}"
+        ),
         format!("use macros::weigh; fn f() {{ weigh!(heavy) }} {MAIN}"),
         format!(
             "use heavy::{{Float, Made}}; fn f(_: Made) {{ debug_assert!('a'.abs() > 0) }} {MAIN}"
