@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::process::Command;
+use std::thread;
 
 use bundler::{Draft, Pruning, Workspace};
 
@@ -91,9 +92,13 @@ fn samples_catch_every_mistake() {
 #[test]
 #[ignore = "slow: a stress run for each mistake"]
 fn default_stress_catches_every_mistake_and_passes_the_bundles() {
-    MISTAKES
-        .iter()
-        .for_each(|mistake| assert_caught_by("stress", mistake));
+    // A stress run keeps only one core busy.
+    thread::scope(|scope| {
+        for problem in PROBLEMS {
+            let own = MISTAKES.iter().filter(move |it| it.problem == problem);
+            scope.spawn(|| own.for_each(|mistake| assert_caught_by("stress", mistake)));
+        }
+    });
     let copy = tempfile::tempdir().unwrap();
     copy_project_to(copy.path());
     for problem in PROBLEMS {
