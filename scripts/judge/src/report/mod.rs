@@ -49,11 +49,8 @@ impl<Cases> Reporter<'_, Cases> {
             }
         }
         let subject = visible(subject.unwrap_or_default().as_bytes());
-        let title = build
-            .page
-            .title
-            .as_ref()
-            .map(|it| format!(" for {}", one_line(it)));
+        let title = build.page.title.as_ref().filter(|it| !it.is_empty());
+        let title = title.map(|it| format!(" for {}", one_line(it)));
         let way = way_of(&self.plan.method).map(|it| format!(", judged by {it}"));
         let (title, way) = (title.unwrap_or_default(), way.unwrap_or_default());
         print(&format!(

@@ -147,6 +147,8 @@ fn judge_toml_ranks_between_the_package_and_the_bin_table() {
     ];
     scratch.run(&stress).expect(0, &[header]);
     scratch.check_command("true").expect(0, &["60 s"]);
+    scratch.write("samples/sum/judge.toml", "title = ''");
+    scratch.check_command("true").expect(1, &["32 MB)\n"]);
 }
 
 #[test]
