@@ -2,7 +2,7 @@
 //! so when a new compiler brings false warnings, look here first.
 
 /// The N of the newest Rust 1.N on which the comparison's tests have passed.
-pub const NEWEST_TESTED: u32 = 97;
+pub const NEWEST_TESTED: u32 = 100;
 
 /// Before this Rust 1.N, the names of types in the IR are replaced by what they stand for.
 pub const OLDEST_WITH_PLAIN_TYPES: u32 = 89;

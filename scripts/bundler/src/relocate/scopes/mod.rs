@@ -188,7 +188,7 @@ impl<'t> Scopes<'t> {
             };
         }
         let is_module = matches!(meaning, Meaning::Module(_));
-        Some(meaning).filter(|_| last == Namespace::Types || !is_module)
+        (last == Namespace::Types || !is_module).then_some(meaning)
     }
 
     fn crate_named(&self, user: usize, name: &str) -> Option<usize> {
