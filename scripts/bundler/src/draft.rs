@@ -122,11 +122,12 @@ impl<'w> Draft<'w> {
     pub(crate) fn learn(&mut self, usage: ImportUse) -> Result<()> {
         let (crates, loader, unused) = (&self.crates, &self.loader, &usage.unused_imports);
         self.called = usage.called.filter(|_| self.options.check);
+        if unused.is_empty() {
+            return Ok(());
+        }
         self.thinned = on_a_large_stack(|| {
             // rustc has not seen all that the judge may compile, so then the pruner decides alone.
-            if unused.is_empty()
-                || !conditional_names(&lex(&loader.load(crates, 0)?.text)?).is_empty()
-            {
+            if !conditional_names(&lex(&loader.load(crates, 0)?.text)?).is_empty() {
                 return Ok(None);
             }
             let thinned = loader.read(crates, 0, unused)?;
