@@ -42,7 +42,7 @@ pub mod library {
     pub const DROP_GLUE: [&str; 2] = ["core::ptr::drop_in_place", "core::ptr::drop_glue"];
     pub const DROP_METHOD: &str = "::Drop>::drop";
     /// The modules whose `Drop` impls free memory, and drop what was in it.
-    pub const OWNERS: [&str; 8] = [
+    pub const OWNERS: [&str; 7] = [
         "alloc::boxed::",
         "alloc::collections::",
         "alloc::raw_vec::",
@@ -50,9 +50,11 @@ pub mod library {
         "alloc::vec::",
         "core::array::",
         "std::collections::",
-        "std::io::error::",
     ];
-    pub const COUNTERS: [&str; 2] = ["alloc::rc::", "alloc::sync::"];
+    /// The module of `io::Error`, which has moved by 1.100. It drops a `dyn` value out of sight.
+    pub const IO_ERRORS: [&str; 2] = ["std::io::error::", "core::io::error::"];
+    /// The modules of `Rc` and `Arc`. The nightlies of 1.102 have both in the last.
+    pub const COUNTERS: [&str; 3] = ["alloc::rc::", "alloc::sync::", "alloc::rcs::"];
     /// The methods of `Rc` and `Arc` whose result depends on the owners that are left.
     pub const ASKING_FOR_OWNERS: [&str; 7] = [
         "strong_count",

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use super::dialect::library::{ASKING_FOR_OWNERS, COUNTERS, DROP_GLUE, OWNERS, TABLES};
+use super::dialect::library::{ASKING_FOR_OWNERS, COUNTERS, DROP_GLUE, IO_ERRORS, OWNERS, TABLES};
 use super::ir::{is_indirect_call, ProgramIr, Symbol};
 use super::names::{is_from, paths_in};
 
@@ -79,6 +79,7 @@ impl<'a> Drops<'a> {
             is_from(path, &OWNERS)
                 || !self.rules.inlines_hashbrown && is_from(path, &[&format!("{TABLES}::")])
                 || !self.rules.counts_owners && is_from(path, &COUNTERS)
+                || !self.rules.has_active_dyn && is_from(path, &IO_ERRORS)
         };
         if !function.is_drop() {
             return function.is_from_std();

@@ -90,6 +90,10 @@ fn when_memory_is_freed_does_not_matter() {
             std::collections::BTreeMap::from([(1, String::new())]).len().to_string()", "1"),
         ("if let Some(it) = vec![String::from(\"y\")].pop() { it } else { format!(\"{}\", 0) }", "y"),
         ("let shared = std::rc::Rc::new(vec![1]); shared.clone().len().to_string()", "1"),
+        ("let shared = std::sync::Arc::new(vec![1]); shared.clone().len().to_string()", "1"),
+        ("let fail = || std::io::Error::other(\"\"); let first = fail(); (fail().kind() == first.kind()).to_string()", "true"),
+        ("use std::collections::*; let make = || (BinaryHeap::from([1]), VecDeque::from([2]), HashSet::from([3]).into_iter());
+            let first = make(); (first.0.len() + make().1.len()).to_string()", "2"),
         ("let make = || -> Box<dyn Fn() -> u8> { Box::new(|| 2) }; let one = make(); (one() + make()()).to_string()", "4"),
         ("let map = std::collections::HashMap::from([(1, vec![2])]); let cell = std::cell::RefCell::new(3);
             let text = map.clone().len().to_string() + &cell.borrow().to_string(); text.clone().to_uppercase()", "13"),
@@ -109,6 +113,9 @@ fn when_code_runs_or_a_borrow_or_a_lock_ends_does_matter() {
         "let _first = Loud(1); Loud(2).get().is_some()",
         "let _first = vec![Loud(1)]; vec![Loud(2)].is_empty()",
         "let it: Box<dyn Send> = Box::new(Loud(1)); size_of_val(&*it) + size_of_val(&*(Box::new(Loud(2)) as Box<dyn Send>)) > 0",
+        "#[derive(Debug)] struct Fault(u8); impl Drop for Fault { fn drop(&mut self) { Loud(self.0); } }
+            impl std::fmt::Display for Fault { fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result { Ok(()) } }
+            impl std::error::Error for Fault {} let _first = Loud(1); std::io::Error::other(Fault(2)).raw_os_error().is_none()",
         "let cell = std::cell::RefCell::new(1); let it = ({ vec![cell.borrow()].len() }, cell.try_borrow_mut().is_ok()); it.1",
         "let lock = std::sync::Mutex::new(1); let it = ({ *lock.lock().unwrap() + 1 }, lock.try_lock().is_ok()); it.1",
         "let one = std::rc::Rc::new(1); let it = ({ *one.clone() + 1 }, std::rc::Rc::strong_count(&one)); it.1 > 1",
