@@ -12,8 +12,7 @@ pub struct MemoryGauge {
     pub peak: u64,
     /// Neither this process counts, nor what it has started.
     except: Option<pid_t>,
-    /// These can never become ours. To read them for each sample would take half of a core on a
-    /// desktop, and that perhaps from the program.
+    /// These can never become ours. To read them for each sample could take time from the program.
     outsiders: HashSet<pid_t>,
 }
 
@@ -21,10 +20,6 @@ struct Process {
     id: pid_t,
     parent: pid_t,
     resident_bytes: u64,
-}
-
-pub fn descendants() -> Vec<pid_t> {
-    Vec::from_iter(MemoryGauge::new(None).processes().iter().map(|it| it.id))
 }
 
 impl MemoryGauge {
@@ -38,7 +33,7 @@ impl MemoryGauge {
     /// Pages that processes share count once, which takes long to find out, and so is done only if
     /// the result might be a new peak.
     pub fn sample(&mut self) {
-        let processes = self.processes();
+        let processes = descendants(self.except, &mut self.outsiders);
         let mut bytes = processes.iter().map(|it| it.resident_bytes).sum();
         if processes.len() > 1 && bytes > self.peak && cfg!(target_os = "linux") {
             // Twice, because a process that ends during a count leaves its share to be counted again.
@@ -47,24 +42,29 @@ impl MemoryGauge {
         }
         self.peak = self.peak.max(bytes);
     }
+}
 
-    fn processes(&mut self) -> Vec<Process> {
-        let all = match cfg!(target_os = "linux") {
-            true => from_proc(&mut self.outsiders),
-            false => from_ps(),
-        };
-        let mut others = all.unwrap_or_default();
-        others.retain(|process| Some(process.id) != self.except);
-        let mut found = Vec::new();
-        let mut parents = vec![process::id() as pid_t];
-        while let Some(parent) = parents.pop() {
-            let children: Vec<Process>;
-            (children, others) = others.into_iter().partition(|it| it.parent == parent);
-            parents.extend(children.iter().map(|child| child.id));
-            found.extend(children);
-        }
-        found
+pub fn ids_of_descendants() -> Vec<pid_t> {
+    let all = descendants(None, &mut HashSet::new());
+    all.iter().map(|process| process.id).collect()
+}
+
+fn descendants(except: Option<pid_t>, outsiders: &mut HashSet<pid_t>) -> Vec<Process> {
+    let all = match cfg!(target_os = "linux") {
+        true => from_proc(outsiders),
+        false => from_ps(),
+    };
+    let mut others = all.unwrap_or_default();
+    others.retain(|process| Some(process.id) != except);
+    let mut found = Vec::new();
+    let mut parents = vec![process::id() as pid_t];
+    while let Some(parent) = parents.pop() {
+        let children: Vec<Process>;
+        (children, others) = others.into_iter().partition(|it| it.parent == parent);
+        parents.extend(children.iter().map(|child| child.id));
+        found.extend(children);
     }
+    found
 }
 
 fn share_of(process: &Process) -> Option<u64> {

@@ -7,7 +7,7 @@ use std::{io, iter, mem, ptr, thread};
 
 use libc::pid_t;
 
-use super::census::descendants;
+use super::census::ids_of_descendants;
 use super::messages::Usage;
 
 /// A program and everything that it starts.
@@ -88,7 +88,7 @@ pub fn kill_strays() {
         match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
             -1 => return,
             0 => {
-                descendants().into_iter().for_each(kill);
+                ids_of_descendants().into_iter().for_each(kill);
                 thread::sleep(Duration::from_millis(1));
             }
             _reaped => {}
