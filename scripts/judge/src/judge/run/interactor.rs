@@ -1,7 +1,7 @@
 //! A running interactor. Its dialogue with the program passes through the supervisor, so that a
 //! failure can show it.
 
-use std::io::{self, PipeWriter};
+use std::io::{self, PipeReader};
 use std::process::Command;
 use std::thread::Scope;
 use std::time::Instant;
@@ -14,22 +14,28 @@ use super::started::{joined, Started};
 use crate::plan::Limits;
 use crate::prepare::Program;
 
-pub struct Interactor<'scope>(pub Started<'scope>);
+pub struct Interactor<'scope> {
+    pub started: Started<'scope>,
+}
 
 impl<'scope> Interactor<'scope> {
-    /// Also returns its channel to `program`, and the pipe to which the program's words must go.
+    /// Also returns the channels between it and `program`, its own first.
     pub fn start(
         scope: &'scope Scope<'scope, '_>,
         interactor: &Program,
         program: &mut Command,
-    ) -> Result<(Self, (Channel, PipeWriter))> {
+        program_says: &PipeReader,
+    ) -> Result<(Self, [Channel; 2])> {
         let ((its_stdin, to_it), (programs_stdin, to_program)) = (io::pipe()?, io::pipe()?);
         let ((says, its_stdout), mut command) = (io::pipe()?, interactor.command());
         program.stdin(programs_stdin);
         command.stdin(its_stdin).stdout(its_stdout);
-        let channel = Channel::new(Speaker::Interactor, says, to_program)?;
+        let channels = [
+            Channel::new(Speaker::Interactor, says, to_program)?,
+            Channel::new(Speaker::Program, program_says.try_clone()?, to_it)?,
+        ];
         let started = Started::new(scope, command, Limits::HELPER)?;
-        Ok((Self(started), (channel, to_it)))
+        Ok((Self { started }, channels))
     }
 
     /// Ends it, now that the program has ended. Call the result once no stray holds a pipe.
@@ -39,7 +45,7 @@ impl<'scope> Interactor<'scope> {
     ) -> impl FnOnce(Transcript) -> io::Result<Dialogue> + 'scope {
         let ended = Instant::now();
         let (usage, stderr) =
-            (self.0).finish(|_| may_go_on() && ended.elapsed().as_secs_f64() < EXTRA_SECONDS);
+            (self.started).finish(|_| may_go_on() && ended.elapsed().as_secs_f64() < EXTRA_SECONDS);
         move |transcript| {
             Ok(Dialogue {
                 usage: usage?,

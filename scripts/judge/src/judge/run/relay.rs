@@ -25,15 +25,11 @@ pub struct Channel {
 }
 
 /// Passes on all that is said, up to `limit` bytes from each side, and tells whether the program
-/// kept to that. The interactor's channel is served first, and so wins a tie.
-pub fn relay(
-    interactors: Channel,
-    programs: Channel,
-    limit: usize,
-) -> io::Result<(bool, Transcript)> {
+/// kept to that. The first channel, which is the interactor's, wins a tie.
+pub fn relay(channels: [Channel; 2], limit: usize) -> io::Result<(bool, Transcript)> {
     let (mut transcript, mut chunk) = (Transcript::default(), [0; CHUNK_BYTES]);
     never_preempt();
-    let mut open = vec![interactors, programs];
+    let mut open = Vec::from(channels);
     while !open.is_empty() {
         let at = first_ready(open.iter().map(Channel::awaited))?;
         let channel = &mut open[at];

@@ -12,9 +12,9 @@ use serde::Serialize;
 
 use super::census::MemoryGauge;
 use super::interactor::Interactor;
-use super::messages::{Job, Run, Speaker, Transcript, STDIN_FILE, STDOUT_FILE};
+use super::messages::{Job, Run, Transcript, STDIN_FILE, STDOUT_FILE};
 use super::processes::{kill_strays, Tree};
-use super::relay::{relay, Channel};
+use super::relay::relay;
 use super::started::{joined, Started};
 use super::streams::each_chunk;
 
@@ -47,10 +47,11 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
     let mut stdout_file = &File::options().write(true).open(folder.join(STDOUT_FILE))?;
     let limit = job.output_limit;
     let is_wanted = || !JUDGE_IS_GONE.load(Ordering::Relaxed);
+    // A program that prints too much is killed. A closed pipe would make it fail first, so the
+    // threads only borrow this one.
+    let (says, stdout) = io::pipe()?;
+    let says = &says;
     thread::scope(|scope| {
-        let (says, stdout) = io::pipe()?;
-        // A program that prints too much is killed. A closed pipe would make it fail first.
-        let _held_open = says.try_clone()?;
         let mut command = job.program.command();
         match job.has_backtrace {
             true => command.env("RUST_BACKTRACE", "1"),
@@ -60,17 +61,16 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
         command
             .stdin(File::open(folder.join(STDIN_FILE))?)
             .stdout(stdout);
-        let start = |it| Interactor::start(scope, it, &mut command);
-        let (interactor, its_pipes) = job.interactor.as_ref().map(start).transpose()?.unzip();
-        let others = interactor.as_ref().map(|it| it.0.tree);
+        let start = |it| Interactor::start(scope, it, &mut command, says);
+        let (interactor, channels) = job.interactor.as_ref().map(start).transpose()?.unzip();
+        let others = interactor.as_ref().map(|it| it.started.tree);
         let program = Started::new(scope, command, job.limits)
             .inspect_err(|_| others.into_iter().for_each(Tree::kill_group))?;
 
         let stop = program.stop.clone();
         let output = scope.spawn(move || {
-            let heard = match its_pipes {
-                Some((its_channel, to_it)) => Channel::new(Speaker::Program, says, to_it)
-                    .and_then(|programs| relay(its_channel, programs, limit)),
+            let heard = match channels {
+                Some(channels) => relay(channels, limit),
                 None => each_chunk(says, limit, |chunk| stdout_file.write_all(chunk))
                     .map(|is_within_limit| (is_within_limit, Transcript::default())),
             };
