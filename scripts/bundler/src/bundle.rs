@@ -1,36 +1,37 @@
-//! The entry point: a solution in, a checked bundle out.
+//! The loop: a solution in, a checked bundle or a refusal out.
 
 use std::path::{Path, PathBuf};
-use std::thread;
 
-use anyhow::{Error, Result};
+use anyhow::{bail, Result};
 use cargo_metadata::Edition;
 
-use crate::attempts::{Attempt, Texts};
-use crate::cargo::{own_rustc, Solution};
-use crate::draft::Draft;
-use crate::options::Options;
-use crate::origins::Origins;
+use crate::assemble::{assemble, Sources};
+use crate::cargo::{Solution, FILE_NAME};
+use crate::options::{Options, Verification};
+use crate::recipe::Recipe;
 use crate::rejection::Rejection;
-use crate::rustc::FILE_NAME;
-use crate::search::{Chosen, Search};
-use crate::usage;
-use crate::verify::References;
+use crate::verify::{Failure, Verified, Verifier};
+use crate::write::{Blame, Origins, Text};
+
+/// A build script may write a source anew on each build, so a new file time alone must not start
+/// the work again for ever.
+const MAX_STARTS: usize = 4;
 
 /// A solution as one file.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Bundle {
     /// The text to submit.
     pub source: String,
     /// The edition to choose on the judge.
     pub edition: Edition,
-    /// That very text, compiled, if [`Options::check`] is on. It is kept until a day unused.
+    /// That very text, compiled, unless that was skipped. It is kept until a day unused.
     pub executable: Option<PathBuf>,
-    /// What the user must be told, such as that the bundle differs from Cargo's build.
+    /// What the user must be told, such as that it is larger than it might be.
     pub warnings: Vec<String>,
-    /// Whether it was found to differ from Cargo's build. One of the warnings says how.
-    pub differs: bool,
+    /// Whether its libraries have lost their comments and layout.
+    pub is_compacted: bool,
+    /// Whether it may use more of `std` than the judge has, because clippy could not be asked.
+    pub may_be_too_new: bool,
     origins: Origins,
 }
 
@@ -40,89 +41,97 @@ impl Bundle {
 
     /// The solution's own source files, without those of any library.
     pub fn own_files(&self) -> impl Iterator<Item = &Path> {
-        self.origins.files()
+        self.origins.solutions_files()
     }
 
-    /// The file and line of the solution that `line` of the source is, if it is the solution's.
-    /// The first line is 1.
+    /// The user's file and line that `line` of the source is, if it is one. The first line is 1.
     pub fn origin_of(&self, line: usize) -> Option<(&Path, usize)> {
         self.origins.of(line)
     }
 }
 
-/// Makes the smallest bundle of `solution` that compiles and agrees with Cargo's build. If none
-/// agrees, the result is the smallest that compiles, with a warning.
+/// Makes the smallest bundle of `solution` that compiles and agrees with Cargo's build.
 ///
 /// Builds and executables are kept under `bundler/` in Cargo's target folder.
 ///
 /// # Errors
-/// A [`Rejection`] if the program cannot be bundled or compiled, and another error if Cargo or
-/// rustc cannot do their work.
+/// A [`Rejection`] if there is no such bundle, and another error if Cargo or rustc cannot do their
+/// work.
 pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
-    let references = References::new(solution, options);
-    let in_cargos_words = |error| in_cargos_words(error, &references, options);
-    let draft = informed_draft(solution, options, &references).map_err(in_cargos_words)?;
-    let (mut texts, edition) = (Texts::new(&draft), solution.edition(options));
-    let smallest = texts.of(Attempt::all(&draft, &[edition])[0]);
-    let smallest = smallest.map_err(in_cargos_words)?;
-    let mut chosen = match options.check || smallest.origin.has_refusal {
-        true => Search::new(&draft, texts, &references)?.choose(&smallest)?,
-        false => Chosen {
-            text: smallest,
-            edition,
-            executable: None,
-            warnings: Vec::new(),
-            differs: false,
-        },
-    };
-
-    let source = chosen.text.source();
-    if source.len() > options.source_limit {
-        chosen.warnings.push(format!(
-            "{} bytes is over the {} KB of `source-limit`. If the judge has one of these crates, \
-             list it in `provided`:{}",
-            source.len(),
-            options.source_limit as f64 / 1024.0,
-            chosen.text.sizes(&draft.crates),
-        ));
+    for start in 1..=MAX_STARTS {
+        let sources = Sources::of(solution, options)?;
+        let result = first_that_holds(&sources);
+        // After a save, Cargo may have built other code than the text was made from.
+        let is_sound = sources.stamps().all(|file| {
+            let was_touched = file.was_touched_since(sources.references.started);
+            file.is_current() && (!was_touched || start == MAX_STARTS)
+        });
+        if is_sound {
+            return result;
+        }
     }
-    let origins = Origins::new(&chosen.text, draft.own_files()?);
+    bail!("its files were saved each time that it was being bundled")
+}
+
+fn first_that_holds(sources: &Sources) -> Result<Bundle> {
+    let smallest = Recipe::smallest(sources.solution, sources.options);
+    let mut text = assemble(sources, smallest).map_err(|error| sources.in_cargos_words(error))?;
+    if sources.options.verification == Verification::Skip && !text.origin.has_refusal {
+        return finished(sources, &text, smallest.edition, None, None);
+    }
+    let verifier = Verifier::new(&sources.crates, &sources.references)?;
+    let (mut recipe, mut cause) = (smallest, None::<(Text, Failure)>);
+    loop {
+        let failure = match verifier.verify(&text, recipe.edition)? {
+            Ok(verified) => {
+                let fallback = cause.and_then(|(_, failure)| recipe.warning(&failure));
+                return finished(sources, &text, recipe.edition, Some(verified), fallback);
+            }
+            Err(failure) => failure,
+        };
+        let next = recipe.next(&failure, &text, &sources.crates, sources.options);
+        // The failures of a last resort say little about the program.
+        if !recipe.is_last_resort() {
+            cause = Some((text, failure));
+        }
+        (recipe, text) = match next.map(|it| Ok((it, assemble(sources, it)?))) {
+            Some(Ok(next)) => next,
+            // Less pruning can reach a crate that cannot be inlined, and is then no way out.
+            Some(Err::<_, anyhow::Error>(error)) if !error.is::<Rejection>() => return Err(error),
+            _ => break,
+        };
+    }
+    let (text, failure) = cause.expect("the first recipe is no last resort");
+    let blame = Blame::new(&sources.crates, &text, sources.options);
+    Err(Rejection::error(match failure {
+        Failure::Errors(errors) => blame.errors(&errors, smallest.edition)?,
+        Failure::Differs(difference) => blame.difference(&difference.explanation)?,
+    }))
+}
+
+fn finished(
+    sources: &Sources,
+    text: &Text,
+    edition: Edition,
+    verified: Option<Verified>,
+    fallback: Option<String>,
+) -> Result<Bundle> {
+    let (source, options) = (text.source(), sources.options);
+    let mut warnings = Vec::from_iter(fallback);
+    if !options.source_limit.allows(&source) {
+        let excess = Blame::new(&sources.crates, text, options).excess();
+        if options.source_limit.is_certain {
+            return Err(Rejection::error(excess));
+        }
+        warnings.push(excess);
+    }
     Ok(Bundle {
         source,
-        origins,
-        edition: chosen.edition,
-        executable: chosen.executable.filter(|_| options.check),
-        warnings: chosen.warnings,
-        differs: chosen.differs,
+        edition,
+        warnings,
+        is_compacted: text.is_compacted,
+        may_be_too_new: verified.as_ref().is_some_and(|it| it.may_be_too_new),
+        executable: verified.map(|it| it.executable),
+        origins: Origins::new(text, &sources.crates),
     })
-}
-
-/// Asks Cargo and rustc their first questions side by side.
-fn informed_draft<'w>(
-    solution: Solution<'w>,
-    options: &Options,
-    references: &References,
-) -> Result<Draft<'w>> {
-    thread::scope(|scope| {
-        let usage = scope.spawn(|| usage::ask(solution, options, references));
-        if options.check {
-            scope.spawn(|| solution.workspace.version_of(&own_rustc()));
-        }
-        let mut draft = Draft::with(solution, options)?;
-        draft.learn(usage.join().expect("asking does not panic")?)?;
-        Ok(draft)
-    })
-}
-
-/// If the user's own code cannot be read, rustc explains that best.
-fn in_cargos_words(error: Error, references: &References, options: &Options) -> Error {
-    let is_ours = |rejection: &Rejection| rejection.is_in_our_code;
-    if !options.check || !error.downcast_ref().is_some_and(is_ours) {
-        return error;
-    }
-    match references.first(&[]).map(|it| it.build.compile_errors()) {
-        Ok(Some(errors)) => Rejection::does_not_compile(&errors),
-        Ok(None) => error,
-        Err(of_the_machine) => of_the_machine,
-    }
 }

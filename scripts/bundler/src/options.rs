@@ -1,62 +1,129 @@
 //! What the caller can say about the judge.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{self, PathBuf};
 
+use cargo_metadata::semver::Version;
 use cargo_metadata::Edition;
 
-/// How to bundle. Start from [`Options::default`], and set what differs.
+/// Every edition, the oldest first.
+pub const EDITIONS: [Edition; 4] = [
+    Edition::E2015,
+    Edition::E2018,
+    Edition::E2021,
+    Edition::E2024,
+];
+
+/// How to bundle.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
-    /// Crates that the judge has, and that are therefore not inlined.
+    /// Crates that the judge has as the user has them, and that are therefore not inlined.
     pub provided: Vec<String>,
+    /// Crates of crates.io that the judge has in a release of its own.
+    pub pinned: BTreeMap<String, Release>,
     /// Values for the compiler's `--cfg`.
     pub cfg: Vec<String>,
     /// Features of the solution's package to switch on, as with Cargo's `--features`.
     pub features: Vec<String>,
     /// As Cargo's `--no-default-features`.
     pub no_default_features: bool,
-    /// By default 2021, or a newer one if the solution has it or a library needs it.
-    pub edition: Option<Edition>,
-    /// The bytes above which the libraries are compacted. By default 64 KiB.
-    pub source_limit: usize,
-    /// Whether to compile the bundle and compare it with Cargo's build. On by default.
-    pub check: bool,
-    /// The judge's compiler. By default `rustc`.
+    /// Those that the judge has.
+    pub editions: Vec<Edition>,
+    /// The size above which the libraries are compacted.
+    pub source_limit: SourceLimit,
+    /// The N of the judge's Rust 1.N, if that is known.
+    pub rust_version: Option<u32>,
+    /// What is done to be sure of the text.
+    pub verification: Verification,
+    /// The compiler of the executable. By default `rustc`.
     pub rustc: Option<PathBuf>,
-    /// Whether the executable has overflow checks and debug assertions.
-    pub debug: bool,
+    /// What the executable checks as it runs.
+    pub checks: Checks,
+}
+
+/// A crate as the judge has it.
+#[derive(Clone, Debug, Hash)]
+pub struct Release {
+    /// The exact version.
+    pub version: Version,
+    /// Beyond the default ones.
+    pub features: Vec<String>,
+}
+
+/// The most that a judge takes.
+#[derive(Clone, Copy, Debug)]
+pub struct SourceLimit {
+    /// In bytes, or in characters.
+    pub size: usize,
+    /// Whether that is in characters.
+    pub counts_characters: bool,
+    /// Whether a larger text is refused. If the judge is not known, it gets a warning.
+    pub is_certain: bool,
+}
+
+/// What is done to be sure of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verification {
+    /// Nothing, so there is no executable.
+    Skip,
+    /// It is compiled.
+    Compile,
+    /// It is also compared with Cargo's build.
+    Compare,
+}
+
+/// What an executable checks as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checks {
+    /// As on a judge.
+    Off,
+    /// Arithmetic overflow.
+    Overflow,
+    /// Debug assertions too, and a backtrace has lines.
+    Debug,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
             provided: Vec::new(),
+            pinned: BTreeMap::new(),
             cfg: Vec::new(),
             features: Vec::new(),
             no_default_features: false,
-            edition: None,
-            source_limit: 64 << 10,
-            check: true,
+            editions: EDITIONS.to_vec(),
+            source_limit: SourceLimit {
+                size: 64 << 10,
+                counts_characters: false,
+                is_certain: false,
+            },
+            rust_version: None,
+            verification: Verification::Compare,
             rustc: None,
-            debug: false,
+            checks: Checks::Off,
         }
     }
 }
 
 impl Options {
-    pub(crate) fn cfg_flags(&self) -> Vec<String> {
-        self.cfg.iter().map(|cfg| format!("--cfg={cfg}")).collect()
+    /// The compiler's flags for code that is going to run.
+    pub fn run_flags(&self) -> Vec<String> {
+        let checks: &[&str] = match self.checks {
+            Checks::Off => &[],
+            Checks::Overflow => &["-Coverflow-checks=on"],
+            Checks::Debug => &[
+                "-Coverflow-checks=on",
+                "-Cdebug-assertions=on",
+                "-Cdebuginfo=1",
+            ],
+        };
+        let checks = checks.iter().map(|&it| it.to_owned());
+        self.cfg_flags().into_iter().chain(checks).collect()
     }
 
-    /// The flags for code that is going to run.
-    pub(crate) fn run_flags(&self) -> Vec<String> {
-        let mut flags = self.cfg_flags();
-        if self.debug {
-            flags.extend(["-Coverflow-checks=on", "-Cdebug-assertions=on"].map(String::from));
-        }
-        flags
+    pub(crate) fn cfg_flags(&self) -> Vec<String> {
+        self.cfg.iter().map(|cfg| format!("--cfg={cfg}")).collect()
     }
 
     /// The judge's compiler, by a path that holds in any folder.
@@ -65,5 +132,12 @@ impl Options {
             Some(path) if path.components().count() > 1 => path::absolute(path),
             name => Ok(name.clone().unwrap_or("rustc".into())),
         }
+    }
+}
+
+impl SourceLimit {
+    /// Whether `source` is within it.
+    pub fn allows(self, source: &str) -> bool {
+        source.len() <= self.size || self.counts_characters && source.chars().count() <= self.size
     }
 }

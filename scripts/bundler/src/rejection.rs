@@ -20,11 +20,6 @@ impl Rejection {
         })
     }
 
-    /// With the `errors` that Cargo shows for the user's own files.
-    pub(crate) fn does_not_compile(errors: &str) -> anyhow::Error {
-        Self::error(format!("the code does not compile:\n{errors}"))
-    }
-
     pub(crate) fn in_our_code(message: impl fmt::Display) -> anyhow::Error {
         anyhow::Error::new(Self {
             message: format!("{message:#}"),

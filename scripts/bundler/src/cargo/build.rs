@@ -1,13 +1,15 @@
 //! What a build by Cargo gave.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Target};
+use cargo_metadata::semver::Version;
+use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, PackageId, Target};
 
-use super::{Crate, PLATFORM};
+use super::{files_in_dep_info, Crate, PLATFORM};
 
 /// After a failure, it holds all that Cargo could make.
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub struct Build {
     /// Other lines, such as what rustc was asked to print.
     pub printed: Vec<String>,
     pub(super) has_succeeded: bool,
+    /// The user's files that it has read.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Build {
@@ -71,39 +75,78 @@ impl Build {
         self.errors().filter_map(name).collect()
     }
 
+    /// Those of the `is_local` packages, and any file with an error. rustc runs in `root`.
+    pub(super) fn find_inputs(&mut self, is_local: impl Fn(&PackageId) -> bool, root: &Path) {
+        let local = self.artifacts.iter().filter(|it| is_local(&it.package_id));
+        let dep_info = |artifact: &Artifact| {
+            let file = artifact.filenames.first()?.with_extension("d");
+            let name = file
+                .file_name()?
+                .strip_prefix("lib")
+                .filter(|_| !file.exists());
+            fs::read_to_string(name.map_or(file.clone(), |it| file.with_file_name(it))).ok()
+        };
+        let read = local
+            .filter_map(dep_info)
+            .flat_map(|it| files_in_dep_info(&it));
+        let faulty = self
+            .errors()
+            .flat_map(|it| &it.spans)
+            .map(|it| it.file_name.clone().into());
+        self.inputs = Vec::from_iter(read.chain(faulty).map(|it: PathBuf| root.join(it)));
+    }
+
     pub fn script_of(&self, krate: &Crate) -> Option<&BuildScript> {
         let scripts = self.scripts.iter();
         let own = scripts.filter(|script| script.package_id == krate.package.id);
         own.max_by_key(|script| is_for_program(script.out_dir.as_ref()))
     }
 
-    /// The files to give to rustc's `--extern`. An rlib need not hold the crate's metadata.
-    pub fn files_of(&self, krate: &Crate) -> Result<Vec<&Path>> {
-        let own = (self.artifacts.iter()).filter(|it| it.target.src_path == krate.target.src_path);
-        let Some(artifact) = own.max_by_key(|it| is_for_program(it.filenames[0].as_ref())) else {
-            self.ensure_success()?;
-            anyhow::bail!("cargo did not build `{}`", krate.package.name);
-        };
-        let mut files = Vec::from_iter(&artifact.filenames);
-        if files.iter().any(|file| file.extension() == Some("rlib")) {
-            files.retain(|file| matches!(file.extension(), Some("rlib" | "rmeta")));
-        }
-        Ok(files.into_iter().map(|file| file.as_std_path()).collect())
+    /// The library of `krate`, in the user's release.
+    pub fn library_of(&self, krate: &Crate) -> Result<&Artifact> {
+        self.library(&krate.package.name, |it| {
+            it.target.src_path == krate.target.src_path
+        })
     }
 
-    /// The flags that let a file use each of `crates` under its name, as this build made them.
-    pub fn extern_flags(&self, crates: &[(String, &Crate)]) -> Result<Vec<String>> {
+    /// Cargo spells a package's id in one of two ways, by its own version.
+    pub fn library_in_release(&self, name: &str, version: &Version) -> Result<&Artifact> {
+        let (new, old) = (format!("#{name}@{version}"), format!("{name} {version} "));
+        let is_meant = |id: &str| id.ends_with(&new) || id.starts_with(&old);
+        self.library(name, |it| {
+            is_meant(&it.package_id.repr) && !it.target.is_custom_build()
+        })
+    }
+
+    fn library(&self, name: &str, is_meant: impl Fn(&&Artifact) -> bool) -> Result<&Artifact> {
+        let own = self.artifacts.iter().filter(is_meant);
+        let Some(artifact) = own.max_by_key(|it| is_for_program(it.filenames[0].as_ref())) else {
+            self.ensure_success()?;
+            anyhow::bail!("cargo did not build `{name}`");
+        };
+        Ok(artifact)
+    }
+
+    /// The flags that let a file use each of this build's `libraries` under a name.
+    pub fn extern_flags<'a>(
+        &self,
+        libraries: impl IntoIterator<Item = (String, &'a Artifact)>,
+    ) -> Vec<String> {
         let mut flags = Vec::new();
-        for (name, krate) in crates {
-            let flag = |file: &Path| format!("--extern={name}={}", file.display());
-            flags.extend(self.files_of(krate)?.into_iter().map(flag));
+        for (name, artifact) in libraries {
+            // An rlib need not hold the crate's metadata.
+            let mut files = Vec::from_iter(&artifact.filenames);
+            if files.iter().any(|file| file.extension() == Some("rlib")) {
+                files.retain(|file| matches!(file.extension(), Some("rlib" | "rmeta")));
+            }
+            flags.extend(files.iter().map(|file| format!("--extern={name}={file}")));
         }
         let targets = self.artifacts.iter().filter(|it| it.executable.is_none());
         let libraries = targets.filter(|it| !it.target.is_custom_build());
         let files = libraries.flat_map(|it| &it.filenames);
         let folders: BTreeSet<_> = files.filter_map(|file| file.parent()).collect();
         flags.extend(folders.iter().map(|it| format!("-Ldependency={it}")));
-        Ok(flags)
+        flags
     }
 
     pub(super) fn executable(self) -> Result<PathBuf> {

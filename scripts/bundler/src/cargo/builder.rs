@@ -1,18 +1,22 @@
 //! Asking Cargo for a build. All builds use the release profile and one target folder.
 
-use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::collections::BTreeSet;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::MutexGuard;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Message, Metadata, Package};
+use cargo_metadata::{Message, Metadata, Package, PackageId};
 
+use super::inputs::{hash_of, Ledger};
+use super::process::{ensure_disk_had_room, read_tethered};
 use super::reach::Reach;
 use super::toolchain::{own_rustc, program_in};
-use super::{Build, Solution, PLATFORM};
+use super::{pinned, Build, Solution, PLATFORM};
 use crate::options::Options;
-use crate::process::{ensure_disk_had_room, read_tethered};
 
 const WRAPPER: &str = include_str!("wrapper.sh");
 
@@ -43,8 +47,6 @@ const PROFILE_FLAGS: [&str; 6] = [
 pub enum Goal<'a> {
     /// What the build scripts print and write.
     BuildScripts,
-    /// The libraries' metadata, against which rustc can check another crate.
-    Metadata,
     /// The solution's dependencies, but not the solution.
     Libraries,
     /// The solution, with these further arguments for its own rustc.
@@ -56,21 +58,36 @@ pub struct Builder<'a> {
     solution: Solution<'a>,
     options: &'a Options,
     metadata: &'a Metadata,
-    pub folder: PathBuf,
-    _lock: File,
+    folder: PathBuf,
+    /// The caller's variables that the code must not find.
+    pub hidden: &'a [String],
+    _locks: (File, MutexGuard<'a, ()>),
 }
 
 impl<'a> Builder<'a> {
     pub fn wait_for_turn(solution: Solution<'a>, options: &'a Options) -> Result<Self> {
+        let turn = solution
+            .workspace
+            .turn_to_build
+            .lock()
+            .expect("no holder panics");
         let folder = solution.workspace.build_folder("cargo")?;
         let lock = File::create(folder.join("builder.lock"))?;
-        lock.lock()?;
+        if lock.try_lock().is_err() {
+            let folder = folder.display();
+            let _ = writeln!(
+                io::stderr(),
+                "Blocking: waiting for another call's lock on {folder}"
+            );
+            lock.lock()?;
+        }
         let builder = Self {
             solution,
             options,
             metadata: solution.metadata(options)?,
             folder,
-            _lock: lock,
+            hidden: &[],
+            _locks: (lock, turn),
         };
         builder.install_wrapper()?;
         Ok(builder)
@@ -84,9 +101,23 @@ impl<'a> Builder<'a> {
 
     /// With the compiler and the flags of the bundle's own executable.
     pub fn like_the_judge(&self, goal: Goal, wanted: &[&'a Package]) -> Result<Build> {
+        self.build_with(&self.options.rustc()?, goal, &self.judges_flags(), wanted)
+    }
+
+    /// The `named` crates in the judge's releases.
+    pub fn pinned(&self, named: BTreeSet<String>) -> Result<Build> {
+        let workspace = self.solution.workspace;
+        let manifest = pinned::package_for(named, self.options, workspace, &self.folder)?;
+        let mut cargo = pinned::cargo_for("build", &manifest, workspace);
+        cargo.args(["--target", PLATFORM]);
+        self.configure(&mut cargo, &self.options.rustc()?, &self.judges_flags());
+        self.run(cargo, |name| name != "pinned")
+    }
+
+    fn judges_flags(&self) -> Vec<String> {
         let mut flags = self.options.run_flags();
         flags.push("-Ccodegen-units=16".to_owned()); // The default, in place of a mark.
-        self.build_with(&self.options.rustc()?, goal, &flags, wanted)
+        flags
     }
 
     fn build_with(
@@ -101,43 +132,60 @@ impl<'a> Builder<'a> {
         if let Goal::Program(_) = goal {
             reach.add(&self.solution.package.id);
         }
-        let flags = [&PROFILE_FLAGS.map(String::from), flags].concat();
-        loop {
-            let mut cargo = self.command(goal, &reach, &flags);
-            cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-            cargo.env("RUSTC", rustc); // Or `build.rustc` could give the two sides two compilers.
-            let build = self.run(cargo, &reach)?;
+        let (workspace, ledger_file) = (self.solution.workspace, self.folder.join("inputs.json"));
+        let mut ledger = Ledger::reviewed(&ledger_file);
+        let mut build = loop {
+            let marks = self.marks(&reach, flags, ledger.generation);
+            let cargo = self.command(goal, &reach, marks, rustc, flags);
+            let build = self.run(cargo, |name| reach.has(name))?;
             if matches!(goal, Goal::BuildScripts) || !reach.add_named(&build.missing_crates()) {
-                return Ok(build);
+                break build;
             }
-        }
+        };
+        let local = reach.local_packages(&self.solution.package.id);
+        build.find_inputs(|id| local.iter().any(|it| it.id == *id), workspace.root());
+        build.inputs.retain(|it| !it.starts_with(&self.folder));
+        workspace.note_files(build.inputs.clone());
+        ledger.add(&build.inputs);
+        // In one step, because a run may be killed at any moment.
+        let unfinished = ledger_file.with_extension("new");
+        fs::write(&unfinished, serde_json::to_vec(&ledger)?)?;
+        fs::rename(unfinished, ledger_file)?;
+        Ok(build)
     }
 
-    fn command(&self, goal: Goal, reach: &Reach<'a>, flags: &[String]) -> Command {
+    fn command(
+        &self,
+        goal: Goal,
+        reach: &Reach,
+        marks: Vec<String>,
+        rustc: &Path,
+        flags: &[String],
+    ) -> Command {
         let (subcommand, for_rustc) = match goal {
-            Goal::BuildScripts | Goal::Metadata => ("check", Vec::new()),
+            Goal::BuildScripts => ("check", Vec::new()),
             // When rustc is asked a question, it compiles nothing.
             Goal::Libraries => ("rustc", vec!["--print=sysroot".to_owned()]),
             Goal::Program(arguments) => ("rustc", arguments.to_vec()),
         };
         let mut cargo = self.solution.cargo(subcommand, self.options);
+        self.configure(&mut cargo, rustc, flags);
         let kind = match self.solution.is_example() {
             true => "--example",
             false => "--bin",
         };
-        let can_keep_going = self.solution.workspace.can_keep_going;
         cargo
             .args([kind, self.solution.name()])
-            .args(["--release", "--message-format=json"])
-            .args(can_keep_going.then_some("--keep-going"))
-            .args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")))
-            .args(self.marks(reach, flags))
-            .arg("--target-dir")
-            .arg(&self.folder)
-            .env("CARGO_BUILD_BUILD_DIR", &self.folder)
-            .env("CARGO_INCREMENTAL", "0")
+            .args(
+                self.solution
+                    .workspace
+                    .can_keep_going
+                    .then_some("--keep-going"),
+            )
+            .args(marks)
             .env("RUSTC_WRAPPER", self.wrapper())
             .envs(program_in("RUSTC_WRAPPER").map(|it| ("BUNDLER_USERS_WRAPPER", it)))
+            .env("BUNDLER_HIDDEN", self.hidden.join(" "))
             .envs(reach.variables().iter().map(|name| (name, "1")))
             // By these the wrapper tells who calls it.
             .env_remove("CARGO_CRATE_NAME")
@@ -148,36 +196,50 @@ impl<'a> Builder<'a> {
         cargo
     }
 
+    fn configure(&self, cargo: &mut Command, rustc: &Path, flags: &[String]) {
+        let flags = [&PROFILE_FLAGS.map(String::from), flags].concat();
+        cargo
+            .args(["--release", "--message-format=json", "--target-dir"])
+            .arg(&self.folder)
+            .args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")))
+            .env("CARGO_BUILD_BUILD_DIR", &self.folder)
+            .env("CARGO_INCREMENTAL", "0")
+            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+            .env("RUSTC", rustc); // Or `build.rustc` could give the two sides two compilers.
+    }
+
     /// Cargo names the files of a package after its path within the workspace, and an older Cargo
     /// not after rustc's flags, so two workspaces or two builds that share a folder can get each
     /// other's. It names them after the profile too, and the number of codegen units is a setting
     /// that has room for a hash and changes no behaviour.
-    fn marks(&self, reach: &Reach<'a>, flags: &[String]) -> Vec<String> {
-        let root = self.solution.workspace.root();
-        let setting = |table: &str, root: Option<&Path>| {
-            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((root, flags));
-            let mark = (hash as u32).max(256);
+    fn marks(&self, reach: &Reach<'a>, flags: &[String], generation: u32) -> Vec<String> {
+        let setting = |table: &str, own: Option<(&PackageId, u32)>| {
+            let mark = (hash_of((own, flags, self.hidden)) as u32).max(256);
             format!("--config=profile.release{table}.codegen-units={mark}")
         };
-        let mut packages = reach.local_packages(&self.solution.package.id);
-        packages.retain(|package| package.manifest_path.starts_with(root));
-        let own = packages
-            .iter()
-            .map(|it| setting(&format!(".package.'{}'", it.name), Some(root)));
-        own.chain([setting("", None)]).collect()
+        let local = reach.local_packages(&self.solution.package.id).into_iter();
+        let own = local.map(|it| {
+            setting(
+                &format!(".package.'{}'", it.name),
+                Some((&it.id, generation)),
+            )
+        });
+        let mut marks = Vec::from_iter(own.chain([setting("", None)]));
+        marks.sort(); // Of two packages with one name, the same must win each time.
+        marks
     }
 
-    fn run(&self, cargo: Command, reach: &Reach) -> Result<Build> {
+    fn run(&self, cargo: Command, is_built: impl Fn(&str) -> bool) -> Result<Build> {
         let (mut build, building) = (Build::default(), &self.solution.workspace.building);
         let building = || building.lock().expect("no holder panics");
         let status = read_tethered(cargo, |output| {
             for message in Message::parse_stream(output) {
                 let message = message?;
-                if let Some(name) = package_started(&message).filter(|name| reach.has(name)) {
+                if let Some(name) = package_started(&message).filter(|name| is_built(name)) {
                     building().push(name.to_owned());
                 } else if let Message::CompilerArtifact(it) = &message {
-                    let name = &self.metadata[&it.package_id].name;
-                    building().retain(|other| name != other || it.target.is_custom_build());
+                    let name = it.target.name.replace('-', "_");
+                    building().retain(|other| !other.replace('-', "_").starts_with(&name));
                 }
                 build.record(message);
             }
@@ -198,19 +260,11 @@ impl<'a> Builder<'a> {
     /// Only if it is not there, because Cargo asks a changed wrapper all of its questions again.
     fn install_wrapper(&self) -> Result<()> {
         let path = self.wrapper();
-        if fs::read_to_string(&path).is_ok_and(|text| text == WRAPPER) {
-            return Ok(());
+        if !fs::read_to_string(&path).is_ok_and(|text| text == WRAPPER) {
+            fs::write(&path, WRAPPER)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            fs::set_permissions(path, Permissions::from_mode(0o755))?;
         }
-        // Build scripts may have had false answers from another release's wrapper.
-        for built in ["release", PLATFORM].map(|it| self.folder.join(it)) {
-            if built.exists() {
-                fs::remove_dir_all(&built)
-                    .with_context(|| format!("cannot remove {}", built.display()))?;
-            }
-        }
-        fs::write(&path, WRAPPER).with_context(|| format!("cannot write {}", path.display()))?;
-        #[cfg(unix)]
-        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         Ok(())
     }
 }

@@ -5,17 +5,18 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, Target};
 
+use super::inputs::hash_of;
+use super::process::stdout_of;
 use super::workspace::Question;
 use super::{Solution, Workspace};
 use crate::options::Options;
-use crate::process::stdout_of;
 
+#[derive(Clone)]
 pub struct Crate<'w> {
     pub package: &'w Package,
     pub target: &'w Target,
@@ -37,6 +38,11 @@ impl<'w> Crate<'w> {
 
     pub fn is_library(&self) -> bool {
         !is_program(self.target)
+    }
+
+    /// Whether it is in a folder of the user's, where it can change.
+    pub fn is_local(&self) -> bool {
+        self.package.source.is_none()
     }
 
     pub fn has_build_script(&self) -> bool {
@@ -71,18 +77,11 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
         workspace,
     } = solution;
     let metadata = solution.metadata(options)?;
-    let is_listed = |name: &str| {
-        let plain = |name: &str| name.replace('-', "_");
-        options
-            .provided
-            .iter()
-            .any(|listed| plain(listed) == plain(name))
-    };
     let new_crate = |package: &'w Package, target: &'w Target, features: &str| Crate {
         package,
         target,
         is_ours: metadata.workspace_members.contains(&package.id),
-        is_provided: !is_program(target) && (is_listed(&package.name) || is_listed(&target.name)),
+        is_provided: !is_program(target) && options.provides_to_libraries(package),
         features: features.split_terminator(',').map(str::to_owned).collect(),
         dependencies: BTreeMap::new(),
         workspace,
@@ -130,6 +129,17 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
         });
         crates[0].dependencies.insert(name, index);
     }
+    // The solution is written for the judge's release, even where its libraries need their own.
+    for (name, index) in crates[0].dependencies.clone() {
+        if !crates[index].is_provided && options.provides(crates[index].package) {
+            let (is_provided, judges) = (true, crates.len());
+            crates.push(Crate {
+                is_provided,
+                ..crates[index].clone()
+            });
+            crates[0].dependencies.insert(name, judges);
+        }
+    }
     Ok(crates)
 }
 
@@ -148,7 +158,7 @@ fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result
     let chosen = (solution.features(options), options.no_default_features);
     let example_of = solution.is_example().then_some(&package.id);
     let question = (declared, chosen, example_of);
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(question);
+    let hash = hash_of(question);
     solution.workspace.answers.get(Question::Tree(hash), || {
         let arguments = [edges, "--prefix=depth", "--format= {p}|{f}"];
         stdout_of(solution.cargo("tree", options).args(arguments))

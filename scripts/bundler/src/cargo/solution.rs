@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::{Edition, Metadata, Package, Target};
 
 use super::{Builder, Goal, Workspace, PLATFORM};
@@ -42,17 +42,11 @@ impl<'w> Solution<'w> {
         self.workspace.cache()?.keep_copy(&build.executable()?)
     }
 
-    /// Has Cargo build an example of the solution's package, and returns the executable.
-    pub fn build_example(self, name: &str) -> Result<PathBuf> {
-        let mut targets = self.package.targets.iter();
-        let target = targets.find(|it| it.is_example() && it.name == name);
-        let target = target.with_context(|| format!("there is no example named {name:?}"))?;
-        Self { target, ..self }.build(&Options::default())
-    }
-
-    /// The edition that its bundle has, unless a library needs a newer one.
+    /// The edition that its bundle has, unless the code needs another.
     pub fn edition(&self, options: &Options) -> Edition {
-        (options.edition).unwrap_or(self.target.edition.max(Edition::E2021))
+        let (wished, editions) = (self.target.edition.max(Edition::E2021), &options.editions);
+        let nearest = editions.iter().filter(|&&it| it >= wished).min();
+        *nearest.or(editions.iter().max()).unwrap_or(&wished)
     }
 
     /// The packages whose libraries it may use, each with the name that it knows that by.

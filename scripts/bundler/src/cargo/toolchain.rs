@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{ensure, Result};
 
-use crate::process::stdout_of;
+use super::process::stdout_of;
 
 /// Rust 1.N, for the N of the oldest Cargo that works.
 const OLDEST: u32 = 70;

@@ -1,20 +1,22 @@
 //! A Cargo workspace and its solutions.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, OnceLock};
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result};
 use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::Value;
 
+use super::process::stdout_of;
 use super::toolchain::{ask_for_version, cargo_in};
-use super::{Solution, PLATFORM};
-use crate::cache::Cache;
-use crate::memo::{once, Answers};
-use crate::process::stdout_of;
+use super::{once, Answers, Cache, Solution, PLATFORM};
+
+/// The line by which backups, and `cargo clean`, know a folder of build output.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
 /// What Cargo knows about a workspace.
 pub struct Workspace {
@@ -23,6 +25,9 @@ pub struct Workspace {
     /// Questions to Cargo and rustc that many solutions share.
     pub(super) answers: Answers<Question, String>,
     pub(super) building: Mutex<Vec<String>>,
+    /// Taken before the lock on the build folder, so that only another call is waited for there.
+    pub(super) turn_to_build: Mutex<()>,
+    files_read: Mutex<BTreeSet<PathBuf>>,
     /// Cargo knows `--keep-going`.
     pub(super) can_keep_going: bool,
 }
@@ -56,6 +61,8 @@ impl Workspace {
             with_all_features: OnceLock::new(),
             answers: Answers::default(),
             building: Mutex::default(),
+            turn_to_build: Mutex::default(),
+            files_read: Mutex::default(),
         })
     }
 
@@ -85,39 +92,21 @@ impl Workspace {
         self.programs(|it| it.is_example() && it.crate_types == [CrateType::Bin])
     }
 
-    /// Only those of [`Workspace::binaries`] whose package is under `crates/`. In a workspace with
-    /// another layout there are none, so most callers want that function instead.
-    pub fn solutions(&self) -> Vec<Solution<'_>> {
-        let folder = self.metadata.workspace_root.join("crates");
-        let mut solutions = self.binaries();
-        solutions.retain(|solution| solution.package.manifest_path.starts_with(&folder));
-        solutions
-    }
-
-    /// The one of [`Workspace::solutions`] called `name`. An error lists the known names.
-    pub fn solution(&self, name: &str) -> Result<Solution<'_>> {
-        let all = self.solutions();
-        let mut named = all.iter().filter(|solution| solution.name() == name);
-        match (named.next(), named.next()) {
-            (Some(&only), None) => Ok(only),
-            (Some(one), Some(other)) => bail!(
-                "packages `{}` and `{}` both have a binary named `{name}`; rename one",
-                one.package.name,
-                other.package.name
-            ),
-            (None, _) => {
-                let known: Vec<&str> = all.iter().map(Solution::name).collect();
-                bail!(
-                    "no solution is named {name:?}; the solutions are: {}",
-                    known.join(", ")
-                )
-            }
-        }
-    }
-
     /// The packages that Cargo is building for this value just now, for another thread to show.
     pub fn building(&self) -> Vec<String> {
         self.building.lock().expect("no holder panics").clone()
+    }
+
+    /// The user's files that have been read, or looked for, for this value's bundles and builds.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.files_read.lock().expect("no holder panics").clone()
+    }
+
+    /// Adds to [`Workspace::files_read`].
+    pub fn note_files(&self, files: impl IntoIterator<Item = PathBuf>) {
+        let target = &self.metadata.target_directory;
+        let files = files.into_iter().filter(|it| !it.starts_with(target));
+        (self.files_read.lock().expect("no holder panics")).extend(files);
     }
 
     /// Asking takes a quarter of the time of a small compilation.
@@ -140,7 +129,8 @@ impl Workspace {
         let target = self.metadata.target_directory.as_std_path();
         let folder = target.join("bundler").join(name);
         // Cargo's own failure to write could not be told from a mistake in the program.
-        let probe = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+        let made = make_target_folder(target).and_then(|()| fs::create_dir_all(&folder));
+        let probe = made.and_then(|()| tempfile::tempfile_in(&folder));
         probe.with_context(|| format!("cannot write in {}", folder.display()))?;
         // The user's own `.gitignore` need not name a target folder that they have moved.
         let ignore = File::create_new(target.join("bundler/.gitignore"));
@@ -177,6 +167,16 @@ impl Workspace {
         solutions.sort_by_key(Solution::name);
         solutions
     }
+}
+
+/// Makes `folder` as Cargo would, and hidden from Git, unless it is there.
+pub fn make_target_folder(folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join(".gitignore"), "*\n")?;
+    fs::write(folder.join("CACHEDIR.TAG"), CACHE_TAG)
 }
 
 fn metadata_text(root: &Path, flags: &[&str]) -> Result<String> {

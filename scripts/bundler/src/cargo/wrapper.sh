@@ -5,6 +5,8 @@
 # asked for them, so Cargo builds the real ones as soon as that variable is gone.
 
 compile() {
+    # shellcheck disable=SC2086 # A list of names, which the judge would not have.
+    [ -z "${BUNDLER_HIDDEN-}" ] || unset $BUNDLER_HIDDEN
     exec ${BUNDLER_USERS_WRAPPER:+"$BUNDLER_USERS_WRAPPER"} "$@"
 }
 

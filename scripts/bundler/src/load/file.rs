@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure, Context, Error, Result};
 
 use super::reading::Reading;
-use super::unused::without_unused_imports;
 use crate::cargo::Crate;
 use crate::syntax::{items, lex, Item, Token};
 
@@ -39,10 +38,10 @@ impl<'a> File<'a> {
     fn read(path: &Path, reading: &'a Reading<'a>, parent: Option<&'a Self>) -> Result<Self> {
         let krate = reading.own.krate;
         let unreadable = || format!("cannot read {}", shown(path, krate));
-        let real_path = path.canonicalize().with_context(unreadable)?;
         reading.will_read(path);
+        let real_path = path.canonicalize().with_context(unreadable)?;
         let text = fs::read_to_string(path).with_context(unreadable)?;
-        let text = without_unused_imports(text, &real_path, reading.unused);
+        let text = (reading.edit)(text, &real_path);
         let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         if text
             .strip_prefix("#!")

@@ -4,15 +4,14 @@ use std::sync::OnceLock;
 
 use anyhow::{anyhow, Context, Error, Result};
 
-use super::reading::{Environment, Notes, Reading};
-use super::{stand_ins_for_macros, text_of, UnusedImport};
-use crate::cargo::{Build, Builder, Crate, Goal, Solution};
-use crate::memo::once;
+use super::reading::{Edit, Environment, Notes, Reading};
+use super::{stand_ins_for_macros, text_of};
+use crate::cargo::{once, Build, Builder, Crate, Goal, Solution, Stamp};
 use crate::options::Options;
 
 pub struct Loader<'w> {
     solution: Solution<'w>,
-    options: Options,
+    options: &'w Options,
     loaded: Vec<OnceLock<Result<Loaded>>>,
     build_scripts: Vec<OnceLock<Result<Build>>>,
 }
@@ -25,10 +24,10 @@ pub struct Loaded {
 }
 
 impl<'w> Loader<'w> {
-    pub fn new(solution: Solution<'w>, crates: &[Crate], options: &Options) -> Self {
+    pub fn new(solution: Solution<'w>, crates: &[Crate], options: &'w Options) -> Self {
         Self {
             solution,
-            options: options.clone(),
+            options,
             loaded: crates.iter().map(|_| OnceLock::new()).collect(),
             build_scripts: crates.iter().map(|_| OnceLock::new()).collect(),
         }
@@ -36,15 +35,23 @@ impl<'w> Loader<'w> {
 
     /// The crate as it is written, which is read once.
     pub fn load(&self, crates: &[Crate], index: usize) -> Result<&Loaded> {
-        once(&self.loaded[index], || self.read(crates, index, &[]))
+        once(&self.loaded[index], || {
+            self.read(crates, index, &|text, _| text)
+        })
+    }
+
+    /// The files of all that has been loaded.
+    pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
+        let loaded = self.loaded.iter().filter_map(|it| it.get()?.as_ref().ok());
+        loaded.flat_map(|it| &it.notes.files)
     }
 
     /// An error here is the machine's fault. The crate's own are its obstacle.
-    pub fn read(&self, crates: &[Crate], index: usize, unused: &[UnusedImport]) -> Result<Loaded> {
+    pub fn read(&self, crates: &[Crate], index: usize, edit: Edit) -> Result<Loaded> {
         let reading = Reading {
             own: self.environment(crates, index)?,
             solution: self.environment(crates, 0)?,
-            unused,
+            edit,
             notes: Default::default(),
         };
         let (text, obstacle) = if crates[index].target.is_proc_macro() {
@@ -76,7 +83,7 @@ impl<'w> Loader<'w> {
     fn build_script(&self, crates: &[Crate], index: usize) -> Result<Option<&Build>> {
         let krate = &crates[index];
         let run = || {
-            let builder = Builder::wait_for_turn(self.solution, &self.options)?;
+            let builder = Builder::wait_for_turn(self.solution, self.options)?;
             builder.build(
                 Goal::BuildScripts,
                 &self.options.cfg_flags(),

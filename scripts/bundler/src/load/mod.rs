@@ -7,7 +7,6 @@ mod includes;
 mod loader;
 mod modules;
 mod reading;
-mod unused;
 mod walk;
 
 use anyhow::{ensure, Result};
@@ -15,10 +14,8 @@ use unicode_normalization::{is_nfc, UnicodeNormalization};
 
 use crate::syntax::{items, lex, Edits, Item, Kind, Tokens};
 use file::File;
-pub use loader::{Loaded, Loader};
+pub use loader::Loader;
 use reading::Reading;
-pub use reading::Stamp;
-pub use unused::UnusedImport;
 
 /// The text of the crate, or the reason why it cannot be inlined.
 fn text_of(reading: &Reading) -> Result<String> {

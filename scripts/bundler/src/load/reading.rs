@@ -1,14 +1,14 @@
 //! The reading of one crate: what it starts from, and what it notes on the way.
 
 use std::cell::RefCell;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::Path;
 
 use cargo_metadata::BuildScript;
 
-use super::UnusedImport;
-use crate::cargo::Crate;
+use crate::cargo::{Crate, Stamp};
+
+/// Changes the text of the file at a path, before anything else does.
+pub type Edit<'a> = &'a dyn Fn(String, &Path) -> String;
 
 /// What Cargo tells rustc about a crate: its features, `cfg`s and variables.
 #[derive(Clone, Copy)]
@@ -21,13 +21,13 @@ pub struct Environment<'a> {
 pub struct Reading<'a> {
     pub own: Environment<'a>,
     pub solution: Environment<'a>,
-    /// These are left out.
-    pub unused: &'a [UnusedImport],
+    pub edit: Edit<'a>,
     pub notes: RefCell<Notes>,
 }
 
 #[derive(Default)]
 pub struct Notes {
+    /// Only of a local crate, since a published one never changes.
     pub files: Vec<Stamp>,
     /// The string literal of each `compile_error!` that stands for what could not be inlined.
     pub refusals: Vec<String>,
@@ -35,16 +35,12 @@ pub struct Notes {
     pub crate_attributes: String,
 }
 
-/// A file, and when it had last been saved before it was read.
-#[derive(Clone)]
-pub struct Stamp {
-    pub path: PathBuf,
-    saved: Option<SystemTime>,
-}
-
 impl Reading<'_> {
     pub fn will_read(&self, path: &Path) {
-        self.notes.borrow_mut().files.push(Stamp::of(path));
+        if self.own.krate.is_local() {
+            self.own.krate.workspace.note_files([path.to_owned()]);
+            self.notes.borrow_mut().files.push(Stamp::of(path));
+        }
     }
 
     /// A macro call that fails with `message`, if the judge's compiler comes to expand it. The
@@ -54,18 +50,5 @@ impl Reading<'_> {
         let call = format!("compile_error!(concat!({literal}, stringify!{arguments}))");
         self.notes.borrow_mut().refusals.push(literal);
         call
-    }
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            saved: fs::metadata(path).and_then(|it| it.modified()).ok(),
-        }
-    }
-
-    pub fn is_outdated(&self) -> bool {
-        Self::of(&self.path).saved != self.saved
     }
 }

@@ -1,4 +1,4 @@
-//! A library in a newer edition, by rustc's own suggestions, as `cargo fix --edition` does it.
+//! A crate in a newer edition, by rustc's own suggestions, as `cargo fix --edition` does it.
 //!
 //! rustc gets the very text that is then edited, with all of its files inlined. So it sees the
 //! `include!`d ones too, and no edit can be one for another version of a file.
@@ -6,95 +6,70 @@
 mod if_let;
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
 use rustfix::{collect_suggestions, CodeFix, Filter, Suggestion};
 
-use crate::cargo::{own_rustc, Build, Builder, Crate, Goal, Solution};
-use crate::load::{Loaded, Loader};
-use crate::memo::once;
-use crate::options::Options;
-use crate::rustc::{Rustc, FILE_NAME};
-
-const EDITIONS: [Edition; 4] = [
-    Edition::E2015,
-    Edition::E2018,
-    Edition::E2021,
-    Edition::E2024,
-];
+use crate::cargo::{own_rustc, Crate, References, Rustc, FILE_NAME};
+use crate::load::Loader;
+use crate::options::EDITIONS;
 
 /// Suggestions that overlap need another round. This is the limit of `cargo fix`.
 const MAX_ROUNDS: usize = 4;
 
-/// The migration of the libraries of one bundle.
+/// The migration of the crates of one bundle.
 pub struct Migration<'a> {
-    solution: Solution<'a>,
-    options: &'a Options,
-    crates: &'a [Crate<'a>],
-    loader: &'a Loader<'a>,
+    pub crates: &'a [Crate<'a>],
+    pub loader: &'a Loader<'a>,
+    pub references: &'a References<'a>,
     /// The crates of the bundle.
-    read: &'a [usize],
-    metadata: OnceLock<Result<Build>>,
+    pub read: &'a [usize],
 }
 
-impl<'a> Migration<'a> {
-    pub fn new(
-        solution: Solution<'a>,
-        options: &'a Options,
-        crates: &'a [Crate<'a>],
-        loader: &'a Loader<'a>,
-        read: &'a [usize],
-    ) -> Self {
-        Self {
-            solution,
-            options,
-            crates,
-            loader,
-            read,
-            metadata: OnceLock::new(),
-        }
-    }
-
-    /// The text of a crate in `edition`, if that is another than it has.
-    pub fn text(&self, index: usize, edition: Edition) -> Result<Option<String>> {
+impl Migration<'_> {
+    /// A crate's text, or the one that stands in for it, in `edition`, if that changes it.
+    pub fn text(
+        &self,
+        index: usize,
+        text: Option<&String>,
+        edition: Edition,
+    ) -> Result<Option<String>> {
         let (krate, loaded) = (&self.crates[index], self.loader.load(self.crates, index)?);
-        if !krate.is_library() || krate.target.edition >= edition || loaded.obstacle.is_some() {
+        if krate.target.edition >= edition || loaded.obstacle.is_some() {
             return Ok(None);
         }
-        let workspace = self.solution.workspace;
-        let (cache, rustc) = (workspace.cache()?, Rustc::new(own_rustc(), workspace)?);
+        let (attributes, text) = (&loaded.notes.crate_attributes, text.unwrap_or(&loaded.text));
+        let (cache, rustc) = (
+            krate.workspace.cache()?,
+            Rustc::new(own_rustc(), krate.workspace)?,
+        );
         // What rustc suggests depends on the types of other crates, and local ones can change.
-        let mut dependencies = Vec::new();
-        for &to in krate.dependencies.values() {
-            let package = self.crates[to].package;
-            let is_known = package.source.is_none() && self.read.contains(&to);
-            let loaded = is_known.then(|| self.loader.load(self.crates, to));
-            dependencies.push((&package.id, loaded.transpose()?.map(|it| &it.text)));
-        }
-        let texts = (&loaded.notes.crate_attributes, &loaded.text, dependencies);
-        let settings = (&rustc, &self.options.cfg, krate.target.edition, edition);
-        let entry = cache.finding((texts, settings));
+        let dependencies = Vec::from_iter(krate.dependencies.values().map(|&to| &self.crates[to]));
+        let is_lasting = !dependencies.iter().any(|it| it.is_local());
+        let declared = Vec::from_iter(dependencies.iter().map(|it| (&it.package.id, &it.features)));
+        let settings = (
+            &rustc,
+            &self.references.options.cfg,
+            krate.target.edition,
+            edition,
+        );
+        let entry = cache.finding((attributes, text, declared, settings));
         if let Some(text) = cache.read(&entry) {
             return Ok(text);
         }
 
-        let flags = self.flags(krate)?;
-        let ask = |text: &str, step: [Edition; 2]| {
-            let [old, new] = step;
+        let (flags, mut is_sound) = (self.flags(krate)?, true);
+        let editions = [krate.target.edition, edition];
+        let text = migrated(attributes, text, editions, |text, [old, new]| {
             let lints = format!("--force-warn=rust-{new}-compatibility");
             let flags = [&flags[..], &[format!("--edition={old}"), lints]].concat();
-            rustc.compile(text, &flags, &cache)
-        };
-        let mut is_sound = true;
-        let text = migrated(loaded, krate.target.edition, edition, |text, step| {
-            let (made, messages) = ask(text, step)?;
-            is_sound &= made.is_some();
-            Ok(messages)
+            let compilation = rustc.compile(text, &flags, &cache)?;
+            is_sound &= compilation.has_succeeded;
+            Ok(compilation.printed)
         })?;
         // After an error, which may be another crate's, rustc has not said all.
-        if is_sound {
+        if is_sound && is_lasting {
             cache.store(&entry, &text)?;
         }
         Ok(text)
@@ -102,36 +77,30 @@ impl<'a> Migration<'a> {
 
     /// For checking `krate` against what Cargo has made of its dependencies.
     fn flags(&self, krate: &Crate) -> Result<Vec<String>> {
-        let mut flags = self.options.cfg_flags();
+        let mut flags = self.references.options.cfg_flags();
         let as_library = ["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"];
         flags.extend(as_library.map(String::from));
         flags.push("--error-format=json".to_owned());
-        if krate.dependencies.is_empty() {
-            return Ok(flags);
+        if !krate.dependencies.is_empty() {
+            let wanted = Vec::from_iter(self.read.iter().map(|&it| self.crates[it].package));
+            let build = &self.references.get(&wanted, &[])?.build;
+            let library = |(name, &to): (&String, &usize)| {
+                Some((name.clone(), build.library_of(&self.crates[to]).ok()?))
+            };
+            flags.extend(build.extern_flags(krate.dependencies.iter().filter_map(library)));
         }
-        let build = once(&self.metadata, || {
-            let libraries = self.read[1..].iter().map(|&it| self.crates[it].package);
-            let builder = Builder::wait_for_turn(self.solution, self.options)?;
-            let wanted = Vec::from_iter(libraries);
-            builder.build(Goal::Metadata, &self.options.cfg_flags(), &wanted)
-        })?;
-        let named = |(name, &to): (&String, &usize)| (name.clone(), &self.crates[to]);
-        let mut dependencies = Vec::from_iter(krate.dependencies.iter().map(named));
-        dependencies.retain(|(_, it)| build.files_of(it).is_ok());
-        flags.extend(build.extern_flags(&dependencies)?);
         Ok(flags)
     }
 }
 
 /// Goes from edition to edition. `ask` gives rustc's messages about a text for one such step.
 fn migrated(
-    loaded: &Loaded,
-    from: Edition,
-    to: Edition,
+    attributes: &str,
+    written: &str,
+    [from, to]: [Edition; 2],
     mut ask: impl FnMut(&str, [Edition; 2]) -> Result<String>,
 ) -> Result<Option<String>> {
-    let attributes = &loaded.notes.crate_attributes;
-    let (mut text, mut has_lints) = (format!("{attributes}{}", loaded.text), false);
+    let (mut text, mut has_lints) = (format!("{attributes}{written}"), false);
     if to >= Edition::E2024 {
         text = if_let::as_matches(&text)?;
     }
@@ -164,7 +133,7 @@ fn migrated(
     let text = text.strip_prefix(attributes).unwrap_or(&text);
     // Some of those lints have no suggestion, and deny by default in the new edition.
     let allowed = format!("#![allow(rust_{to}_compatibility)]\n{text}");
-    Ok((has_lints || text != loaded.text).then_some(allowed))
+    Ok((has_lints || text != written).then_some(allowed))
 }
 
 fn suggestion_in(message: &str) -> Option<Suggestion> {

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::imports::Witness;
 use super::index::{Id, Index, Role};
 use super::mentions::{mentions, Mention, Position};
 use super::resolve::Resolution;
 use super::rules::{rules_for, Rule};
 use super::traits::{offers, Offer};
-use super::witness::Witness;
-use crate::syntax::{ItemKind, Token};
+use crate::syntax::{ItemKind, Token, Tokens};
 
 /// Why a node stays.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,7 @@ pub fn mark(
         liveness: vec![Liveness::Dead; index.nodes.len()],
         pending: Vec::new(),
         seen: HashSet::new(),
+        objects: HashSet::new(),
         expanded: HashSet::new(),
         words: HashSet::new(),
         members: HashSet::new(),
@@ -65,6 +66,8 @@ struct Marker<'t, 'i> {
     /// Mentions to follow, each with the module that it is read in.
     pending: Vec<(Id, Mention<'t>)>,
     seen: HashSet<(Id, Mention<'t>)>,
+    /// The traits that are kept whole.
+    objects: HashSet<Id>,
     /// A module, and a macro that has been read as if it stood there.
     expanded: HashSet<(Id, Id)>,
     /// Every name in live code.
@@ -128,6 +131,7 @@ impl<'t> Marker<'t, '_> {
                     .extend(is_crate.then_some((module, name)));
                 self.follow_path(module, &[name], !is_crate);
             }
+            Mention::Object(path) => self.keep_whole(module, &path),
             Mention::PathFromArgument => {}
             Mention::Member(name) => self.use_member(module, name),
             Mention::Override(name) => drop(self.overrides.insert(name)),
@@ -144,6 +148,24 @@ impl<'t> Marker<'t, '_> {
             Mention::NestedModule => {
                 self.open_modules
                     .extend(self.index.ancestors(module).map(|it| (module, it)));
+            }
+        }
+    }
+
+    /// A vtable has every method of its trait and of the supertraits, called or not.
+    fn keep_whole(&mut self, module: Id, path: &[&'t str]) {
+        let index = self.index;
+        for id in index.resolve(module, path).targets {
+            let node = &index.nodes[id];
+            if node.item.kind != ItemKind::Trait || !self.objects.insert(id) {
+                continue;
+            }
+            let members =
+                (id + 1..index.nodes.len()).take_while(|&it| index.nodes[it].parent == id);
+            members.for_each(|member| self.keep(member, Liveness::Live));
+            let header = node.own_tokens[0];
+            for at in (0..header.len()).filter(|&at| matches!(header.word_before(at), ":" | "+")) {
+                self.keep_whole(node.module, &header.path_starting_at(at));
             }
         }
     }

@@ -14,6 +14,8 @@ pub enum Mention<'t> {
     OpenPath(Vec<&'t str>),
     /// One name among a macro's arguments: mostly a variable, but the macro may make it a path.
     Argument(&'t str),
+    /// The trait of a `dyn` type.
+    Object(Vec<&'t str>),
     /// `$name::` in a macro, which does that.
     PathFromArgument,
     /// `.name(..)`, or `::name` after something that is no plain path.
@@ -96,6 +98,10 @@ impl<'t> Scanner<'t, '_> {
         }
         if tokens.is_macro_call(at) && matches!(name, "write" | "writeln") {
             self.found.push(Mention::Member("write_fmt")); // What these two expand to.
+        }
+        if before == "dyn" {
+            self.found
+                .push(Mention::Object(tokens.path_starting_at(at)));
         }
         let continues_known_path = tokens.continues_path(at)
             && tokens

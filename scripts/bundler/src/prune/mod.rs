@@ -35,6 +35,7 @@
 mod build;
 mod cut;
 mod impls;
+mod imports;
 mod index;
 mod macro_calls;
 mod macro_rules;
@@ -45,16 +46,15 @@ mod rules;
 #[cfg(test)]
 mod tests;
 mod traits;
-mod witness;
 
 use anyhow::Result;
 
 use crate::syntax::lex;
+use imports::Witness;
+pub use imports::{Called, Unseen, UnusedImports};
 pub use index::LibraryModule;
 use index::{Id, Index, Role};
 use mark::mark;
-pub use witness::Called;
-use witness::Witness;
 
 /// The imports of the user's code that stay.
 #[derive(Clone, Copy)]

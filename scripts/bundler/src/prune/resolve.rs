@@ -123,11 +123,17 @@ impl<'t> Index<'t> {
             let candidates = named.chain(scope.unnamed.iter().filter(|&&id| may_define_it(id)));
             bindings.extend(candidates.filter(|&&id| self.is_visible(id, module)));
         }
-        // The user's `prelude` hides that of a crate which it imports whole.
-        let shadows = |&id: &Id| self.is_module(id) && self.nodes[id].parent == module;
+        // The user's `prelude` or `Graph` hides that of a crate which it imports whole.
+        let is_type = |&id: &Id| {
+            use ItemKind::{Alias, Module, Trait, Type};
+            matches!(self.nodes[id].item.kind, Alias | Module | Trait | Type)
+        };
+        let shadows = |id: &Id| is_type(id) && self.nodes[*id].parent == module;
         let is_certain = |&id: &Id| self.nodes[id].item.attribute("cfg").is_none();
         if bindings.iter().any(|id| shadows(id) && is_certain(id)) {
-            bindings.retain(|id| shadows(id) || !self.is_module(*id));
+            let is_hidden =
+                |id: &Id| !self.meanings(id).is_empty() && self.meanings(id).iter().all(is_type);
+            bindings.retain(|id| shadows(id) || self.nodes[*id].module == module || !is_hidden(id));
         }
         needs.extend(self.globs_towards(module, &bindings));
         // Such a glob is needed for any name, and says nothing about what the name means.
@@ -165,15 +171,41 @@ impl<'t> Index<'t> {
         if homes.is_empty() {
             return Vec::new();
         }
-        let globs = self.sources[module]
-            .iter()
-            .flat_map(|&source| self.module_globs(source));
-        let leads_home = |&(_, target): &(Id, Id)| {
-            homes
-                .iter()
-                .any(|home| self.sources[target].binary_search(home).is_ok())
+        let globs_in = |&from: &Id| {
+            self.module_globs(from)
+                .map(move |(glob, to)| (glob, from, to))
         };
-        globs.filter(leads_home).map(|(glob, _)| glob).collect()
+        let globs = Vec::from_iter(self.sources[module].iter().flat_map(globs_in));
+        let (mut needed, mut passed) = (Vec::new(), vec![module]);
+        for at in 0.. {
+            let Some(&source) = passed.get(at) else {
+                break;
+            };
+            // A way that only comes back here, as by `use super::*`, leads nowhere.
+            let mut leads_home = homes.clone();
+            leads_home.remove(&source);
+            loop {
+                let is_step = |&&(_, from, to): &&(Id, Id, Id)| {
+                    from != source
+                        && from != module
+                        && leads_home.contains(&to)
+                        && !leads_home.contains(&from)
+                };
+                let further = Vec::from_iter(globs.iter().filter(is_step).map(|it| it.1));
+                if further.is_empty() {
+                    break;
+                }
+                leads_home.extend(further);
+            }
+            for &(glob, _, to) in globs
+                .iter()
+                .filter(|it| it.1 == source && leads_home.contains(&it.2))
+            {
+                needed.push(glob);
+                passed.extend((!passed.contains(&to)).then_some(to));
+            }
+        }
+        needed
     }
 
     /// Any `pub(..)` counts as `pub`.

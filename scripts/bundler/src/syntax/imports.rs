@@ -36,7 +36,8 @@ impl<'t> Import<'t> {
     }
 }
 
-/// The `use` items at any depth, but for those in a macro's rules.
+/// The `use` items at any depth, but for those in a macro's rules or arguments, which may be
+/// expanded more than once.
 pub fn use_items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     let mut found = Vec::new();
     while let Some(token) = tokens.first() {
@@ -44,7 +45,8 @@ pub fn use_items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
         let item = Item::starting(tokens).filter(is_taken);
         found.extend(item.filter(|it| it.kind == ItemKind::Use));
         found.extend(use_items(&token.inner));
-        tokens = &tokens[item.map_or(1, |it| it.tokens.len())..];
+        let step = if tokens.is_macro_call(0) { 3 } else { 1 };
+        tokens = &tokens[item.map_or(step, |it| it.tokens.len())..];
     }
     found
 }

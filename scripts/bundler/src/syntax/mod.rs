@@ -3,7 +3,6 @@
 //! All of it works on tokens and not on a syntax tree, because macro bodies have no tree. So
 //! `impl Ord for $name { .. }` in a macro is read by the same code as any other item.
 
-mod conditional;
 mod edits;
 mod headers;
 mod imports;
@@ -13,7 +12,6 @@ mod lex;
 mod tests;
 mod tokens;
 
-pub use conditional::conditional_names;
 pub use edits::Edits;
 pub use headers::ImplHeader;
 pub use imports::{imports, retain_imports, thin_import, use_items, Import};

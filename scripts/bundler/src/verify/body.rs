@@ -1,6 +1,6 @@
 //! A function or a constant in the forms that are compared, from the loosest to the strictest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::dialect::{library, llvm};
 use super::flow::essence;
@@ -23,8 +23,6 @@ pub struct Body<'a> {
     pub shape: Vec<&'a str>,
     /// The numbers in address arithmetic, which are not in the shape.
     pub offsets: Vec<&'a str>,
-    /// The same, where the address is in a vtable.
-    pub vtable_slots: Vec<&'a str>,
     /// For each use of a variable, the number of that variable in the order of first use.
     pub flow: Vec<usize>,
     /// The indices in `flow` of the uses by a drop.
@@ -38,10 +36,6 @@ impl<'a> Body<'a> {
         lines.retain(|line| !callee(line).is_some_and(&only_frees));
         let lines = without_messages(essence(lines));
         let labels: HashMap<&str, usize> = lines.iter().filter_map(label).zip(0..).collect();
-        let vtable_loads = lines
-            .iter()
-            .filter(|line| line.get(3) == Some(&"invariant"));
-        let in_vtable: HashSet<&str> = vtable_loads.flat_map(|it| it.last().copied()).collect();
         let path = symbol.path();
         let has_type_ids = library::WITH_TYPE_IDS.iter().any(|it| path.contains(it));
 
@@ -62,11 +56,7 @@ impl<'a> Body<'a> {
             );
             body.steps.extend(step);
             if line.contains(&"getelementptr") {
-                let list = match in_vtable.contains(line[0]) {
-                    true => &mut body.vtable_slots,
-                    false => &mut body.offsets,
-                };
-                list.extend(line.extract_if(.., |word| word.parse::<i64>().is_ok()));
+                (body.offsets).extend(line.extract_if(.., |word| word.parse::<i64>().is_ok()));
             }
             for &word in line.iter().skip(usize::from(label(&line).is_some())) {
                 let is_name = word.starts_with(['%', '@']);
@@ -180,7 +170,10 @@ fn forget_constant_arguments(lines: &mut [Line]) {
             continue;
         };
         let path = Symbol::named(name).path();
-        if is_from(&path, &[library::FORMAT_ARGUMENT_OF_1_70]) {
+        if is_from(
+            &path,
+            &[library::FORMAT_ARGUMENT_OF_1_70, library::FORMAT_ARGUMENT],
+        ) {
             line.retain(|&word| word == name || !word.starts_with('@'));
         } else if is_from(&path, &[library::FORMAT_STRING]) {
             return;
@@ -189,6 +182,10 @@ fn forget_constant_arguments(lines: &mut [Line]) {
 }
 
 fn prints_to_stderr(line: &Line) -> bool {
-    let name = callee(line).filter(|name| name.contains("eprint"));
-    name.is_some_and(|name| Symbol::named(name).path() == library::PRINT_TO_STDERR)
+    let name = callee(line).filter(|name| name.contains("eprint") || name.contains("write_fmt"));
+    name.map(|name| Symbol::named(name).path())
+        .is_some_and(|path| {
+            path == library::PRINT_TO_STDERR
+                || path.contains(library::STDERR) && path.ends_with("::write_fmt")
+        })
 }

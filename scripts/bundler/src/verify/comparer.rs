@@ -1,71 +1,133 @@
-//! Both sides of the comparison are built here.
+//! Both sides of the comparison are built here, unless its result is remembered.
 
 use std::borrow::Cow;
-use std::path::Path;
-use std::thread;
+use std::collections::HashSet;
+use std::{fs, thread};
 
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use cargo_metadata::Edition;
 
 use super::dialect::{NEWEST_TESTED, OLDEST_WITH_PLAIN_TYPES};
 use super::explain::explain;
-use super::ir::ProgramIr;
+use super::failure::{Failure, Finding};
+use super::ir::{functions_in, ProgramIr};
 use super::layout::Closures;
 use super::lockstep::first_difference;
 use super::named_types::without_named_types;
-use super::reference::{self, Reference, References, Unit};
-use super::{extern_flags, Agreement};
-use crate::cache::Cache;
-use crate::cargo::own_rustc;
-use crate::draft::Draft;
-use crate::rustc::{Compilation, Rustc};
+use super::names::paths_in;
+use crate::cargo::{
+    ir_flags, own_rustc, Cache, Crate, Reference, References, Rustc, Stamp, Unit, Workspace,
+};
 use crate::write::Text;
 
 pub struct Comparer<'a> {
-    draft: &'a Draft<'a>,
+    crates: &'a [Crate<'a>],
+    references: &'a References<'a>,
     /// Cargo's own, which need not be the judge's.
-    pub rustc: Rustc,
-    pub references: &'a References<'a>,
+    rustc: Rustc,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(draft: &'a Draft<'a>, references: &'a References<'a>) -> Result<Self> {
+    pub fn new(crates: &'a [Crate<'a>], references: &'a References<'a>) -> Result<Self> {
+        let rustc = Rustc::new(own_rustc(), references.solution.workspace)?;
         Ok(Self {
-            draft,
-            rustc: Rustc::new(own_rustc(), draft.solution.workspace)?,
+            crates,
             references,
+            rustc,
         })
     }
 
-    pub fn compare(&self, text: &Text, edition: Edition, cache: &Cache) -> Result<Agreement> {
-        let (crates, provided) = (&self.draft.crates, &text.provided);
-        let needed = text.origin.read.iter().chain(provided);
+    /// `None` if the two agree. A failure of Cargo's build is an error.
+    pub fn compare(&self, text: &Text, edition: Edition, cache: &Cache) -> Result<Option<Failure>> {
+        let (crates, source, options) = (self.crates, text.source(), self.references.options);
+        let declared = crates
+            .iter()
+            .map(|it| (&it.package.id, it.target, &it.features, it.is_provided));
+        let made_from = (
+            Vec::from_iter(declared),
+            &text.origin.files,
+            &options.cfg,
+            &self.rustc,
+        );
+        let entry = cache.finding((&source, edition, made_from));
+        // Cargo reads files that the text was not made from.
+        let remembered: Option<(Option<Finding>, Vec<Stamp>)> = cache.read(&entry);
+        if let Some((finding, inputs)) = remembered.filter(|it| it.1.iter().all(Stamp::is_current))
+        {
+            (crates[0].workspace).note_files(inputs.into_iter().map(|it| it.path));
+            return Ok(finding.map(Failure::Differs));
+        }
+
+        let needed = text.origin.read.iter().chain(&text.provided);
         let wanted = Vec::from_iter(needed.map(|&index| crates[index].package));
-        let mut flags = reference::flags(&self.draft.options);
+        let mut flags = ir_flags(options);
         flags.push(format!("--edition={edition}"));
-        if !provided.is_empty() {
-            match extern_flags(&self.references.first(&wanted)?.build, crates, provided) {
-                Ok(externs) => flags.extend(externs),
-                Err(why) => return Ok(Agreement::Impossible(why.to_string())),
-            }
+        if !text.provided.is_empty() {
+            let reference = self.references.get(&wanted, &[])?;
+            reference.ensure_success()?;
+            let library =
+                |&it: &usize| Ok((crates[it].name(), reference.build.library_of(&crates[it])?));
+            let libraries: Result<Vec<_>> = text.provided.iter().map(library).collect();
+            flags.extend(reference.build.extern_flags(libraries?));
         }
         let ir = thread::scope(|scope| {
-            scope.spawn(|| self.references.first(&wanted).is_ok());
-            self.rustc.llvm_ir(&text.source(), &flags, cache)
+            // Which build it needs is known beforehand only if the text reads no variable.
+            if !source.contains("env!") {
+                scope.spawn(|| self.references.get(&wanted, &[]).is_ok());
+            }
+            self.rustc.compile(&source, &flags, cache)
         })?;
-        let reference = self.references.first(&wanted)?;
-        let comparison = self.compare_with(reference, text, edition, &ir);
-
-        // Cargo goes by file times, so it misses a file that was replaced by an older one.
-        let local = || crates.iter().filter(|it| it.package.source.is_none());
-        let is_local = |unit: &&Unit| local().any(|krate| unit.is_of(krate.target));
-        let doubted = reference.units.iter().filter(is_local);
-        let doubted: Vec<&Path> = doubted.map(|unit| &*unit.file).collect();
-        if !matches!(comparison, Agreement::Differs(_)) || doubted.is_empty() {
-            return Ok(comparison);
+        let mut hidden = ir.variables.clone();
+        hidden.retain(|it| it.starts_with(|c: char| !c.is_ascii_digit()));
+        hidden.retain(|it| it.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+        if !ir.has_succeeded {
+            return Ok(Some(Failure::Errors(ir.printed)));
         }
-        let rebuilt = self.references.rebuilt(&wanted, &doubted)?;
-        Ok(self.compare_with(rebuilt, text, edition, &ir))
+        let reference = self.references.get(&wanted, &hidden)?;
+        reference.ensure_success()?;
+        let finding = self.difference(
+            &reference,
+            text,
+            edition,
+            &fs::read_to_string(ir.output("ll"))?,
+        )?;
+
+        let inputs = Vec::from_iter(reference.build.inputs.iter().map(|it| Stamp::of(it)));
+        let mut all = inputs
+            .iter()
+            .chain(text.origin.files.iter().map(|it| &it.1));
+        if !all.any(|it| it.was_touched_since(self.references.started)) {
+            cache.store(&entry, &(&finding, &inputs))?;
+        }
+        Ok(finding.map(Failure::Differs))
+    }
+
+    fn difference(
+        &self,
+        reference: &Reference,
+        text: &Text,
+        edition: Edition,
+        ir: &str,
+    ) -> Result<Option<Finding>> {
+        let provided = provided_units(reference, self.crates);
+        let bundle = self.readable([ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
+        let cargo = self.readable(reference.units.iter().map(|it| &*it.ir));
+        let [bundle, cargo] = [&bundle, &cargo].map(|it| ProgramIr::new(it.iter().map(|it| &**it)));
+        ensure!(
+            cargo.roots().contains_key("main"),
+            "there is no `main` in the LLVM IR; `--no-check` does without it"
+        );
+        let difference =
+            first_difference(&cargo, &bundle, Closures::of(text, self.crates, edition));
+        let mut finding = difference.map(|it| explain(&it, &cargo, text, self.crates, edition));
+        let untested = self.rustc.minor_version().filter(|&it| it > NEWEST_TESTED);
+        if let (Some(finding), Some(minor)) = (&mut finding, untested) {
+            finding.explanation += &format!(
+                "\n  The comparison is tested up to Rust 1.{NEWEST_TESTED}, and this is 1.{minor}, \
+                 so the alarm may be false."
+            );
+        }
+        Ok(finding)
     }
 
     fn readable<'f>(&self, files: impl Iterator<Item = &'f str>) -> Vec<Cow<'f, str>> {
@@ -76,41 +138,33 @@ impl<'a> Comparer<'a> {
             _ => files.map(Cow::from).collect(),
         }
     }
+}
 
-    fn compare_with(
-        &self,
-        reference: &Reference,
-        text: &Text,
-        edition: Edition,
-        ir: &Compilation<String>,
-    ) -> Agreement {
-        let ir = match (reference.build.ensure_success(), ir) {
-            (Ok(()), Ok(ir)) => ir,
-            (Err(failure), _) => return Agreement::Impossible(failure.to_string()),
-            (_, Err(message)) => {
-                return Agreement::Impossible(format!("Cargo's rustc rejects it:\n{message}"))
-            }
-        };
-        let crates = &self.draft.crates;
-        let provided = reference.provided_units(crates);
-        let bundle = self.readable([&**ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
-        let cargo = self.readable(reference.units.iter().map(|it| &*it.ir));
-        let [bundle, cargo] = [&bundle, &cargo].map(|it| ProgramIr::new(it.iter().map(|it| &**it)));
-        if !cargo.roots().contains_key("main") {
-            return Agreement::Impossible("there is no `main` in the LLVM IR".to_owned());
-        }
-        match first_difference(&cargo, &bundle, Closures::of(text, crates, edition)) {
-            Some(difference) => {
-                let mut how = explain(&difference, &cargo, text, crates, edition);
-                if let Some(minor) = self.rustc.minor_version().filter(|&it| it > NEWEST_TESTED) {
-                    how += &format!(
-                        "\n  The comparison is tested up to Rust 1.{NEWEST_TESTED}, and this is \
-                         1.{minor}, so the warning may be false."
-                    );
-                }
-                Agreement::Differs(how)
-            }
-            None => Agreement::Same,
+/// The provided crates and their dependencies, which a bundle links too.
+fn provided_units<'r>(reference: &'r Reference, crates: &[Crate]) -> Vec<&'r Unit> {
+    let mut pending = Vec::from_iter((1..crates.len()).filter(|&it| crates[it].is_provided));
+    let mut found = HashSet::new();
+    while let Some(index) = pending.pop() {
+        if found.insert(index) {
+            pending.extend(crates[index].dependencies.values());
         }
     }
+    let is_found = |unit: &&Unit| found.iter().any(|&index| unit.is_of(crates[index].target));
+    reference.units.iter().filter(is_found).collect()
+}
+
+/// Every name in the paths of the functions that the workspace's own crates have or call.
+pub fn names_in_calls(reference: &Reference, workspace: &Workspace) -> Option<HashSet<String>> {
+    let (solution, libraries) = reference.units.split_first()?;
+    let members = workspace.metadata().workspace_packages();
+    let targets = Vec::from_iter(members.iter().flat_map(|it| &it.targets));
+    let is_ours = |unit: &&Unit| targets.iter().any(|it| unit.is_of(it));
+    let mut names = HashSet::new();
+    for unit in libraries.iter().filter(is_ours).chain([solution]) {
+        for path in functions_in(&unit.ir).map(|it| it.path()) {
+            let segments = paths_in(&path).flat_map(|it| it.split("::"));
+            names.extend(segments.map(str::to_owned));
+        }
+    }
+    Some(names)
 }

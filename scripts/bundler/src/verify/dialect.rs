@@ -1,5 +1,5 @@
 //! What the comparison assumes about rustc's names and LLVM's text. Neither is promised to stay,
-//! so when a new compiler brings false warnings, look here first.
+//! so when a new compiler brings false alarms, look here first.
 
 /// The N of the newest Rust 1.N on which the comparison's tests have passed.
 pub const NEWEST_TESTED: u32 = 100;
@@ -7,23 +7,10 @@ pub const NEWEST_TESTED: u32 = 100;
 /// Before this Rust 1.N, the names of types in the IR are replaced by what they stand for.
 pub const OLDEST_WITH_PLAIN_TYPES: u32 = 89;
 
-/// Unoptimised code in one file for each crate, without what depends on the source's layout.
-pub const FLAGS: [&str; 8] = [
-    "--emit=llvm-ir",
-    "-Copt-level=0",
-    "-Cno-prepopulate-passes",
-    "-Ccodegen-units=1",
-    "-Cdebug-assertions=off",
-    "-Coverflow-checks=off",
-    "-Cpanic=abort",
-    "-Csymbol-mangling-version=v0",
-];
-
 /// How symbols start under the mangling `v0`.
 pub mod mangled {
     pub const ANY: &str = "@_R";
     pub const CLOSURE: &str = "@_RNC";
-    pub const DEFAULT_METHOD: &str = "@_RNvY";
     /// The tags of what can stand around a default method, and the tag of the method itself.
     pub const NESTING: ([char; 4], char) = (['N', 'I', 'C', 'v'], 'Y');
     /// Before the hash and the name of a crate.
@@ -79,9 +66,12 @@ pub mod library {
         "core::hint::must_use",
     ];
     pub const FORMAT_STRING: &str = "core::fmt::Arguments";
-    /// Takes one value. Later compilers put `file!()` and `line!()` into the format string instead.
+    /// These two take one value, which may be a `file!()` or a `line!()`.
     pub const FORMAT_ARGUMENT_OF_1_70: &str = "core::fmt::ArgumentV1";
+    pub const FORMAT_ARGUMENT: &str = "core::fmt::rt::Argument";
     pub const PRINT_TO_STDERR: &str = "std::io::stdio::_eprint";
+    /// The type, or a part of it, whose `write_fmt` is a `write!` to stderr.
+    pub const STDERR: &str = "std::io::stdio::Stderr";
     pub const TYPE_NAME: &str = "core::any::type_name";
     /// Where the number of a `TypeId` is written out.
     pub const WITH_TYPE_IDS: [&str; 2] = ["core::any::", "core::error::"];
@@ -94,8 +84,6 @@ pub mod llvm {
     pub const INTRINSIC: &str = "@llvm.";
     pub const COPY: &str = "@llvm.memcpy";
     pub const VTABLE: &str = "@vtable.";
-    /// Only a vtable is read in this way.
-    pub const VTABLE_LOAD: &str = "!invariant.load";
     /// What rustc adds to a program that has line tables, which only Cargo's build does.
     pub const FOR_DEBUGGER: &str = "@__rustc_debug_gdb_scripts_section__";
     /// Between the name of a type and what that stands for.

@@ -2,6 +2,7 @@
 
 use cargo_metadata::Edition;
 
+use super::failure::{Finding, Symptom};
 use super::ir::ProgramIr;
 use super::lockstep::{Change, Difference};
 use crate::cargo::Crate;
@@ -15,18 +16,30 @@ pub fn explain(
     text: &Text,
     crates: &[Crate],
     edition: Edition,
-) -> String {
+) -> Finding {
     let Difference { function, change } = difference;
     let position = cargo.position_of(*function).map(|it| format!(" ({it})"));
-    let krate = crates.iter().find(|it| Some(it.name()) == function.home());
-    format!(
+    let krate = (text.parts.iter().map(|it| it.krate))
+        .find(|&it| Some(crates[it].name()) == function.home());
+    let explanation = format!(
         "in `{}`{}\n  There the bundle {}, so the judge may see other output than `cargo run` \
          gives.\n  Likely cause: {}.",
         function.brief_name(),
         position.unwrap_or_default(),
         what_happens(change),
-        cause_and_cure(change, &text.source(), krate, edition),
-    )
+        cause_and_cure(change, text, krate.map(|it| &crates[it]), edition),
+    );
+    let symptom = match change {
+        Change::Constant => Symptom::OtherConstant,
+        Change::Layout => Symptom::OtherLayout,
+        Change::Callee { .. } | Change::Root => Symptom::MissingCode,
+        _ => Symptom::Other,
+    };
+    Finding {
+        symptom,
+        krate,
+        explanation,
+    }
 }
 
 fn what_happens(change: &Change) -> String {
@@ -46,15 +59,14 @@ fn what_happens(change: &Change) -> String {
 }
 
 /// `krate` has the function that differs.
-fn cause_and_cure(
-    change: &Change,
-    source: &str,
-    krate: Option<&Crate>,
-    edition: Edition,
-) -> String {
+fn cause_and_cure(change: &Change, text: &Text, krate: Option<&Crate>, edition: Edition) -> String {
+    let source = text.source();
     let locator = LOCATORS.iter().find(|&it| source.contains(it));
     if let (Change::Constant, Some(locator)) = (change, locator) {
         return format!("`{locator}` describes the bundle. Keep its value out of the output");
+    }
+    if matches!(change, Change::Constant) && text.is_compacted && source.contains("stringify!") {
+        return "a macro quotes text that has lost its spaces, to fit `source-limit`".to_owned();
     }
     let own = krate.map_or(edition, |it| it.target.edition);
     let is_across = |border: Edition| (own < border) != (edition < border);
@@ -62,7 +74,7 @@ fn cause_and_cure(
     let editions = format!("`{name}` is written for edition {own}, and the bundle is {edition}");
     if matches!(change, Change::Drop) && is_across(Edition::E2024) {
         format!("{editions}. Put the last expression of each block there into a `let`, and end with its name")
-    } else if is_across(Edition::E2021) {
+    } else if is_across(Edition::E2021) && !matches!(change, Change::Constant) {
         format!("{editions}. Move it to that edition, or list it in `provided`")
     } else {
         "a macro or a name there means something else once the crates are one. Write the macro's \

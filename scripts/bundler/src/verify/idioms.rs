@@ -1,7 +1,7 @@
 //! What rustc and `std` do in the IR that may look like a difference and is none.
 
 use super::body::{Body, Step};
-use super::dialect::{library, llvm, mangled};
+use super::dialect::{library, mangled};
 use super::ir::Symbol;
 use super::names::is_from;
 
@@ -13,13 +13,6 @@ pub fn is_copy(own: Symbol, of_std: Symbol) -> bool {
         false => own.path().contains(&format!("::{}", of_std.last_segment())),
     };
     own.is_function() && own.is_from_std() && of_std.text.is_none() && is_named_alike
-}
-
-/// One in a `const` or a `static` has no name that says so, but only a vtable can lose entries.
-pub fn is_vtable(symbol: Symbol, left: &Body, right: &Body) -> bool {
-    let (left, right) = (&left.steps[0].symbols, &right.steps[0].symbols);
-    symbol.name.starts_with(llvm::VTABLE)
-        || left.len() > right.len() && left.iter().any(|it| Symbol::named(it).is_default_method())
 }
 
 /// Newer compilers keep a `TypeId` as two numbers in the guise of pointers.

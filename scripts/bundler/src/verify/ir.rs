@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::dialect::llvm::{FOR_DEBUGGER, INTRINSIC, VTABLE_LOAD};
+use super::dialect::llvm::{FOR_DEBUGGER, INTRINSIC};
 
 /// The files of one program, the binary's own first.
 pub struct ProgramIr<'a> {
@@ -158,10 +158,7 @@ impl<'a> Symbol<'a> {
         }
         let mut lines = vec![head];
         for text in self.text.unwrap_or_default().lines().skip(1) {
-            let mut line = words(text);
-            if text.contains(VTABLE_LOAD) {
-                line.insert(3, "invariant");
-            }
+            let line = words(text);
             match lines.last_mut() {
                 // The arms of a `switch`.
                 Some(last) if text.starts_with("    ") || text.starts_with("  ]") => {

@@ -6,10 +6,10 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::body::{Body, Step};
-use super::dialect::llvm::LOCATION;
+use super::dialect::llvm::{LOCATION, VTABLE};
 use super::drops::{DropRules, Drops};
 use super::idioms::{
-    is_copy, is_migrated_into_iter, is_type_id, is_type_name, is_vtable, may_hold_size_of_closure,
+    is_copy, is_migrated_into_iter, is_type_id, is_type_name, may_hold_size_of_closure,
 };
 use super::ir::{ProgramIr, Symbol};
 use super::layout::Closures;
@@ -57,8 +57,6 @@ struct Lockstep<'a> {
     closures: Closures<'a>,
     /// Differences that only the rest of the program can excuse.
     other_layouts: Vec<Pair<'a>>,
-    other_vtable_slot: Option<Pair<'a>>,
-    has_pruned_vtable: bool,
 }
 
 pub fn first_difference<'a>(
@@ -76,8 +74,6 @@ pub fn first_difference<'a>(
         partners: HashMap::new(),
         closures,
         other_layouts: Vec::new(),
-        other_vtable_slot: None,
-        has_pruned_vtable: false,
     };
     lockstep.compare_programs().err()
 }
@@ -101,15 +97,8 @@ impl<'a> Lockstep<'a> {
                 self.compare(&pair)?;
             }
         }
-        // A method's slot moves up when one before it is pruned.
-        let slot = self.other_vtable_slot.take_if(|_| !self.has_pruned_vtable);
         let is_unexcused = |pair: &&Pair<'a>| !self.closures.excuse(pair.cargo, self.cargo);
-        match self
-            .other_layouts
-            .iter()
-            .find(is_unexcused)
-            .or(slot.as_ref())
-        {
+        match self.other_layouts.iter().find(is_unexcused) {
             Some(pair) => Err(pair.differs(Change::Layout)),
             None => Ok(()),
         }
@@ -135,7 +124,7 @@ impl<'a> Lockstep<'a> {
         if !cargo.is_function() && !bundle.is_function() {
             if self.is_position(bundle, &right) || is_type_id(&left) && is_type_id(&right) {
                 return Ok(());
-            } else if is_vtable(cargo, &left, &right) {
+            } else if cargo.name.starts_with(VTABLE) {
                 return self.compare_vtables(pair, &left, &right);
             } else if left.steps[0].operation == "global" {
                 self.pair_statics(pair)?;
@@ -163,9 +152,6 @@ impl<'a> Lockstep<'a> {
         if self.closures.note(cargo, bundle, &left, &right) && !is_migrated {
             self.other_layouts.push(pair.clone());
         }
-        if left.vtable_slots != right.vtable_slots {
-            self.other_vtable_slot.get_or_insert_with(|| pair.clone());
-        }
         Ok(())
     }
 
@@ -186,7 +172,13 @@ impl<'a> Lockstep<'a> {
             (left.zip(right).filter(is_alike)).ok_or_else(|| changed(Change::Operation))?;
         if one.constants != other.constants {
             if !may_hold_size_of_closure(pair.cargo) {
-                return Err(changed(Change::Constant));
+                // What differs within `std` is the size of a type that it was given.
+                let is_size = pair.cargo.is_function() && pair.cargo.is_from_std();
+                return Err(changed(if is_size {
+                    Change::Layout
+                } else {
+                    Change::Constant
+                }));
             }
             self.other_layouts.push(pair.clone());
         }
@@ -194,14 +186,13 @@ impl<'a> Lockstep<'a> {
         Ok(())
     }
 
-    /// The bundle's table may lack methods that have a default body and that nothing calls.
+    /// The table of a closure that captures less has another size, and may have nothing to drop.
     fn compare_vtables(
         &mut self,
         pair: &Pair<'a>,
         left: &Body<'a>,
         right: &Body<'a>,
     ) -> Result<(), Difference<'a>> {
-        self.has_pruned_vtable |= left.shape != right.shape;
         let (left, right) = (&left.steps[0], &right.steps[0]);
         // The first bytes hold the size of the type.
         let [size, partners_size] = [left, right].map(|it| {
@@ -212,27 +203,17 @@ impl<'a> Lockstep<'a> {
         if size != partners_size {
             self.other_layouts.push(pair.clone());
         }
-        // A closure that captures less may have nothing left to drop.
         let entries = |step: &Step<'a>, program: &ProgramIr<'a>, file, drops: &Drops<'a>| {
-            let symbols = step.symbols.iter().map(|name| program.symbol(name, file));
-            Vec::from_iter(symbols.filter(|&it| !drops.only_frees(it)))
+            let symbols = step.symbols.iter().copied();
+            Vec::from_iter(symbols.filter(|it| !drops.only_frees(program.symbol(it, file))))
         };
         let methods = entries(left, self.cargo, pair.cargo.file, &self.drops[0]);
         let partners = entries(right, self.bundle, pair.bundle.file, &self.drops[1]);
-        let mut partners = partners.iter().peekable();
-        for method in methods {
-            let may_be_pruned = method.is_default_method();
-            match partners
-                .next_if(|it| !may_be_pruned || it.last_segment() == method.last_segment())
-            {
-                Some(partner) => self.follow(pair, method.name, partner.name),
-                None if may_be_pruned => {}
-                None => return Err(pair.differs(Change::Layout)),
-            }
-        }
-        partners
-            .next()
-            .map_or(Ok(()), |_| Err(pair.differs(Change::Layout)))
+        self.follow_all(pair, &methods, &partners);
+        let is_whole = methods.len() == partners.len();
+        is_whole
+            .then_some(())
+            .ok_or_else(|| pair.differs(Change::Layout))
     }
 
     /// Two statics that look alike are still not the same one.

@@ -35,6 +35,7 @@ mod comparer;
 mod dialect;
 mod drops;
 mod explain;
+mod failure;
 mod flow;
 mod idioms;
 mod ir;
@@ -42,59 +43,37 @@ mod layout;
 mod lockstep;
 mod named_types;
 mod names;
-mod reference;
 #[cfg(test)]
 mod tests;
+mod too_new;
 
-use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 use std::{fs, thread};
 
-use anyhow::Result;
-use cargo_metadata::Edition;
-use serde::{Deserialize, Serialize};
+use anyhow::{ensure, Context, Result};
+use cargo_metadata::{Artifact, Edition};
 
-use crate::cache::Cache;
-use crate::cargo::{Build, Builder, Crate, Goal};
-use crate::draft::Draft;
-use crate::memo::Answers;
-use crate::rustc::Rustc;
-use crate::write::Text;
+use crate::cargo::{Answers, Build, Builder, Cache, Crate, Goal, References, Rustc};
+use crate::options::Verification;
+use crate::rejection::Rejection;
+use crate::write::{Blame, Text};
+pub use comparer::names_in_calls;
 use comparer::Comparer;
-pub use reference::References;
+pub use failure::{Failure, Symptom};
 
-pub enum Outcome {
-    Compiles(Compiled),
-    /// With rustc's message.
-    Fails(String),
-}
+/// The N of the first Rust 1.N with edition 2024.
+const FIRST_WITH_2024: u32 = 85;
 
-pub struct Compiled {
+pub struct Verified {
     pub executable: PathBuf,
-    /// Those of this machine's variables that an `env!` or an `option_env!` found.
-    pub variables: Vec<String>,
-    pub comparison: Agreement,
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Agreement {
-    Same,
-    /// Where, how, and what to do.
-    Differs(String),
-    /// Why. The fault is the program's: one of the machine is an error.
-    Impossible(String),
-}
-
-impl Outcome {
-    pub fn agrees(&self) -> bool {
-        matches!(self, Self::Compiles(it) if matches!(it.comparison, Agreement::Same))
-    }
+    pub may_be_too_new: bool,
 }
 
 pub struct Verifier<'a> {
-    draft: &'a Draft<'a>,
-    pub cache: Cache,
+    crates: &'a [Crate<'a>],
+    references: &'a References<'a>,
+    cache: Cache,
     rustc: Rustc,
     comparer: Comparer<'a>,
     /// For each set of provided crates.
@@ -102,102 +81,135 @@ pub struct Verifier<'a> {
 }
 
 /// How a bundle finds the provided crates.
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default)]
 struct Linkage {
     flags: Vec<String>,
     built_at: Vec<SystemTime>,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(draft: &'a Draft<'a>, references: &'a References<'a>) -> Result<Self> {
-        let workspace = draft.solution.workspace;
+    pub fn new(crates: &'a [Crate<'a>], references: &'a References<'a>) -> Result<Self> {
+        let workspace = references.solution.workspace;
         Ok(Self {
-            draft,
+            crates,
+            references,
             cache: workspace.cache()?,
-            rustc: Rustc::new(draft.options.rustc()?, workspace)?,
-            comparer: Comparer::new(draft, references)?,
+            rustc: Rustc::new(references.options.rustc()?, workspace)?,
+            comparer: Comparer::new(crates, references)?,
             linkages: Answers::default(),
         })
     }
 
-    pub fn verify(&self, text: &Text, edition: Edition) -> Result<Outcome> {
-        let (cache, source, provided) = (&self.cache, text.source(), &text.provided);
-        let linkage = (self.linkages).get(provided.clone(), || self.linkage(provided))?;
-        let mut flags = vec![format!("--edition={edition}"), "-O".into()];
-        flags.extend(self.draft.options.run_flags());
-        flags.extend(linkage.flags);
-        let executable = cache.entry(&source, (&self.rustc, &flags, linkage.built_at));
-        let finding = self.entry_for((&executable, text.origin.hash));
+    /// A [`Rejection`] if no other text can do better, as when Cargo's own build fails.
+    pub fn verify(&self, text: &Text, edition: Edition) -> Result<Result<Verified, Failure>> {
+        let (cache, source, options) = (&self.cache, text.source(), self.references.options);
+        let minor = self.rustc.minor_version().unwrap_or(u32::MAX);
+        ensure!(
+            edition < Edition::E2024 || minor >= FIRST_WITH_2024,
+            "the judge compiles edition {edition}, which Rust 1.{minor} lacks: run `cargo +stable judge`"
+        );
+        let linkage = self
+            .linkages
+            .get(text.provided.clone(), || self.linkage(&text.provided));
+        let linkage =
+            linkage.map_err(|it| self.references.ensure_no_errors().err().unwrap_or(it))?;
+        let edition_flags = vec![format!("--edition={edition}"), "-O".into()];
+        let flags = [edition_flags, options.run_flags(), linkage.flags].concat();
+        let executable = cache.entry((&source, &self.rustc, &flags, linkage.built_at));
 
-        let (compilation, comparison) = thread::scope(|scope| {
-            let comparison = scope.spawn(|| self.compare(text, edition, &finding));
-            let compilation = self.rustc.executable(&source, &flags, cache, &executable);
+        let is_compared =
+            options.verification == Verification::Compare && !self.is_as_written(&source, edition);
+        let compare = || self.comparer.compare(text, edition, cache);
+        let find_too_new = |judges: u32| {
+            let entry = cache.finding((&executable, judges));
+            let ask = || too_new::items_newer_than(judges, &source, &flags, &self.rustc, cache);
+            let errors = cache.read(&entry).map_or_else(ask, |it| Ok(Some(it)))?;
+            errors.iter().try_for_each(|it| cache.store(&entry, it))?;
+            anyhow::Ok(errors)
+        };
+        let (errors, difference, too_new) = thread::scope(|scope| {
+            let difference = is_compared.then(|| scope.spawn(compare));
+            let older = options.rust_version.filter(|&it| it < minor);
+            let too_new = older.map(|it| scope.spawn(move || find_too_new(it)));
+            let errors = self.rustc.executable(&source, &flags, cache, &executable);
+            let difference = difference.map(|it| it.join().expect("comparing does not panic"));
             (
-                compilation,
-                comparison.join().expect("comparing does not panic"),
+                errors,
+                difference,
+                too_new.map(|it| it.join().expect("asking does not panic")),
             )
         });
-        Ok(match (compilation?, comparison?) {
-            (Err(message), _) => Outcome::Fails(message),
-            (Ok(variables), comparison) => Outcome::Compiles(Compiled {
+        let (errors, difference) = (errors?, difference.transpose()?.flatten());
+        if let Some(failure) = errors.map(Failure::Errors).or(difference) {
+            if let Failure::Errors(_) = failure {
+                self.references.ensure_no_errors()?;
+            }
+            return Ok(Err(failure));
+        }
+        match too_new.transpose()? {
+            Some(Some(errors)) if !errors.is_empty() => {
+                let blame = Blame::new(self.crates, text, options);
+                Err(Rejection::error(blame.errors(&errors, edition)?))
+            }
+            answer => Ok(Ok(Verified {
                 executable,
-                variables,
-                comparison,
-            }),
-        })
+                may_be_too_new: answer == Some(None),
+            })),
+        }
     }
 
-    /// The errors in the user's code, as Cargo shows them.
-    pub fn errors_under_cargo(&self) -> Result<Option<String>> {
-        Ok(self.comparer.references.first(&[])?.build.compile_errors())
-    }
-
-    /// The cache's place for what is found about `subject` with these compilers and `cfg`s.
-    pub fn entry_for(&self, subject: impl Hash) -> PathBuf {
-        let compilers = (&self.rustc, &self.comparer.rustc);
-        (self.cache).finding((subject, compilers, &self.draft.options.cfg))
+    /// Whether `source` is the solution's own file, in its own edition.
+    fn is_as_written(&self, source: &str, edition: Edition) -> bool {
+        let solution = self.references.solution;
+        let written = fs::read_to_string(solution.source()).unwrap_or_default();
+        let written = written.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        solution.target.edition == edition && written.trim_end() == source.trim_end()
     }
 
     fn linkage(&self, provided: &[usize]) -> Result<Linkage> {
-        if provided.is_empty() {
-            return Ok(Linkage::default());
-        }
-        let crates = &self.draft.crates;
-        let wanted = Vec::from_iter(provided.iter().map(|&index| crates[index].package));
-        let builder = Builder::wait_for_turn(self.draft.solution, &self.draft.options)?;
-        let build = builder.like_the_judge(Goal::Libraries, &wanted)?;
-        let built_at =
-            |&index: &usize| Ok(fs::metadata(build.files_of(&crates[index])?[0])?.modified()?);
-        Ok(Linkage {
-            flags: extern_flags(&build, crates, provided)?,
-            built_at: provided.iter().map(built_at).collect::<Result<_>>()?,
-        })
-    }
-
-    /// The cache's `entry` keeps the result.
-    fn compare(&self, text: &Text, edition: Edition, entry: &Path) -> Result<Agreement> {
-        if let Some(comparison) = self.cache.read(entry) {
-            return Ok(comparison);
-        }
-        let comparison = self.comparer.compare(text, edition, &self.cache)?;
-        // Cargo may then have built other code than the text was made from.
-        let saved = text.origin.files.iter().find(|file| file.is_outdated());
-        match (&comparison, saved) {
-            (Agreement::Same | Agreement::Differs(_), None) => {
-                self.cache.store(entry, &comparison)?
+        let (mut linkage, options) = (Linkage::default(), self.references.options);
+        let (mut pinned, mut own) = (Vec::new(), Vec::new());
+        for krate in provided.iter().map(|&it| &self.crates[it]) {
+            match options.release_of(krate.package) {
+                Some(release) => pinned.push((krate.package.name.to_string(), &release.version)),
+                None => own.push(krate),
             }
-            (Agreement::Differs(_), Some(file)) => {
-                let why = format!("{} was saved meanwhile; run again", file.path.display());
-                return Ok(Agreement::Impossible(why));
-            }
-            _ => {}
         }
-        Ok(comparison)
+        let builder = || Builder::wait_for_turn(self.references.solution, options);
+        if !pinned.is_empty() {
+            let failure = "cannot build the crates in the judge's releases";
+            let build = builder()?.pinned(pinned.iter().map(|it| it.0.clone()).collect());
+            let build = build.context(failure)?;
+            let libraries = pinned
+                .iter()
+                .map(|it| build.library_in_release(&it.0, it.1));
+            linkage.add(&build, libraries).context(failure)?;
+        }
+        if !own.is_empty() {
+            let wanted = Vec::from_iter(own.iter().map(|it| it.package));
+            let build = builder()?.like_the_judge(Goal::Libraries, &wanted)?;
+            linkage.add(&build, own.iter().map(|it| build.library_of(it)))?;
+        }
+        Ok(linkage)
     }
 }
 
-/// The judge has each of the `provided` crates under its own name.
-fn extern_flags(build: &Build, crates: &[Crate], provided: &[usize]) -> Result<Vec<String>> {
-    let named = provided.iter().map(|&it| (crates[it].name(), &crates[it]));
-    build.extern_flags(&Vec::from_iter(named))
+impl Linkage {
+    /// The judge has each library under its own name.
+    fn add<'b>(
+        &mut self,
+        build: &Build,
+        libraries: impl Iterator<Item = Result<&'b Artifact>>,
+    ) -> Result<()> {
+        let libraries = libraries.collect::<Result<Vec<_>>>()?;
+        for library in &libraries {
+            self.built_at
+                .push(fs::metadata(&library.filenames[0])?.modified()?);
+        }
+        let named = libraries
+            .into_iter()
+            .map(|it| (it.target.name.replace('-', "_"), it));
+        self.flags.extend(build.extern_flags(named));
+        Ok(())
+    }
 }

@@ -73,11 +73,6 @@ impl Symbol<'_> {
         self.name.starts_with(mangled::CLOSURE)
     }
 
-    /// A trait's method in its default body, and not as an impl overrides it.
-    pub fn is_default_method(&self) -> bool {
-        self.name.starts_with(mangled::DEFAULT_METHOD)
-    }
-
     pub fn is_allocator(&self) -> bool {
         self.name.contains(mangled::ALLOCATOR)
     }

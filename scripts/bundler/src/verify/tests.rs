@@ -4,8 +4,9 @@ use super::body::Body;
 use super::drops::{DropRules, Drops};
 use super::ir::{ProgramIr, Symbol};
 use super::*;
-use crate::draft::Recipe;
-use crate::{Pruning, Workspace};
+use crate::assemble::{assemble, Sources};
+use crate::recipe::Recipe;
+use crate::{Options, Workspace};
 
 const MAIN: &str = "fn main() { old::closures(); lib::run(std::env::args().count() as u32) }";
 
@@ -58,20 +59,19 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
         fs::write(package.join("src").join(file), text).unwrap();
     }
     let workspace = Workspace::open(folder.path()).unwrap();
-    let draft = Draft::of(workspace.binaries()[0]).unwrap();
-    let references = References::new(draft.solution, &draft.options);
-    let verifier = Verifier::new(&draft, &references).unwrap();
+    let options = Options::default();
+    let sources = Sources::of(workspace.binaries()[0], &options).unwrap();
+    let verifier = Verifier::new(&sources.crates, &sources.references).unwrap();
     let difference = |&(right, wrong): &(&str, &str)| {
-        let mut text = draft.text(Recipe::plain(Pruning::AllLibraries)).unwrap();
+        let mut text = assemble(&sources, Recipe::smallest(sources.solution, &options)).unwrap();
         let part = text.parts.iter_mut().find(|it| it.text.contains(right));
         let part = part.expect(right);
         part.text = part.text.replacen(right, wrong, 1);
         let comparison = (verifier.comparer).compare(&text, Edition::E2021, &verifier.cache);
-        match comparison.unwrap() {
-            Agreement::Same => None,
-            Agreement::Differs(how) => Some(how.split('`').nth(1).unwrap().to_owned()),
-            Agreement::Impossible(why) => panic!("{why}"),
-        }
+        comparison.unwrap().map(|failure| match failure {
+            Failure::Differs(it) => it.explanation.split('`').nth(1).unwrap().to_owned(),
+            Failure::Errors(errors) => panic!("{errors}"),
+        })
     };
     edits.iter().map(difference).collect()
 }
@@ -103,8 +103,9 @@ fn subtler_changes_are_flagged_too() {
         ("LEFT += 2", "RIGHT += 2"),
         ("LEFT: u32 = 0", "LEFT: u32 = 1"),
         ("{ *self }", "{ 0 }"),
+        ("fn unused(&self) {}", ""),
         ("#[global_allocator]", ""),
-        // Neither the pruned vtable nor the older closures are an excuse here.
+        // The older closures are no excuse here.
         ("{ pair.1 }", "{ pair.0 }"),
         ("impl Drop for Noisy", "impl Noisy"),
     ];

@@ -10,15 +10,23 @@ pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {
     // Cargo makes a member of any crate in the workspace's folder, even of someone else's.
     let is_credited = |krate: &&&Crate| {
         let is_apart = ![solution.folder(), krate.workspace.root()].contains(&krate.folder());
-        !krate.is_ours || is_apart && !own_files(krate).is_empty()
+        let has_terms =
+            krate.package.license.is_some() || !notices(krate).is_ok_and(|it| it.is_empty());
+        match krate.is_ours {
+            true => is_apart && !own_files(krate).is_empty(),
+            // A library in another folder is the user's own, unless it says otherwise.
+            false => !krate.is_local() || has_terms,
+        }
     };
     let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
     for krate in libraries.iter().filter(is_credited) {
         let package = krate.package;
-        let licence = package.license.as_deref().unwrap_or("no SPDX licence");
+        let licence = package.license.as_ref().map(|it| format!(" ({it})"));
         let mut credit = format!(
-            "Contains code from {} {} ({licence}).",
-            package.name, package.version
+            "Contains code from {} {}{}.",
+            package.name,
+            package.version,
+            licence.unwrap_or_default()
         );
         let texts = notices(krate)?;
         if texts.is_empty() && !package.authors.is_empty() {

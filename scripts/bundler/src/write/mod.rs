@@ -1,21 +1,26 @@
 //! Stage 5: join the pruned crates, compact them if need be, and credit them.
 
+mod blame;
 mod compact;
 mod credits;
 mod notices;
+mod origins;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use crate::cargo::Crate;
-use crate::load::Stamp;
+use crate::cargo::{Crate, Stamp, FILE_NAME};
 use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens};
+pub use blame::Blame;
+pub use origins::Origins;
 
 /// A piece of the bundle, and the index of the crate that it is from.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Part {
     pub krate: usize,
+    /// Empty for the solution.
+    pub module: String,
     pub text: String,
 }
 
@@ -26,6 +31,7 @@ pub struct Text {
     credits: String,
     /// The provided crates that it may name.
     pub provided: Vec<usize>,
+    pub is_compacted: bool,
     pub origin: Origin,
 }
 
@@ -34,9 +40,12 @@ pub struct Text {
 pub struct Origin {
     /// The crates that were read for it, each after one that uses it.
     pub read: Vec<usize>,
-    /// A hash of those crates before any rewriting, which stands for Cargo's build of them.
-    pub hash: u64,
-    pub files: Vec<Stamp>,
+    /// The files of the local ones, each with its crate.
+    pub files: Vec<(usize, Stamp)>,
+    /// Why those of its crates cannot be inlined that cannot.
+    pub obstacles: HashMap<usize, String>,
+    /// What Cargo's build calls was known.
+    pub has_trusted_calls: bool,
     /// The text holds a `compile_error!` of ours, and only rustc can tell whether that matters.
     pub has_refusal: bool,
 }
@@ -53,12 +62,16 @@ impl Text {
                 .first()
                 .map(|it| it.tokens.range().start);
             let text = format!("\n{}", solution.split_off(first_item.unwrap_or(0)));
-            parts.push(Part { krate: 0, text });
+            parts.push(Part {
+                text,
+                ..parts[0].clone()
+            });
         }
         Ok(Self {
             provided: provided_crates(&parts, crates, &origin.read),
             parts,
             credits,
+            is_compacted: false,
             origin,
         })
     }
@@ -69,37 +82,28 @@ impl Text {
     }
 
     /// The same, with the libraries in as few bytes as their names and literals allow.
-    pub fn compacted(&self) -> Result<Self> {
-        let (mut compacted, mut notices) = (self.clone(), HashSet::new());
-        for part in compacted.parts.iter_mut().filter(|part| part.krate != 0) {
+    pub fn compacted(mut self) -> Result<Self> {
+        let mut notices = HashSet::new();
+        for part in self.parts.iter_mut().filter(|part| part.krate != 0) {
             part.text = compact::compact(&part.text, &mut notices)?;
+            self.is_compacted = true;
         }
-        Ok(compacted)
+        Ok(self)
     }
 
-    /// The crate that a line of the source is from. The first line is 1.
-    pub fn crate_at(&self, line: usize) -> Option<usize> {
-        let mut lines = 0;
+    /// The crate that the first of rustc's `errors` is in.
+    pub fn crate_of_first(&self, errors: &str) -> Option<usize> {
+        let errors = &errors[errors
+            .find("\nerror")
+            .filter(|_| !errors.starts_with("error"))
+            .unwrap_or(0)..];
+        let (_, position) = errors.split_once(&format!("{FILE_NAME}:"))?;
+        let (line, mut lines): (usize, _) = (position.split(':').next()?.parse().ok()?, 0);
         let part = self.parts.iter().find(|part| {
             lines += part.text.matches('\n').count();
             line <= lines
         });
         part.map(|part| part.krate)
-    }
-
-    /// The bytes of each crate, largest first, and of the credits.
-    pub fn sizes(&self, crates: &[Crate]) -> String {
-        let bytes_of = |&index: &usize| {
-            let parts = self.parts.iter().filter(|part| part.krate == index);
-            let bytes = parts.map(|part| part.text.len()).sum();
-            (bytes, crates[index].package.name.as_str())
-        };
-        let mut sizes: Vec<(usize, &str)> = self.origin.read.iter().map(bytes_of).collect();
-        sizes.push((self.credits.len(), "licence notices"));
-        sizes.sort();
-        let rows = sizes.iter().rev().filter(|&&(bytes, _)| bytes > 0);
-        rows.map(|(bytes, name)| format!("\n{bytes:9} bytes  {name}"))
-            .collect()
     }
 }
 

@@ -102,7 +102,7 @@ fn packages_share_cargos_answer_only_if_they_declare_the_same() {
     scratch.append("crates/second/Cargo.toml", "a.features = ['x']");
     let workspace = scratch.workspace();
     for (name, predicate) in [("first", "any()"), ("second", "all()"), ("third", "any()")] {
-        let source = crate::support::bundle(&workspace, name, bundler::Pruning::Off).unwrap();
+        let source = crate::support::bundle(&workspace, name).unwrap();
         assert_has(&source, &[name, &format!("cfg!({predicate})")]);
     }
 }
@@ -191,7 +191,7 @@ fn an_example_has_its_dev_dependencies_and_its_own_library() {
 
 #[test]
 #[ignore = "slow: builds a workspace twice"]
-fn a_file_that_is_saved_during_a_run_leaves_no_finding() {
+fn a_file_that_is_saved_during_a_run_starts_it_again() {
     let (before, after) = ("pub fn f() -> u8 { 1 }", "pub fn f() -> u8 { 2 }");
     let scratch = Scratch::new(PRINTS_F, &[("a", before)]);
     // The compiler is first asked for its version when all has been read.
@@ -199,16 +199,28 @@ fn a_file_that_is_saved_during_a_run_leaves_no_finding() {
         r#"[ -e saved ] || {{ : > saved; echo '{after}' > crates/a/src/lib.rs; }}; exec rustc "$@""#
     );
     let rustc = scratch.script("saving", &save);
-    let mut options = Options::default();
-    options.rustc = Some(rustc);
-    let warnings = || {
-        bundle(scratch.workspace().binaries()[0], &options)
-            .unwrap()
-            .warnings
+    let options = Options {
+        rustc: Some(rustc),
+        ..Options::default()
     };
-    assert_has(&warnings().concat(), &["lib.rs was saved meanwhile"]);
+    let output =
+        || stdout_of_program(&bundle(scratch.workspace().binaries()[0], &options).unwrap());
+    assert_eq!(output(), "2\n");
     scratch.write("crates/a/src/lib.rs", before);
-    assert_eq!(warnings(), [""; 0]);
+    assert_eq!(output(), "1\n");
+}
+
+#[test]
+fn the_solutions_own_text_needs_no_build_by_cargo() {
+    let scratch = Scratch::new(
+        "\u{feff}fn main() {\r\n    println!(\"1\")\r\n}",
+        &[("a", "")],
+    );
+    assert_eq!(scratch.output(), "1\n");
+    assert!(!scratch.path("target/bundler/cargo").exists());
+    assert!(scratch
+        .read("target/CACHEDIR.TAG")
+        .starts_with("Signature: 8a477f597d28d172789f06886806bc55"));
 }
 
 #[test]

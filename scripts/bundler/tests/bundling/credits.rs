@@ -1,6 +1,7 @@
 //! Which licence texts a bundle carries.
 
 use crate::support::Scratch;
+use bundler::Verification::Skip;
 
 /// The credits for a crate `a` outside the workspace, whose repository has these files.
 /// Each file holds its own path, and the later ones are longer.
@@ -21,7 +22,7 @@ fn credits(licence: &str, files: &[&str]) -> String {
             &format!("<{file}>{}", ".".repeat(40 * padding)),
         );
     }
-    let source = scratch.bundle(|it| it.check = false).unwrap().source;
+    let source = scratch.bundle(|it| it.verification = Skip).unwrap().source;
     source
         .split_once("// Contains code from a ")
         .unwrap()
@@ -81,7 +82,7 @@ fn a_member_with_a_licence_of_its_own_is_credited() {
     );
     scratch.write("crates/a/LICENSE", "The notice of a.");
     scratch.write("LICENSE", "The user's own.");
-    let source = scratch.bundle(|it| it.check = false).unwrap().source;
-    let credits = "\n// Contains code from a 0.0.0 (no SPDX licence).\n//\n// The notice of a.\n";
+    let source = scratch.bundle(|it| it.verification = Skip).unwrap().source;
+    let credits = "\n// Contains code from a 0.0.0.\n//\n// The notice of a.\n";
     assert!(source.ends_with(credits), "{source}");
 }

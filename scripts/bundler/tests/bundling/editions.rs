@@ -3,6 +3,7 @@
 use bundler::Edition;
 
 use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
+use bundler::Verification::Skip;
 
 /// A solution of edition 2024, which prints `a::f()`.
 fn with_library(edition: &str, a: &str) -> Scratch {
@@ -24,7 +25,7 @@ fn an_older_library_is_migrated_only_in_the_checked_bundle() {
     }
     assert_eq!(scratch.read("crates/a/src/lib.rs"), a);
     assert_has(
-        &scratch.bundle(|it| it.check = false).unwrap().source,
+        &scratch.bundle(|it| it.verification = Skip).unwrap().source,
         &["let gen = 7"],
     );
 }
@@ -124,9 +125,10 @@ fn when_code_runs_or_a_borrow_or_a_lock_ends_does_matter() {
         let expected = [
             "differs from Cargo's build in `a::f` (crates/a/src/lib.rs:3)",
             "drops a value at another moment",
-            "`--edition 2021` works",
         ];
-        assert_has(&(with_library("2021", &a).warnings() + body), &expected);
+        let scratch = with_library("2021", &a);
+        assert_has(&(scratch.rejection(|it| it.editions = vec![Edition::E2024]) + body), &expected);
+        assert_eq!(scratch.bundle(|_| {}).unwrap().edition, Edition::E2021, "{body}");
     }
 }
 
@@ -157,6 +159,21 @@ fn the_bundle_is_2024_only_if_a_library_needs_that() {
         assert_eq!(
             (bundle.edition, stdout_of_program(&bundle), bundle.warnings),
             (edition, "1\n".into(), vec![])
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow: migrates a solution"]
+fn the_solution_is_migrated_too_but_only_in_the_bundle() {
+    let main = r#"fn main() { let (gen, cell) = (3, std::cell::RefCell::new(vec![true]));
+        let found = if let Some(&it) = cell.borrow().get(gen) { it } else { cell.try_borrow_mut().is_ok() };
+        println!("{found}"); }"#;
+    for main in [main.to_owned(), main.replace("gen", "at")] {
+        let scratch = Scratch::new(&main, &[]);
+        assert_eq!(
+            scratch.output_with(|it| it.editions = vec![Edition::E2024]),
+            "false\n"
         );
     }
 }
@@ -202,7 +219,7 @@ fn older_closures_excuse_only_the_functions_that_handle_them() {
             #[cfg(feature = "last")] let it = $it.1; #[cfg(not(feature = "last"))] let it = $it.0; it }} }
         pub fn f(it: &[(u8, u8); 1]) -> u8 { Some(pick!(it[0])).map(|x| x + 1).unwrap() }"#;
     assert_has(
-        &with(wrong).warnings(),
+        &with(wrong).rejection(|_| {}),
         &["in `a::f`", "uses another field"],
     );
 }

@@ -2,19 +2,19 @@
 
 use std::sync::LazyLock;
 
-use crate::support::{bundle, check_all, checked, compare_with_cargo, tests_folder};
-use bundler::{Pruning, Workspace};
+use crate::support::{bundle, check_all, checked, compare_with_cargo, solution, tests_folder};
+use bundler::Workspace;
 
 static FIXTURE: LazyLock<Workspace> =
     LazyLock::new(|| Workspace::open(&tests_folder().join("fixture")).unwrap());
 
 fn pruned(name: &str) -> Result<String, String> {
-    bundle(&FIXTURE, name, Pruning::AllLibraries)
+    bundle(&FIXTURE, name)
 }
 
 fn programs() -> Vec<&'static str> {
     let solutions = FIXTURE
-        .solutions()
+        .binaries()
         .into_iter()
         .filter(|it| it.package.name == "programs");
     solutions
@@ -39,18 +39,10 @@ fn pruned_programs_behave_as_under_cargo_and_hold_nothing_unreached() {
 }
 
 #[test]
-#[ignore = "slow: compiles every program twice"]
-fn unpruned_programs_behave_as_under_cargo() {
-    check_all(&programs(), |name| {
-        compare_with_cargo(&FIXTURE, name, &bundle(&FIXTURE, name, Pruning::Off)?)
-    });
-}
-
-#[test]
 #[ignore = "slow: builds all of the fixture's libraries"]
 fn less_pruning_keeps_what_only_inference_finds() {
     let name = "needs_less_pruning";
-    let bundle = bundler::bundle(FIXTURE.solution(name).unwrap(), &Default::default()).unwrap();
+    let bundle = bundler::bundle(solution(&FIXTURE, name), &Default::default()).unwrap();
     let fallback = "does not compile; falling back to one with the workspace's libraries whole";
     assert!(
         matches!(&bundle.warnings[..], [only] if only.contains(fallback)),
@@ -64,7 +56,9 @@ fn what_cannot_be_inlined_is_named_with_the_reason() {
     for name in ["uses_derive", "uses_derive_by_macro_use"] {
         let error = pruned(name).unwrap_err();
         assert!(
-            error.starts_with("cannot inline `derive` 1.0.0: it is a procedural macro"),
+            error.starts_with("cannot inline `derive` 1.0.0: `#[derive(")
+                && error.contains(&format!("src/bin/{name}.rs:"))
+                && error.contains("is a procedural macro"),
             "{error}"
         );
     }

@@ -1,6 +1,7 @@
 //! What everyday code asks of its surroundings: `cfg`s, variables, lints and profiles.
 
 use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
+use bundler::Verification::{Compare, Skip};
 
 #[test]
 #[ignore = "slow: compiles several bundles"]
@@ -31,16 +32,16 @@ fn what_cannot_be_inlined_may_stand_in_code_that_the_judge_switches_off() {
         scratch.output_with(|it| it.cfg = vec!["JUDGE".into()]),
         "1\n"
     );
-    for check in [true, false] {
+    for verification in [Compare, Skip] {
         assert_has(
-            &scratch.rejection(|it| it.check = check),
+            &scratch.rejection(|it| it.verification = verification),
             &["a folder of this machine"],
         );
     }
 }
 
 #[test]
-fn cargos_variables_are_settled_and_any_other_that_is_found_is_named() {
+fn cargos_variables_are_settled_and_the_callers_are_not_found() {
     let names = [
         "VERSION_PRE",
         "HOMEPAGE",
@@ -52,7 +53,7 @@ fn cargos_variables_are_settled_and_any_other_that_is_found_is_named() {
     let values = names
         .map(|name| format!("env!(\"CARGO_PKG_{name}\")"))
         .join(", ");
-    let others = r#"option_env!("PATH").is_some(), option_env!("NOT_SET_ANYWHERE")"#;
+    let others = r#"option_env!("HOME"), option_env!("NOT_SET_ANYWHERE")"#;
     let scratch = Scratch::new(
         &format!("fn main() {{ print!(\"{{:?}}\", ({values}, {others})) }}"),
         &[],
@@ -66,13 +67,29 @@ fn cargos_variables_are_settled_and_any_other_that_is_found_is_named() {
         let bundle = scratch.bundle(|_| {}).unwrap();
         assert_eq!(
             stdout_of_program(&bundle),
-            r#"("rc.1", "h", "MIT", "", "r.md", "1.70", true, None)"#
+            r#"("rc.1", "h", "MIT", "", "r.md", "1.70", None, None)"#
         );
+        assert!(bundle.warnings.is_empty(), "{bundle:?}");
+    }
+    for name in ["HOME", "PATH"] {
+        let main = format!("fn main() {{ print!(\"{{}}\", env!({name:?})) }}");
+        let refusal = Scratch::new(&main, &[]).bundle(|_| {}).unwrap_err();
         assert!(
-            matches!(&bundle.warnings[..], [only] if only.contains("the variable PATH")),
-            "{bundle:?}"
+            refusal.is::<bundler::Rejection>() && refusal.to_string().contains(name),
+            "{refusal}"
         );
     }
+}
+
+#[test]
+fn a_position_that_is_written_to_stderr_is_no_difference() {
+    let a = r#"pub fn f(n: u8) -> u8 {
+        use std::io::Write;
+        writeln!(std::io::stderr(), "{}:{} {n}", file!(), line!()).unwrap();
+        n + 1
+    }"#;
+    let main = r#"fn main() { println!("{}", a::f(2)) }"#;
+    assert_eq!(Scratch::new(main, &[("a", a)]).output(), "3\n");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An import that is not used costs nothing, and one that may be used stays.
 
 use crate::support::{assert_has, stdout_of_program, Scratch};
+use bundler::Verification::{Compare, Skip};
 
 /// The trait shares a method's name with `std`.
 const HEAVY: &str = "pub struct Heavy; pub fn weight() {} pub trait Float { fn abs(self) -> u8; }
@@ -45,8 +46,8 @@ fn a_template_leaves_only_its_lines() {
         &format!("\u{feff}#![allow(unused_imports)]\n{imports}\nuse std::fmt;\n{MAIN}"),
         "",
     );
-    for check in [true, false] {
-        let bundle = scratch.bundle(|it| it.check = check).unwrap();
+    for verification in [Compare, Skip] {
+        let bundle = scratch.bundle(|it| it.verification = verification).unwrap();
         let expected = format!("#![allow(unused_imports)]\n\n\n\n\n\n\nuse std::fmt;\n{MAIN}\n");
         assert_eq!((bundle.source, bundle.warnings), (expected, vec![]));
     }
@@ -117,4 +118,47 @@ fn what_is_used_in_any_way_stays() {
         assert_has(&source, &["use heavy::Float;", "impl Float for char"]);
         assert!(!source.contains("macros"), "{source}");
     }
+}
+
+/// The ways to write a macro that prints only in some builds.
+const DEBUG_MACROS: [&str; 3] = [
+    r#"#[macro_export] macro_rules! trace { ($it:expr) => { #[cfg(debug_assertions)] eprintln!("{:?}", $it); } }"#,
+    r#"#[cfg(debug_assertions)] #[macro_export] macro_rules! trace { ($it:expr) => { eprintln!("{:?}", $it); } }
+        #[cfg(not(debug_assertions))] #[macro_export] macro_rules! trace { ($it:expr) => {} }"#,
+    r#"#[macro_export] macro_rules! local { ($it:stmt) => { #[cfg(debug_assertions)] { $it } } }
+        #[macro_export] macro_rules! trace { ($it:expr) => { $crate::local!(eprintln!("{:?}", $it)); } }"#,
+];
+
+#[test]
+#[ignore = "slow: builds a workspace for each program"]
+fn a_debug_macro_keeps_the_imports_that_it_uses_and_no_others() {
+    for rules in DEBUG_MACROS {
+        for (start, library) in [(rules, ""), ("use own::trace;", rules)] {
+            let with_call = |imports: &str, argument: &str| {
+                let main = format!(
+                    r#"use macros::*; use derive::same; {imports} {start} #[derive(Debug)] struct Heavy(i8);
+                    fn main() {{ let weight = Heavy(-1); trace!({argument}); println!("{{}}", weight.0.abs()) }}"#
+                );
+                with_heavy(&main, library, HEAVY)
+            };
+            // This is compiled with debug assertions, which Cargo's build is not.
+            assert_eq!(with_call("use heavy::Float;", "'a'.abs()").output(), "1\n");
+            let unused = with_call("use heavy::{weight, *};", "(weight.0.pow(2), Heavy(1))");
+            let source = unused.bundle(|_| {}).unwrap().source;
+            assert!(
+                !source.contains("mod heavy") && !source.contains("mod macros"),
+                "{source}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow: builds a workspace"]
+fn an_import_stays_if_one_of_two_expansions_uses_it() {
+    let main = format!(
+        "macro_rules! twice {{ ($it:item) => {{ fn one() {{ $it }} fn other() {{ $it 'a'.abs(); }} }} }}
+        twice!(use heavy::Float;); use macros::*; {MAIN}"
+    );
+    assert_eq!(with(&main, "").output(), "1\n");
 }

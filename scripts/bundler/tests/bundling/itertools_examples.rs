@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{check_all, checked, Scratch};
+use crate::support::{check_all, checked, is_thorough, Scratch};
 use bundler::Workspace;
 
 struct Example {
@@ -72,7 +72,7 @@ fn as_program<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 }
 
 #[test]
-#[ignore = "slow: compiles some 200 bundles"]
+#[ignore = "slow: compiles dozens of bundles"]
 fn every_example_passes_fully_pruned_and_small_and_agrees_with_cargo() {
     let project = Workspace::open(".".as_ref()).unwrap();
     let metadata = project.metadata();
@@ -91,6 +91,9 @@ fn every_example_passes_fully_pruned_and_small_and_agrees_with_cargo() {
         "found only {} examples",
         examples.len()
     );
+
+    let step = if is_thorough() { 1 } else { 5 };
+    let examples = BTreeMap::from_iter(examples.into_iter().step_by(step));
 
     let scratch = Scratch::new("fn main() {}", &[]);
     scratch.append(

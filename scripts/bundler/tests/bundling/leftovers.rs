@@ -1,9 +1,12 @@
 //! What one call leaves behind must not harm the user's files, or the next call.
 
-use bundler::Options;
+use std::fs::File;
+use std::time::UNIX_EPOCH;
+
+use bundler::{Edition, Options};
 use fastrand::Rng;
 
-use crate::support::{stdout_of_program, Scratch};
+use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
 
 /// Asks the compiler through Cargo's wrapper, as autocfg and libc do.
 const PROBE: &str = r#"fn main() {
@@ -64,15 +67,48 @@ fn solutions_in_any_order_and_with_edits_between_give_what_a_fresh_folder_gives(
 }
 
 #[test]
-#[ignore = "slow: runs build scripts"]
-fn findings_that_were_made_under_another_wrapper_are_dropped() {
-    let scratch = with_probing_libraries([1, 2]);
-    let output = || stdout_of_program(&scratch.bundle_of("uses_a", &Options::default()).unwrap());
-    output();
-    let falsify = r#"find "${0%/*}/target" \( -name output -o -name stdout \) -exec sed -i.old s/=true/=false/ {} +"#;
-    let status = std::process::Command::new(scratch.script("falsify", falsify)).status();
-    assert!(status.unwrap().success());
-    assert_eq!(output(), "1 false\n");
-    scratch.append("target/bundler/cargo/wrapper.sh", "# Of an older release.");
-    assert_eq!(output(), "1 true\n");
+#[ignore = "slow: builds a workspace several times"]
+fn a_remembered_result_holds_only_for_the_bytes_that_were_read() {
+    // The bundle reads an exported macro's feature as the solution's, so both give one text.
+    let a = |feature: &str| {
+        format!(
+            r#"#[macro_export] macro_rules! m {{ () => {{ if cfg!(feature = "{feature}") {{ 9 }} else {{ 7 }} }} }}
+        pub fn f() -> u8 {{ m!() }} pub fn unused() {{ b::g() }}"#
+        )
+    };
+    let scratch = Scratch::new(PRINTS_F, &[("a", &a("off")), ("b", "pub fn g() {}")]);
+    scratch.append(
+        "crates/a/Cargo.toml",
+        "[features]\ndefault = ['on']\non = []\noff = []",
+    );
+    assert_eq!(scratch.output(), "7\n");
+
+    // No text is made from this library, but Cargo builds it.
+    scratch.write("crates/b/src/lib.rs", "pub fn g() { mistake }");
+    assert_has(&scratch.rejection(|_| {}), &["crates/b/src/lib.rs:1"]);
+    scratch.write("crates/b/src/lib.rs", "pub fn g() {}");
+    assert_eq!(scratch.output(), "7\n");
+
+    // Nor may Cargo miss the change for the time of its file.
+    scratch.write("crates/a/src/lib.rs", &a("on"));
+    let file = File::open(scratch.path("crates/a/src/lib.rs")).unwrap();
+    file.set_modified(UNIX_EPOCH).unwrap();
+    assert_has(&scratch.rejection(|_| {}), &["differs from Cargo's build"]);
+}
+
+#[test]
+#[ignore = "slow: builds a workspace twice"]
+fn the_edition_does_not_depend_on_earlier_calls() {
+    let main = r#"fn main() { let list: Box<[u8]> = Box::new([1]);
+        println!("{} {}", a::f(), size_of_val(&list.into_iter().next().unwrap())) }"#;
+    let a = "pub fn f() -> u8 { if let x = 1 && x > 0 { x } else { 0 } }";
+    let scratch = Scratch::new(main, &[("a", a)]);
+    scratch.set_edition("a", "2024");
+    let bundle = scratch.bundle(|_| {}).unwrap();
+    assert_eq!(
+        (bundle.edition, &*stdout_of_program(&bundle)),
+        (Edition::E2024, "1 8\n")
+    );
+    scratch.write("crates/a/src/lib.rs", "pub fn f() -> u8 { 1 }");
+    assert_eq!(scratch.bundle(|_| {}).unwrap().edition, Edition::E2021);
 }

@@ -2,7 +2,9 @@
 
 use bundler::{bundle, Edition, Options, Workspace};
 
-use crate::support::{check_all, checked, compare_with_cargo, stdout_of_program, tests_folder};
+use crate::support::{
+    check_all, checked, compare_with_cargo, is_thorough, solution, stdout_of_program, tests_folder,
+};
 
 fn workspace() -> Workspace {
     Workspace::open(&tests_folder().join("libraries")).unwrap()
@@ -13,7 +15,7 @@ fn workspace() -> Workspace {
 fn programs_behave_as_under_cargo_and_fit_in_64_kb() {
     let workspace = workspace();
     let programs = workspace
-        .solutions()
+        .binaries()
         .into_iter()
         .filter(|it| it.package.name == "contest" && it.name() != "all_six");
     check_all(&programs.map(|it| it.name()).collect::<Vec<_>>(), |name| {
@@ -28,13 +30,22 @@ fn programs_behave_as_under_cargo_and_fit_in_64_kb() {
 #[ignore = "slow: downloads and builds the libraries"]
 fn programs_agree_with_cargo_in_edition_2024_too() {
     let (workspace, mut options) = (workspace(), Options::default());
-    (options.edition, options.source_limit) = (Some(Edition::E2024), 512 << 10);
-    let mut programs = workspace.solutions();
-    programs.retain(|it| it.package.name == "contest");
+    (options.editions, options.source_limit.size) = (vec![Edition::E2024], 512 << 10);
+    let mut programs = workspace.binaries();
+    // Between them, these use every library.
+    let few = [
+        "acl_ranges",
+        "all_six",
+        "arrangements",
+        "bit_sets",
+        "hash_maps",
+    ];
+    programs
+        .retain(|it| it.package.name == "contest" && (is_thorough() || few.contains(&it.name())));
     check_all(
         &Vec::from_iter(programs.iter().map(|it| it.name())),
         |name| {
-            let bundle = bundle(workspace.solution(name).unwrap(), &options);
+            let bundle = bundle(solution(&workspace, name), &options);
             let warnings = bundle.map_err(|error| format!("{error:#}"))?.warnings;
             warnings.is_empty().then_some(()).ok_or(warnings.join("\n"))
         },
@@ -46,7 +57,7 @@ fn programs_agree_with_cargo_in_edition_2024_too() {
 #[ignore = "slow: downloads and builds the libraries"]
 fn six_libraries_at_once_are_right_but_too_large_unless_some_are_provided() {
     let workspace = workspace();
-    let (solution, mut options) = (workspace.solution("all_six").unwrap(), Options::default());
+    let (solution, mut options) = (solution(&workspace, "all_six"), Options::default());
     let inlined = bundle(solution, &options).unwrap();
     assert!(
         matches!(&inlined.warnings[..], [only] if only.contains("over the 64 KB")),
@@ -76,13 +87,13 @@ fn what_cannot_be_inlined_is_refused_and_works_once_it_is_provided() {
     for (name, refusal, provided, output) in [
         (
             "fast_output",
-            "proconio -> proconio-derive",
+            "`proconio` 0.5.0: `#[fastout]` at crates/on_the_judge/src/bin/fast_output.rs:",
             "proconio",
             "ab\n",
         ),
-        ("thread_rng", "rand -> libc", "rand", "7\n"),
+        ("thread_rng", "cannot inline `rand` ", "rand", "7\n"),
     ] {
-        let (solution, mut options) = (workspace.solution(name).unwrap(), Options::default());
+        let (solution, mut options) = (solution(&workspace, name), Options::default());
         let error = bundle(solution, &options).unwrap_err().to_string();
         assert!(
             error.contains(refusal) && error.contains(&format!("provided = [\"{provided}\"]")),
@@ -102,14 +113,14 @@ fn what_cannot_be_inlined_is_refused_and_works_once_it_is_provided() {
 #[ignore = "slow: downloads and builds the libraries"]
 fn a_template_costs_only_what_is_used() {
     let (workspace, mut options) = (workspace(), Options::default());
-    options.source_limit = 512 << 10;
+    options.source_limit.size = 512 << 10;
     for (name, kilobytes, absent) in [
         ("nothing_used", 1, "mod "),
         ("input_used", 21, "mod num"),
         ("gcd_used", 64, "mod num_bigint"),
         ("union_find", 512, "mod num"),
     ] {
-        let bundle = bundle(workspace.solution(name).unwrap(), &options).unwrap();
+        let bundle = bundle(solution(&workspace, name), &options).unwrap();
         println!("{name}: {} bytes", bundle.source.len());
         assert!(
             bundle.source.len() <= kilobytes << 10 && !bundle.source.contains(absent),

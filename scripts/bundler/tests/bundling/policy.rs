@@ -8,6 +8,7 @@ use std::thread;
 use bundler::Edition;
 
 use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
+use bundler::Verification::{Compare, Compile, Skip};
 
 /// `a` re-exports the procedural macro `same` of `b`.
 fn with_procedural_macro(main: &str) -> Scratch {
@@ -28,19 +29,19 @@ fn a_re_exported_procedural_macro_is_refused_only_where_it_is_used() {
         "#[a::same] fn main() {}",
         "#[macro_use] extern crate a; #[same] fn main() {}",
     ] {
-        let refusal = with_procedural_macro(main).rejection(|it| it.check = false);
+        let refusal = with_procedural_macro(main).rejection(|it| it.verification = Skip);
         assert_has(
             &refusal,
             &[
                 "cannot inline `b`",
                 "procedural macro",
-                "only -> b",
+                "same]` at crates/only/src/main.rs:1",
                 "provided",
             ],
         );
     }
     let bundle = with_procedural_macro(PRINTS_F)
-        .bundle(|it| it.check = false)
+        .bundle(|it| it.verification = Skip)
         .unwrap();
     assert!(!bundle.source.contains("same"));
 }
@@ -81,11 +82,11 @@ fn libraries_are_compacted_only_over_the_limit_and_mean_the_same() {
             format!("{less}  {r:?} {} {}", r#"a  "b""#, stringify!(a  + b))
         }"##;
     let scratch = Scratch::new(&main, &[("a", a)]);
-    let roomy = scratch.bundle(|it| it.check = false).unwrap().source;
+    let roomy = scratch.bundle(|it| it.verification = Skip).unwrap().source;
     assert!(roomy.contains("// A remark."));
 
     let bundle = scratch
-        .bundle(|it| it.source_limit = roomy.len() - 1)
+        .bundle(|it| it.source_limit.size = roomy.len() - 1)
         .unwrap();
     assert_eq!(
         stdout_of_program(&bundle),
@@ -105,7 +106,7 @@ fn libraries_are_compacted_only_over_the_limit_and_mean_the_same() {
     assert!(!bundle.source.contains("remark") && !bundle.source.contains("Long"));
 
     let bundle = scratch
-        .bundle(|it| (it.source_limit, it.check) = (256, false))
+        .bundle(|it| (it.source_limit.size, it.verification) = (256, Skip))
         .unwrap();
     assert_has(
         &bundle.warnings[0],
@@ -144,14 +145,14 @@ fn cfg_and_the_edition_hold_on_both_sides() {
         )],
     );
     scratch.set_edition("a", "2024");
-    let rejection = scratch.rejection(|it| it.edition = Some(Edition::E2021));
+    let rejection = scratch.rejection(|it| it.editions = vec![Edition::E2021]);
     assert_has(
         &rejection,
         &[
             "in `a`",
             "edition 2024, not 2021",
-            "`--edition 2024`",
-            "failed/only/only.txt:",
+            "--> crates/a/src/lib.rs:1:",
+            "failed/only/only.txt",
         ],
     );
     assert_has(
@@ -191,9 +192,9 @@ fn a_file_that_cannot_be_inlined_is_an_error_only_if_the_program_reads_it() {
         "crates/only/src/main.rs",
         &format!("{rules} fn main() {{ text!({path:?}); }}"),
     );
-    for check in [true, false] {
+    for verification in [Compare, Skip] {
         assert_has(
-            &scratch.rejection(|it| it.check = check),
+            &scratch.rejection(|it| it.verification = verification),
             &["`include_str!` in `only` cannot be inlined"],
         );
     }
@@ -209,7 +210,7 @@ fn a_file_that_cannot_be_inlined_is_an_error_only_if_the_program_reads_it() {
 
 #[test]
 #[ignore = "slow: tries every fallback"]
-fn a_difference_that_stays_is_reported_on_every_call_with_its_cause() {
+fn a_difference_that_stays_is_refused_on_every_call_with_its_cause() {
     let a = "\npub fn f() -> usize { let pair = (1u8, 2u64); size_of_val(&move || pair.0) }";
     let scratch = Scratch::new(PRINTS_F, &[("a", a)]);
     scratch.set_edition("a", "2018");
@@ -217,17 +218,23 @@ fn a_difference_that_stays_is_reported_on_every_call_with_its_cause() {
         let expected = [
             "differs from Cargo's build in `a::f` (crates/a/src/lib.rs:2)",
             "`a` is written for edition 2018",
-            "`--edition 2018` works",
+            "`--no-check`",
         ];
-        assert_has(&scratch.warnings(), &expected);
+        assert_has(
+            &scratch.rejection(|it| it.editions = vec![Edition::E2021]),
+            &expected,
+        );
     }
-
-    let warnings = Scratch::new("fn main() { println!(file!()) }", &[])
-        .bundle(|_| {})
-        .unwrap()
-        .warnings;
     assert_has(
-        &warnings.concat(),
+        &scratch.read("target/bundler/failed/only/only.txt"),
+        &["pub mod a"],
+    );
+    assert_eq!(scratch.output(), "16\n", "in edition 2018");
+    assert_eq!(scratch.output_with(|it| it.verification = Compile), "1\n");
+
+    let main = "fn main() { a::f(); println!(file!()) }";
+    assert_has(
+        &Scratch::new(main, &[("a", "pub fn f() {}")]).rejection(|_| {}),
         &["differs from Cargo's build in `only::main`", "`file!`"],
     );
 }
@@ -267,22 +274,77 @@ fn an_edit_that_keeps_the_file_time_is_no_difference() {
 }
 
 #[test]
-fn a_comparison_that_cannot_run_is_said() {
+fn an_error_of_cargos_build_is_a_rejection_and_a_denied_lint_is_none() {
+    let a = "pub fn f() -> u8 { 1 }\npub fn unused() -> u8 { \"\" }";
     let scratch = Scratch::new(
-        PRINTS_F,
-        &[(
-            "a",
-            "pub fn f() -> u8 { 1 }\npub fn unused() -> u8 { \"\" }",
-        )],
+        &format!("#![deny(warnings)] fn idle() {{}} {PRINTS_F}"),
+        &[("a", a)],
     );
-    let warnings = scratch.bundle(|_| {}).unwrap().warnings;
     assert_has(
-        &warnings.concat(),
-        &[
-            "could not be compared with Cargo's build",
-            "crates/a/src/lib.rs:2",
-        ],
+        &scratch.rejection(|_| {}),
+        &["the code does not compile", "crates/a/src/lib.rs:2"],
     );
+    scratch.write("crates/a/src/lib.rs", "pub fn f() -> u32 { line!() }");
+    assert_has(
+        &scratch.rejection(|_| {}),
+        &["differs from Cargo's build in `a::f`"],
+    );
+}
+
+#[test]
+fn a_refusal_and_a_size_name_each_crate_that_the_solution_imports() {
+    let b = "use proc_macro::TokenStream as T; #[proc_macro_attribute] pub fn same(_: T, it: T) -> T { it }";
+    let large = format!("pub fn f() -> usize {{ {:?}.len() }}", "x".repeat(1 << 20));
+    let libraries = [
+        ("a", "pub use b::*;"),
+        ("c", "pub use d::f;"),
+        ("b", b),
+        ("d", &large),
+    ];
+    let scratch = Scratch::new("use c::f;\n#[a::same]\nfn main() { f(); }", &libraries);
+    scratch.append("crates/b/Cargo.toml", "[lib]\nproc-macro = true");
+    scratch.append(
+        "Cargo.toml",
+        "exclude = ['crates/a', 'crates/b', 'crates/c', 'crates/d']",
+    );
+    let refusal = scratch.rejection(|it| it.verification = Skip);
+    assert_has(&refusal, &[
+        "cannot inline `a` 0.0.0: `#[a::same]` at crates/only/src/main.rs:2 is a procedural macro",
+        "cannot inline `c` 0.0.0: it needs another crate, and more than 1 MiB",
+        r#"provided = ["a", "c"]"#,
+    ]);
+
+    scratch.write("crates/only/src/main.rs", "fn main() { c::f(); }");
+    scratch.write("crates/d/src/lib.rs", &large.replace("xx", "x"));
+    let warning = scratch
+        .bundle(|it| it.verification = Skip)
+        .unwrap()
+        .warnings
+        .concat();
+    assert!(
+        warning.contains(" bytes  c\n") && !warning.contains("bytes  d"),
+        "{warning}"
+    );
+}
+
+#[test]
+fn a_module_of_which_nothing_is_left_goes_with_its_re_export() {
+    for visibility in ["", "pub"] {
+        let module = |it| {
+            format!("pub mod m{it} {{ {visibility} use super::*; pub fn f{it}() -> u8 {{ f9() }} }} pub use m{it}::*;\n")
+        };
+        let a = String::from_iter((10..40).map(module))
+            + "mod m9 { pub fn f9() -> u8 { 9 } } pub use m9::*;";
+        let scratch = Scratch::new(&PRINTS_F.replace("f()", "f10()"), &[("a", &a)]);
+        let bundle = scratch.bundle(|_| {}).unwrap();
+        assert_eq!(
+            (
+                bundle.source.matches("mod m").count(),
+                &*stdout_of_program(&bundle)
+            ),
+            (2, "9\n")
+        );
+    }
 }
 
 #[test]
@@ -303,7 +365,7 @@ fn a_library_that_is_not_reached_is_not_even_read() {
         let pipe = pipe.clone();
         move || File::create(pipe).map(|_open| opened.send(()))
     });
-    scratch.bundle(|it| it.check = false).unwrap();
+    scratch.bundle(|it| it.verification = Skip).unwrap();
     assert!(was_opened.try_recv().is_err(), "a file was read");
     assert!(
         !scratch.path("target/bundler").exists(),
@@ -315,16 +377,15 @@ fn a_library_that_is_not_reached_is_not_even_read() {
 
 #[test]
 #[ignore = "slow: tries every fallback"]
-fn the_later_fallbacks_say_what_they_gave_up() {
+fn compaction_that_shows_is_refused_and_the_last_fallback_says_what_it_gave_up() {
     // A macro quotes its argument, spaces and all.
     let a = "macro_rules! quote { ($($it:tt)*) => { stringify!($($it)*) } }
         pub fn f() -> &'static str { quote!(1 + 2) } // A comment that takes some room.";
     let scratch = Scratch::new(PRINTS_F, &[("a", a)]);
-    let bundle = scratch.bundle(|it| it.source_limit = 100).unwrap();
-    assert_eq!(stdout_of_program(&bundle), "1 + 2\n");
+    assert_eq!(scratch.output(), "1 + 2\n");
     assert_has(
-        &bundle.warnings[0],
-        &["falling back to one that is not compacted"],
+        &scratch.rejection(|it| it.source_limit.size = 100),
+        &["has lost its spaces"],
     );
 
     let a = "pub fn f() -> u8 { 1 } pub fn unused() { b::g() }";
@@ -345,6 +406,6 @@ fn a_native_library_is_refused() {
         "crates/a/build.rs",
         r#"fn main() { println!("cargo:rustc-link-lib=m") }"#,
     );
-    let rejection = scratch.rejection(|it| it.check = false);
+    let rejection = scratch.rejection(|it| it.verification = Skip);
     assert_has(&rejection, &["cannot inline `a`", "links a native library"]);
 }

@@ -1,9 +1,8 @@
 //! Programs made of pieces that shadow each other, against what Cargo's build prints.
 
-use bundler::Pruning;
 use fastrand::Rng;
 
-use crate::support::{bundle, check_all, compare_with_cargo, Scratch};
+use crate::support::{bundle, check_all, compare_with_cargo, is_thorough, Scratch};
 
 /// In a piece, `#?` becomes a number that no other piece has, and `#x` and `#y` the two libraries.
 const LIBRARY: &[&[&str]] = &[
@@ -106,7 +105,7 @@ fn check(seeds: std::ops::Range<u64>) {
     check_all(
         &names.iter().map(String::as_str).collect::<Vec<_>>(),
         |name| {
-            let source = bundle(&workspace, name, Pruning::AllLibraries)?;
+            let source = bundle(&workspace, name)?;
             compare_with_cargo(&workspace, name, &source)
                 .map_err(|error| format!("{error}\n{source}"))
         },
@@ -121,5 +120,5 @@ fn bundles_print_what_cargos_build_prints() {
 #[test]
 #[ignore = "slow: many more seeds"]
 fn many_more_bundles_print_what_cargos_build_prints() {
-    check(6..100);
+    check(6..if is_thorough() { 100 } else { 25 });
 }

@@ -1,13 +1,11 @@
 //! Source files as people save them, and as they get them wrong.
 
-use bundler::Pruning;
-
 use crate::support::{bundle, Scratch};
 
 fn with_module(text: &str) -> Result<String, String> {
     let scratch = Scratch::new("mod part;\nfn main() {}\n", &[]);
     scratch.write("crates/only/src/part.rs", text);
-    bundle(&scratch.workspace(), "only", Pruning::AllLibraries)
+    bundle(&scratch.workspace(), "only")
 }
 
 #[test]
@@ -91,17 +89,8 @@ fn files_may_name_each_other_128_deep() {
             scratch.write(&format!("crates/only/src/{number}.rs"), &text);
         }
         scratch.write(&format!("crates/only/src/{files}.rs"), "struct Last;");
-        let error = bundle(&scratch.workspace(), "only", Pruning::Off).err();
+        let error = bundle(&scratch.workspace(), "only").err();
         let expected = "crates/only/src/129.rs: files name each other more than 128 deep";
         assert_eq!(error.as_deref(), is_refused.then_some(expected));
     }
-}
-
-#[test]
-fn an_unknown_name_lists_the_known_ones() {
-    let error = bundle(&Scratch::new("", &[]).workspace(), "other", Pruning::Off).unwrap_err();
-    assert_eq!(
-        error,
-        r#"no solution is named "other"; the solutions are: only"#
-    );
 }

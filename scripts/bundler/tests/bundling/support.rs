@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::Mutex;
 use std::thread;
 
-use bundler::{Bundle, Draft, Options, Pruning, Rejection, Workspace};
+use bundler::{Bundle, Checks, Options, Rejection, Solution, Verification, Workspace};
 use kit::testing::leaving_unchanged;
 use tempfile::TempDir;
 
@@ -25,16 +25,37 @@ pub fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
 }
 
-pub fn bundle(workspace: &Workspace, name: &str, pruning: Pruning) -> Result<String, String> {
-    let source = || Draft::of(workspace.solution(name)?)?.source(pruning);
-    source().map_err(|error| format!("{error:#}"))
+/// Whether the sweeps take all of their cases, and not only a part.
+pub fn is_thorough() -> bool {
+    std::env::var_os("THOROUGH").is_some()
+}
+
+pub fn solution<'w>(workspace: &'w Workspace, name: &str) -> Solution<'w> {
+    let mut all = workspace.binaries().into_iter();
+    all.find(|it| it.name() == name).expect(name)
+}
+
+/// The smallest text, which no compiler has seen.
+pub fn bundle(workspace: &Workspace, name: &str) -> Result<String, String> {
+    let verification = Verification::Skip;
+    let options = Options {
+        verification,
+        ..Options::default()
+    };
+    let bundle = bundler::bundle(solution(workspace, name), &options);
+    bundle
+        .map(|it| it.source)
+        .map_err(|error| format!("{error:#}"))
 }
 
 /// The bundle, if it compiles and agrees with Cargo's build without any fallback.
 pub fn checked(workspace: &Workspace, name: &str) -> Result<Bundle, String> {
-    let mut options = Options::default();
-    options.debug = true; // As under `cargo run` and in a doc test.
-    let bundle = bundler::bundle(workspace.solution(name).unwrap(), &options);
+    let checks = Checks::Debug; // As under `cargo run` and in a doc test.
+    let options = Options {
+        checks,
+        ..Options::default()
+    };
+    let bundle = bundler::bundle(solution(workspace, name), &options);
     let bundle = bundle.map_err(|error| format!("{error:#}"))?;
     match bundle.warnings[..] {
         [] => Ok(bundle),
@@ -61,7 +82,7 @@ fn run_alone(source: &str) -> Result<Output, String> {
 
 /// Fails unless the bundle `source` prints what the program `name` prints under Cargo.
 pub fn compare_with_cargo(workspace: &Workspace, name: &str, source: &str) -> Result<(), String> {
-    let package = &workspace.solution(name).unwrap().package.name;
+    let package = &solution(workspace, name).package.name;
     let mut cargo = workspace.cargo();
     cargo.args(["run", "--locked", "--package", package, "--bin", name]);
     cargo.args(["--target-dir", "target"]);
@@ -192,7 +213,7 @@ impl Scratch {
 
     pub fn bundle_of(&self, name: &str, options: &Options) -> anyhow::Result<Bundle> {
         leaving_unchanged(self.0.path(), || {
-            bundler::bundle(self.workspace().solution(name)?, options)
+            bundler::bundle(solution(&self.workspace(), name), options)
         })
     }
 

@@ -107,9 +107,6 @@ pub struct BundleArgs {
     /// Print one solution's source, and nothing else
     #[arg(long)]
     pub stdout: bool,
-    /// Neither compile the file nor compare it with Cargo's build
-    #[arg(long)]
-    pub no_check: bool,
     #[command(flatten)]
     pub build: BuildArgs,
 }
@@ -192,7 +189,7 @@ pub struct DrawArgs {
 #[derive(Args)]
 pub struct JudgingArgs {
     /// Judge this shell command or source file instead of the bundle
-    #[arg(long, value_name = "CMD", conflicts_with_all = ["debug", "rustc", "edition"])]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["debug", "rustc", "edition", "no_check"])]
     pub command: Option<CommandLine>,
     /// Show input, output, answer and stderr whole, up to 256 KB each; for check, of every case
     #[arg(short, long)]
@@ -209,6 +206,9 @@ pub struct BuildArgs {
     /// The judge's compiler [default: rustc]
     #[arg(long, value_name = "PATH")]
     pub rustc: Option<PathBuf>,
+    /// Do not compare the file with Cargo's build; `bundle` then compiles only what it must
+    #[arg(long)]
+    pub no_check: bool,
     #[command(flatten)]
     pub settings: Settings,
 }

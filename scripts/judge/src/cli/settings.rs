@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bundler::Edition;
+use bundler::{Edition, EDITIONS};
 use clap::{Parser, ValueEnum};
 
 /// In seconds, MB or KB. Anything larger is a mistake.
@@ -154,15 +154,7 @@ fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 fn parse_edition(text: &str) -> Result<Edition, &'static str> {
-    let editions = [
-        Edition::E2015,
-        Edition::E2018,
-        Edition::E2021,
-        Edition::E2024,
-    ];
-    let edition = editions
-        .into_iter()
-        .find(|edition| edition.as_str() == text);
+    let edition = EDITIONS.into_iter().find(|it| it.as_str() == text);
     edition.ok_or("expected 2015, 2018, 2021 or 2024")
 }
 

@@ -1,7 +1,7 @@
 //! The command `bundle`.
 
 use anyhow::{ensure, Result};
-use bundler::{Bundle, Edition};
+use bundler::{Bundle, Edition, Verification};
 
 use super::{Call, Status};
 use crate::cli::BundleArgs;
@@ -17,7 +17,9 @@ pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
     );
     let (plans, mut status) = call.plan_each(&problems, |problem| {
         let mut plan = BuildPlan::new(&call.project, problem, &flags.build)?;
-        plan.options.check = !flags.no_check;
+        if flags.build.no_check {
+            plan.options.verification = Verification::Skip;
+        }
         terminal::warnings(&plan.warnings);
         Ok(Some(plan))
     });
@@ -31,7 +33,7 @@ pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
 
 fn deliver(call: &Call, problem: &Problem, bundle: &Bundle, flags: &BundleArgs) -> Result<()> {
     let path = call.bundles.write(problem, &bundle.source);
-    if flags.stdout && (flags.no_check || path.is_ok()) {
+    if flags.stdout && (flags.build.no_check || path.is_ok()) {
         return print(&bundle.source);
     }
     let edition = match bundle.edition {

@@ -28,8 +28,7 @@ pub fn hand_on(
         _ if !is_alone => "the call is for several solutions",
         _ if flags.case.is_some() => "--case leaves samples out",
         _ if flags.samples.is_some() => "--samples replaces the solution's own",
-        Some((bundle, _)) if bundle.differs => "the bundle differs from Cargo's build",
-        Some((bundle, _)) if bundle.source.len() > plan.options.source_limit => {
+        Some((bundle, _)) if !plan.options.source_limit.allows(&bundle.source) => {
             "the bundle is over `source-limit`"
         }
         Some((bundle, path)) => {

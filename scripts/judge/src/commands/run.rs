@@ -5,6 +5,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Stdio};
 
 use anyhow::{Context, Result};
+use bundler::Checks;
 
 use super::{Call, Status};
 use crate::cli::RunArgs;
@@ -18,7 +19,9 @@ use crate::terminal;
 pub fn run(call: &Call, flags: &RunArgs) -> Result<Status> {
     let problem = call.project.problem(&flags.name, false)?;
     let mut plan = BuildPlan::new(&call.project, &problem, &flags.build)?;
-    plan.options.debug = flags.debug;
+    if flags.debug {
+        plan.options.checks = Checks::Debug;
+    }
     terminal::warnings(&plan.warnings);
     let bundle = match bundle_all(&call.project, &[&plan]).remove(0) {
         Ok(bundle) => bundle,

@@ -15,7 +15,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
-use bundler::{Options, Solution};
+use bundler::{Checks, Options, Solution, Verification};
 
 pub use helper::{Code, Helper, HelperRole};
 pub use layers::Layers;
@@ -83,9 +83,13 @@ impl<'a> BuildPlan<'a> {
         (options.provided, options.cfg) = (list(&settings.provided), list(&settings.cfg));
         options.features = list(&settings.features);
         options.no_default_features = settings.no_default_features == Some(true);
-        (options.edition, options.rustc) = (settings.edition, flags.rustc.clone());
+        options.rustc = flags.rustc.clone();
+        options.editions = settings.edition.map_or(options.editions, |it| vec![it]);
+        if flags.no_check {
+            options.verification = Verification::Compile;
+        }
         if let Some(kilobytes) = settings.source_limit {
-            options.source_limit = (kilobytes * 1024.0) as usize;
+            options.source_limit.size = (kilobytes * 1024.0) as usize;
         }
         let package = problem.solution().map(|it| it.package);
         let mut page = Places::of(project, problem).page();
@@ -136,7 +140,9 @@ impl<'a> Plan<'a, Vec<Sample>> {
         layers.general.push(suite.settings);
         let mut build = BuildPlan::with(project, problem, layers.folded(), &flags.build);
         build.warnings.extend(suite.warnings);
-        build.options.debug = flags.debug;
+        if flags.debug {
+            build.options.checks = Checks::Debug;
+        }
         let method = Method::of(project, &build.settings)?;
         build.warnings.extend(method.doubts(&flags.build.settings));
         Ok(Self {

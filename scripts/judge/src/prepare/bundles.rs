@@ -34,6 +34,7 @@ impl BundleFolder {
     pub fn hide_from_git(&self) {
         let file = self.root.join("target/.gitignore");
         if !file.exists() {
+            let _ = bundler::make_target_folder(&self.root.join("target"));
             let _ = write_whole(&file, IfExists::Fail, "*\n"); // The next file will fail too.
         }
     }

@@ -10,7 +10,7 @@ mod stress;
 mod tally;
 
 use anyhow::{Error, Result};
-use bundler::Rejection;
+use bundler::{Checks, Rejection, Verification};
 
 pub use excerpt::one_line;
 pub use positions::with_real_positions;
@@ -53,8 +53,12 @@ impl<Cases> Reporter<'_, Cases> {
         let title = title.map(|it| format!(" for {}", one_line(it)));
         let way = way_of(&self.plan.method).map(|it| format!(", judged by {it}"));
         let (title, way) = (title.unwrap_or_default(), way.unwrap_or_default());
+        let doubt = match build.options.verification {
+            Verification::Compare => "",
+            _ => "; not compared with Cargo's build",
+        };
         print(&format!(
-            "{label}: {subject} (limits: {}){title}{way}\n",
+            "{label}: {subject} (limits: {}){title}{way}{doubt}\n",
             build.limits
         ))
     }
@@ -78,7 +82,8 @@ impl<Cases> Reporter<'_, Cases> {
 
     /// What follows the failures. The compiler's warnings often name the bug.
     fn afterword(&self, has_wrong_answer: bool) -> String {
-        let lacks_checks = self.plan.bundled().is_some() && !self.plan.build.options.debug;
+        let lacks_checks =
+            self.plan.bundled().is_some() && self.plan.build.options.checks == Checks::Off;
         let hint = match has_wrong_answer && lacks_checks {
             true => "  An overflow is silent here, as on the judge: `--debug` finds it.\n",
             false => "",

@@ -22,7 +22,8 @@ pub fn with_real_positions(mut text: &[u8], bundle: &Bundle, path: &Path) -> Vec
 /// Whether the first line of `panic` has a position in the solution itself.
 pub fn is_in_solution(panic: &[u8], bundle: &Bundle) -> bool {
     let position = split_at_position(panic).filter(|(before, ..)| !before.contains(&b'\n'));
-    position.is_some_and(|(_, line, _)| bundle.origin_of(line).is_some())
+    let origin = position.and_then(|(_, line, _)| bundle.origin_of(line));
+    origin.is_some_and(|(file, _)| bundle.own_files().any(|it| it == file))
 }
 
 /// What comes before the first position, its line, and what comes after.

@@ -55,5 +55,9 @@ fn it_runs_only_for_one_sound_bundle_that_has_passed_all_of_its_samples() {
     scratch.sample("two", "1", "1");
     let library = "pub fn add(a: u8, b: u8) -> u8 { std::hint::black_box(line!()); a + b }";
     scratch.write("crates/core/src/lib.rs", library);
-    check(&["sum"]).expect(0, &["not run, because the bundle differs"]);
+    check(&["sum"]).expect(1, &["sum  CE", "differs from Cargo's build", "--no-check"]);
+    assert!(!scratch.path("target/bundle/sum.rs").exists());
+    let unchecked = scratch.run(&["check", "sum", "--no-check", "--on-pass=echo sent"]);
+    let report = unchecked.expect(0, &["sent\n"]).stdout;
+    assert!(report.lines().next().unwrap().contains("not compared"));
 }

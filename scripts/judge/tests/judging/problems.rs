@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::process::Command;
 use std::thread;
 
-use bundler::{Draft, Pruning, Workspace};
+use bundler::{Options, Verification, Workspace};
 
 use crate::mistakes::{Mistake, MISTAKES};
 use crate::support::{copy_project_to, tool_in, Outcome, REPOSITORY};
@@ -115,11 +115,18 @@ fn bundles_are_small_and_hold_only_their_own_problem() {
         ["quadrant", "z_order"],
     ];
     let workspace = Workspace::open(REPOSITORY.as_ref()).unwrap();
+    let options = Options {
+        verification: Verification::Skip,
+        ..Options::default()
+    };
     for (problem, unwanted) in PROBLEMS.into_iter().zip(unwanted) {
-        let draft = Draft::of(workspace.solution(problem).unwrap()).unwrap();
-        let source = draft.source(Pruning::AllLibraries).unwrap();
+        let solution = workspace
+            .binaries()
+            .into_iter()
+            .find(|it| it.name() == problem);
+        let source = bundler::bundle(solution.unwrap(), &options).unwrap().source;
         assert!(
-            source.len() <= 12 << 10,
+            source.len() <= 10 << 10,
             "{problem}: {} bytes",
             source.len()
         );

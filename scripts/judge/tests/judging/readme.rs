@@ -55,7 +55,12 @@ fn the_readmes_contest_goes_as_it_is_told() {
     wait_until(|| read("clipboard").as_ref() == Some(&bundle));
     assert_eq!(in_round(run).expect(0, &[]).stdout, "-4\n");
     let failure = in_round(stress).expect(1, &["  WA", "input:\n    3\n", "keep: "]);
-    assert_eq!(failure.stderr, "");
+    // The watch may be building too.
+    let mut remarks = failure.stderr.lines();
+    assert!(
+        remarks.all(|it| it.starts_with("Blocking: ")),
+        "{failure:?}"
+    );
 
     let mut next = problem("A - Next", "contests/abc351/tasks/abc351_a");
     next["group"] = "AtCoder - Next".into();

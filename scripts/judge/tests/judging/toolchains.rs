@@ -51,8 +51,8 @@ fn a_difference_is_doubted_only_under_a_compiler_that_is_newer_than_those_tested
         scratch.executable(&format!("rustc-{minor}"), &script);
         let mut tool = scratch.tool(&["bundle", "sum"]);
         let outcome = Outcome::of(tool.env("RUSTC", format!("./rustc-{minor}")));
-        let warning = outcome.expect(0, &["differs from Cargo's build"]).stderr;
-        let doubt = format!("this is 1.{minor}, so the warning may be false");
-        assert_eq!(warning.contains(&doubt), is_doubted, "{warning}");
+        let refusal = outcome.expect(1, &["differs from Cargo's build"]).stderr;
+        let doubt = format!("this is 1.{minor}, so the alarm may be false");
+        assert_eq!(refusal.contains(&doubt), is_doubted, "{refusal}");
     }
 }

@@ -44,12 +44,15 @@ impl Inliner<'_> {
                 let file = self.file.child(&module.path)?;
                 let text = inline(&file, &module.folders)?;
                 versions.push(format!("{guard}{header} {{\n{text}}}"));
-            } else if is_certain && guard.is_empty() {
+                continue;
+            }
+            let places = [module.path.with_extension("").join("mod.rs"), module.path];
+            places.iter().for_each(|it| self.file.reading.will_read(it));
+            if is_certain && guard.is_empty() {
                 let problem = format!("module `{name}` has no file");
                 return Err(self.file.error_at(item.from_keyword[0].start, problem));
-            } else {
-                versions.push(format!("{guard}{header};")); // rustc complains if it is needed.
             }
+            versions.push(format!("{guard}{header};")); // rustc complains if it is needed.
         }
         let mut text = versions.join(&format!("\n{}", rewritten(attributes, "#")));
         if let Some(next_lines) = self.file.text[range.end..].strip_prefix('\n') {

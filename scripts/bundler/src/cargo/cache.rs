@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs::{self, DirEntry, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::Serialize;
 use tempfile::TempDir;
 
-use crate::process::stdout_of;
+use super::inputs::hash_of;
+use super::process::stdout_of;
 
 /// An executable is several MB, and each edit makes another.
 const KEPT_UNUSED: Duration = Duration::from_secs(24 * 60 * 60);
@@ -26,20 +27,15 @@ impl Cache {
         Self(folder)
     }
 
-    /// The place for what is made of `source` and `others`.
-    pub fn entry(&self, source: &str, others: impl Hash) -> PathBuf {
-        let mut key = DefaultHasher::new();
-        (source, others).hash(&mut key);
-        if source.contains("env!") {
-            env::vars_os().for_each(|variable| variable.hash(&mut key));
-        }
-        self.0.join(format!("{:016x}", key.finish()))
+    /// The place for what is made of `subject`.
+    pub fn entry(&self, subject: impl Hash) -> PathBuf {
+        self.0.join(format!("{:016x}", hash_of(subject)))
     }
 
     /// The place for what this bundler finds about `subject`. A newer one may find something else.
     pub fn finding(&self, subject: impl Hash) -> PathBuf {
         let bundler = env::current_exe().and_then(|file| file.metadata()?.modified());
-        self.entry("", (subject, bundler.ok()))
+        self.entry((subject, bundler.ok()))
     }
 
     /// Asking counts as a use.
@@ -54,17 +50,17 @@ impl Cache {
 
     pub fn store(&self, entry: &Path, value: &impl Serialize) -> Result<()> {
         let bytes = serde_json::to_vec(value)?;
-        self.make(entry, |file| fs::write(file, bytes))
+        self.make(entry, |file| Ok(fs::write(file, bytes)?))
     }
 
     /// A copy of `executable` that nothing overwrites.
     pub fn keep_copy(&self, executable: &Path) -> Result<PathBuf> {
-        let entry = self.entry("", fs::read(executable)?);
+        let entry = self.entry(fs::read(executable)?);
         if !self.has(&entry) {
             self.remove_unused()?;
             // By another process, because a file that any of our threads has open cannot be run.
             let mut copy = Command::new("cp");
-            let copy = |file: &Path| stdout_of(copy.arg(executable).arg(file));
+            let copy = |file: &Path| stdout_of(copy.arg(executable).arg(file)).map(drop);
             self.make(&entry, copy)?;
         }
         Ok(entry)
@@ -95,10 +91,7 @@ impl Cache {
         Ok(())
     }
 
-    fn make<T, E>(&self, entry: &Path, write: impl FnOnce(&Path) -> Result<T, E>) -> Result<()>
-    where
-        Result<T, E>: Context<T, E>,
-    {
+    fn make(&self, entry: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let folder = self.workplace()?;
         let file = folder.path().join("entry");
         write(&file).with_context(|| format!("cannot write in {}", self.0.display()))?;

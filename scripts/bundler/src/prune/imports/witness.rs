@@ -2,24 +2,25 @@
 
 use std::collections::HashSet;
 
-use super::index::{Id, Index, Role};
-use super::traits::Offer;
-use crate::syntax::{conditional_names, ItemKind, Token, Tokens};
+use super::Unseen;
+use crate::prune::index::{Id, Index, Role};
+use crate::prune::traits::Offer;
+use crate::syntax::{ItemKind, Token, Tokens};
 
 /// Every name in the paths of the functions that the user's code calls in Cargo's build.
 pub type Called = HashSet<String>;
 
 pub struct Witness<'t> {
     called: &'t Called,
-    /// The names in code that Cargo may not have compiled.
-    unseen: HashSet<&'t str>,
+    unseen: Unseen,
 }
 
 impl<'t> Witness<'t> {
     pub fn new(called: &'t Called, index: &Index, tokens: &'t [Token<'t>]) -> Self {
         let theirs = index.library_roots.iter().find(|&&id| !index.is_ours(id));
         let end = theirs.map_or(usize::MAX, |&id| index.nodes[id].item.tokens.range().start);
-        let unseen = conditional_names(&tokens[..tokens.partition_point(|it| it.start < end)]);
+        let mut unseen = Unseen::default();
+        unseen.add(tokens, end);
         Self { called, unseen }
     }
 
@@ -31,7 +32,7 @@ impl<'t> Witness<'t> {
                 && !index.is_ours(id)
                 && !self.called.contains(item.word())
         };
-        !targets.is_empty() && targets.iter().all(is_idle) && !self.unseen.contains(name)
+        !targets.is_empty() && targets.iter().all(is_idle) && !self.unseen.names.contains(name)
     }
 
     /// Whether code of the user's that calls the members `used` may do so through `id`.
@@ -53,6 +54,13 @@ impl<'t> Witness<'t> {
         let definitions = index.meanings(&id);
         definitions.is_empty() && imported.is_none_or(|name| self.called.contains(name))
             || definitions.iter().any(is_called)
-            || offer.meets(&self.unseen.intersection(used).copied().collect())
+            || offer.meets(
+                &self
+                    .unseen
+                    .members
+                    .iter()
+                    .filter_map(|it| used.get(&**it).copied())
+                    .collect(),
+            )
     }
 }

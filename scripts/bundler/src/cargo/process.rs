@@ -1,6 +1,7 @@
 //! Running `cargo` and `rustc` to their end.
 
 use std::io::{self, BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 
@@ -24,17 +25,11 @@ pub fn read_tethered(
     read: impl FnOnce(&mut dyn BufRead) -> io::Result<()>,
 ) -> Result<ExitStatus> {
     // The shell leads the compilation's process group, and kills it when our pipe closes.
-    #[cfg(unix)]
-    let mut tether = {
-        use std::os::unix::process::CommandExt;
-
-        let mut shell = Command::new("sh");
-        shell.args(["-c", "read -r _; kill -s KILL 0"]);
-        let shell = shell.process_group(0).stdin(Stdio::piped()).spawn();
-        let shell = shell.context("cannot run sh")?;
-        command.process_group(shell.id() as i32);
-        shell
-    };
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "read -r _; kill -s KILL 0"]);
+    let tether = shell.process_group(0).stdin(Stdio::piped()).spawn();
+    let mut tether = tether.context("cannot run sh")?;
+    command.process_group(tether.id() as i32);
     let (output, end) = io::pipe()?;
     command.stdin(Stdio::null());
     let child = command.stdout(end.try_clone()?).stderr(end).spawn();
@@ -42,7 +37,6 @@ pub fn read_tethered(
         child.with_context(|| format!("cannot run {}", command.get_program().display()))?;
     drop(command); // The command holds the pipe open.
     let (read, status) = (read(&mut BufReader::new(output)), child.wait());
-    #[cfg(unix)]
     tether.wait()?;
     Ok(read.and(status)?)
 }

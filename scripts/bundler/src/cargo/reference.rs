@@ -1,0 +1,163 @@
+//! Cargo's side of the comparison: the solution and its libraries as LLVM's text.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Package, Target};
+
+use super::{Answers, Build, Builder, Goal, Solution};
+use crate::options::Options;
+use crate::rejection::Rejection;
+use crate::syntax::{lex, Token};
+
+const NO_LINKER: &str = "-Clinker=true";
+
+/// Unoptimised code in one file for each crate, without what depends on the source's layout.
+/// A bundle has lost its `deny` attributes, so no lint may stop its reference either.
+const IR_FLAGS: [&str; 9] = [
+    "--emit=llvm-ir",
+    "-Copt-level=0",
+    "-Cno-prepopulate-passes",
+    "-Ccodegen-units=1",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cpanic=abort",
+    "-Csymbol-mangling-version=v0",
+    "--cap-lints=warn",
+];
+
+/// The flags for both sides.
+pub fn ir_flags(options: &Options) -> Vec<String> {
+    [IR_FLAGS.map(String::from).to_vec(), options.cfg_flags()].concat()
+}
+
+pub struct Reference {
+    pub build: Build,
+    /// The solution first, and then each library that it links. Empty if the build failed.
+    pub units: Vec<Unit>,
+}
+
+pub struct Unit {
+    /// What Cargo made of the crate.
+    pub file: PathBuf,
+    pub ir: String,
+}
+
+/// Cargo's side is the same for every text, and is built only if it is needed.
+pub struct References<'a> {
+    pub solution: Solution<'a>,
+    pub options: &'a Options,
+    /// No build began before this.
+    pub started: SystemTime,
+    /// By the variables that were hidden.
+    built: Answers<Vec<String>, Arc<Reference>>,
+}
+
+impl<'a> References<'a> {
+    pub fn new(solution: Solution<'a>, options: &'a Options) -> Self {
+        Self {
+            solution,
+            options,
+            started: SystemTime::now(),
+            built: Answers::default(),
+        }
+    }
+
+    /// `wanted` is a first guess at the packages that it needs. It finds no `hidden` variable.
+    pub fn get(&self, wanted: &[&Package], hidden: &[String]) -> Result<Arc<Reference>> {
+        self.built.get(hidden.to_vec(), || {
+            let mut builder = Builder::wait_for_turn(self.solution, self.options)?;
+            builder.hidden = hidden;
+            // The command for linking tells which files belong to the program.
+            let arguments = [
+                NO_LINKER,
+                "--print=link-args",
+                "--force-warn=unused-imports",
+            ];
+            let goal = Goal::Program(&arguments.map(String::from));
+            let build = builder.build(goal, &ir_flags(self.options), wanted)?;
+            let units = match build.has_succeeded {
+                true => units_of(&build).context("Cargo's build left no LLVM IR")?,
+                false => Vec::new(),
+            };
+            Ok(Arc::new(Reference { build, units }))
+        })
+    }
+
+    /// A [`Rejection`] if rustc finds errors in the user's own files.
+    pub fn ensure_no_errors(&self) -> Result<()> {
+        let reference = self.get(&[], &[])?;
+        (reference.build.compile_errors()).map_or(Ok(()), |_| reference.ensure_success())
+    }
+}
+
+impl Reference {
+    /// A [`Rejection`] in Cargo's words, if the build failed.
+    pub fn ensure_success(&self) -> Result<()> {
+        self.build
+            .ensure_success()
+            .map_err(|failure| match self.build.compile_errors() {
+                Some(errors) => Rejection::error(format!("the code does not compile:\n{errors}")),
+                None => Rejection::error(failure),
+            })
+    }
+}
+
+impl Solution<'_> {
+    /// The compiler's warnings for the solution's own files, as Cargo shows them; perhaps none.
+    pub fn warnings(self, options: &Options) -> Result<String> {
+        let goal = Goal::Program(&[NO_LINKER.to_owned()]);
+        let build = Builder::wait_for_turn(self, options)?.build(goal, &ir_flags(options), &[])?;
+        Ok(build.warnings(self.target))
+    }
+}
+
+impl Unit {
+    pub fn is_of(&self, library: &Target) -> bool {
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        name.split(['-', '.']).next() == Some(&format!("lib{}", library.name.replace('-', "_")))
+    }
+}
+
+fn units_of(build: &Build) -> Result<Vec<Unit>> {
+    let command = build.printed.iter().rfind(|it| it.contains(r#" "-o" "#));
+    let words: Vec<String> = lex(command.context("no command for linking")?)?
+        .iter()
+        .filter_map(unquoted)
+        .collect();
+    let output = words
+        .iter()
+        .skip_while(|&word| word != "-o")
+        .nth(1)
+        .context("no output")?;
+    let mut units = vec![Unit {
+        ir: fs::read_to_string(format!("{output}.ll"))?,
+        file: output.into(),
+    }];
+    for file in words
+        .iter()
+        .filter(|word| word.ends_with(".rlib"))
+        .map(PathBuf::from)
+    {
+        let name = file
+            .with_extension("ll")
+            .file_name()
+            .unwrap_or_default()
+            .display()
+            .to_string();
+        // The standard library has none.
+        let ir = fs::read_to_string(file.with_file_name(name.replacen("lib", "", 1)));
+        units.extend(ir.ok().map(|ir| Unit { file, ir }));
+    }
+    Ok(units)
+}
+
+/// A word of the command for linking. An older rustc escapes each byte of a letter outside ASCII,
+/// and a C string can hold both forms.
+fn unquoted(word: &Token) -> Option<String> {
+    let literal: syn::LitCStr = syn::parse_str(&format!("c{}", word.text)).ok()?;
+    literal.value().into_string().ok()
+}

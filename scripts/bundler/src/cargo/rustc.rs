@@ -1,0 +1,162 @@
+//! Bare rustc on one file, as a judge runs it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use anyhow::{ensure, Context, Result};
+use tempfile::TempDir;
+
+use super::process::{ensure_disk_had_room, read_tethered};
+use super::toolchain::minor_version;
+use super::{files_in_dep_info, Cache, Workspace};
+use crate::rejection::Rejection;
+
+/// What the compiler is told that a bundle is called, as on a judge.
+pub const FILE_NAME: &str = "Main.rs";
+
+#[derive(Clone, Hash)]
+pub struct Rustc {
+    program: PathBuf,
+    version: String,
+    /// A wrapper script can change while its version does not.
+    modified: Option<SystemTime>,
+    /// The compiler runs in the workspace, whose toolchain file then applies.
+    folder: PathBuf,
+    /// For clippy, the folder with its settings.
+    settings: Option<PathBuf>,
+}
+
+pub struct Compilation {
+    folder: TempDir,
+    pub has_succeeded: bool,
+    pub printed: String,
+    /// Those that the text asks for by `env!` or `option_env!`. None of them had a value.
+    pub variables: Vec<String>,
+}
+
+impl Compilation {
+    pub fn output(&self, extension: &str) -> PathBuf {
+        self.folder.path().join(FILE_NAME).with_extension(extension)
+    }
+}
+
+impl Rustc {
+    pub fn new(program: PathBuf, workspace: &Workspace) -> Result<Self> {
+        Ok(Self {
+            version: workspace.version_of(&program)?,
+            modified: fs::metadata(&program).and_then(|file| file.modified()).ok(),
+            folder: workspace.root().to_owned(),
+            settings: None,
+            program,
+        })
+    }
+
+    /// The N of Rust 1.N.
+    pub fn minor_version(&self) -> Option<u32> {
+        minor_version(&self.version)
+    }
+
+    /// The clippy of the same toolchain, which need not be installed.
+    pub fn clippy(&self, settings: &Path) -> Self {
+        Self {
+            program: self.program.with_file_name("clippy-driver"),
+            settings: Some(settings.to_owned()),
+            ..self.clone()
+        }
+    }
+
+    /// Compiles `source` into the cache's `entry`, unless that is done. Returns any errors.
+    pub fn executable(
+        &self,
+        source: &str,
+        flags: &[String],
+        cache: &Cache,
+        entry: &Path,
+    ) -> Result<Option<String>> {
+        if cache.has(entry) {
+            return Ok(None);
+        }
+        cache.remove_unused()?;
+        let compilation =
+            self.compile(source, &[flags, &["--emit=link".into()]].concat(), cache)?;
+        if !compilation.has_succeeded {
+            return Ok(Some(compilation.printed));
+        }
+        let inputs = fs::read_to_string(compilation.output("d")).unwrap_or_default();
+        if let Some(other) = files_in_dep_info(&inputs).get(1) {
+            let problem = "which could not be inlined, and which the judge does not have";
+            let message = format!("the bundle reads {}, {problem}", other.display());
+            return Err(Rejection::error(message));
+        }
+        fs::rename(compilation.output(""), entry).context("the compiler wrote no executable")?;
+        Ok(None)
+    }
+
+    /// The judge has none of the caller's variables, but the toolchain may need any of them. So
+    /// only those go that the text turns out to read.
+    pub fn compile(&self, source: &str, flags: &[String], cache: &Cache) -> Result<Compilation> {
+        let mut hidden = Vec::new();
+        loop {
+            let mut compilation = self.run(source, flags, cache.workplace()?, &hidden)?;
+            let inputs = fs::read_to_string(compilation.output("d")).unwrap_or_default();
+            let asked = inputs
+                .lines()
+                .filter_map(|it| it.strip_prefix("# env-dep:"));
+            let (found, missed): (Vec<&str>, Vec<&str>) = asked.partition(|it| it.contains('='));
+            let found = found
+                .iter()
+                .filter_map(|it| Some(it.split_once('=')?.0.to_owned()));
+            let found = Vec::from_iter(found.filter(|it| !it.starts_with("CLIPPY_")));
+            if let Some(name) = found
+                .iter()
+                .find(|it| hidden.contains(*it) || *it == "PATH")
+            {
+                return Err(Rejection::error(format!(
+                    "the bundle reads the variable {name} as it is compiled, and the judge has \
+                     another value or none: write the value out"
+                )));
+            } else if found.is_empty() {
+                compilation.variables = missed.into_iter().map(str::to_owned).collect();
+                return Ok(compilation);
+            }
+            hidden.extend(found);
+        }
+    }
+
+    fn run(
+        &self,
+        source: &str,
+        flags: &[String],
+        folder: TempDir,
+        hidden: &[String],
+    ) -> Result<Compilation> {
+        let (file, shown) = (folder.path().join(FILE_NAME), folder.path().display());
+        fs::write(&file, source).with_context(|| format!("cannot write in {shown}"))?;
+        let mut rustc = Command::new(&self.program);
+        rustc.args(flags).arg(file).current_dir(&self.folder);
+        rustc.args([
+            "--emit=dep-info".to_owned(),
+            format!("--out-dir={shown}"),
+            format!("--remap-path-prefix={shown}="),
+        ]);
+        rustc.envs(self.settings.iter().map(|it| ("CLIPPY_CONF_DIR", it)));
+        for name in hidden {
+            rustc.env_remove(name);
+        }
+        let mut printed = Vec::new();
+        let status = read_tethered(rustc, |output| output.read_to_end(&mut printed).map(drop))?;
+        let (program, message) = (self.program.display(), String::from_utf8_lossy(&printed));
+        ensure!(status.code().is_some(), "{program} was ended by {status}");
+        if !status.success() {
+            ensure_disk_had_room(&message, &folder.path().with_file_name(""))?;
+        }
+        Ok(Compilation {
+            has_succeeded: status.success(),
+            printed: message.trim_end().to_owned(),
+            variables: Vec::new(),
+            folder,
+        })
+    }
+}
