@@ -1,4 +1,4 @@
-//! A streaming reader of tokens that are separated by white space, in any line layout.
+//! A reader of tokens that are separated by white space, in any line layout.
 //!
 //! Any Unicode white space separates tokens, and so does a byte order mark.
 //!
@@ -13,37 +13,29 @@
 //! # Ok::<(), grid::input::Error>(())
 //! ```
 
-use std::fmt;
-use std::io;
+use std::fmt::{self, Display};
+use std::io::{self, BufRead};
 use std::ops::RangeInclusive;
 
-const MAX_TOKEN_MIB: usize = 16;
-/// Room for 64 plain characters and their quotation marks.
-const MAX_QUOTE_BYTES: usize = 66;
+const END: &str = "the end of the input";
 
-/// Reads tokens of up to 16 MiB from UTF-8 text of any length.
+/// Reads tokens from UTF-8 text of any length, whose lines have up to 16 MiB each.
 ///
-/// A read takes time linear in the text that it passes and holds one token in memory. It stops
-/// at the first space after the token, so it never waits for a line that it does not need.
+/// A read takes time linear in the lines that it passes, and holds one of them in memory. It never
+/// waits for a line that it does not need.
 #[derive(Debug)]
 pub struct Reader<R> {
     source: R,
-    /// The bytes that are left in the source's buffer.
-    buffered: usize,
-    token: String,
-    /// The token has been looked at, but not yet read.
-    has_peeked: bool,
+    line: String,
+    /// Where the unread part of the line starts.
+    at: usize,
 }
 
-impl<R: io::BufRead> Reader<R> {
+impl<R: BufRead> Reader<R> {
     /// Reads nothing yet. O(1).
     pub fn new(source: R) -> Self {
-        Self {
-            source,
-            buffered: 0,
-            token: String::new(),
-            has_peeked: false,
-        }
+        let (line, at) = (String::new(), 0);
+        Self { source, line, at }
     }
 
     /// Reads the decimal integer called `name`.
@@ -52,11 +44,11 @@ impl<R: io::BufRead> Reader<R> {
     /// If it is outside `range` or `i128`, and as [`Reader::value`].
     pub fn integer<T>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T, Error>
     where
-        T: TryFrom<i128> + PartialOrd + fmt::Display,
+        T: TryFrom<i128> + PartialOrd + Display,
     {
         let (min, max) = range.into_inner();
         let parse = |token: &str| {
-            let number = T::try_from(decimal(token)?).ok()?;
+            let number = T::try_from(token.parse().ok()?).ok()?;
             (min <= number && number <= max).then_some(number)
         };
         self.value(name, format_args!("an integer from {min} to {max}"), parse)
@@ -73,109 +65,62 @@ impl<R: io::BufRead> Reader<R> {
     /// Whether no token is left. It waits for the next token, which stays to be read.
     ///
     /// # Errors
-    /// If that token is too long, not UTF-8 or unreadable.
+    /// If its line is too long, not UTF-8 or unreadable.
     pub fn is_at_end(&mut self) -> Result<bool, Error> {
-        let unreadable = |found| Error(format!("expected a value or the end, found {found}"));
-        self.has_peeked = !self.next_token().map_err(unreadable)?.is_empty();
-        Ok(!self.has_peeked)
+        match self.token().map(str::len) {
+            Ok(length) => self.at -= length,
+            Err(found) if found == END => return Ok(true),
+            Err(found) => return Err(Error(format!("expected a value or the end, found {found}"))),
+        }
+        Ok(false)
     }
 
     /// Reads the token called `name` and converts it with `parse`.
     ///
     /// # Errors
-    /// If `parse` gives `None`, or the token is missing, too long, not UTF-8 or unreadable.
-    /// The message holds `name`, `expected` and what was found.
+    /// If `parse` gives `None`, the token is missing, or its line is too long, not UTF-8 or
+    /// unreadable. The message holds `name`, `expected` and what was found.
     pub fn value<T>(
         &mut self,
         name: &str,
-        expected: impl fmt::Display,
+        expected: impl Display,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, Error> {
-        let found = match self.next_token() {
-            Ok("") => "the end of the input".to_owned(),
-            Ok(token) => match parse(token) {
-                Some(value) => return Ok(value),
-                None => quoted(token),
-            },
-            Err(found) => found,
-        };
-        Err(Error(format!("{name}: expected {expected}, found {found}")))
+        (self.token())
+            .and_then(|token| parse(token).ok_or_else(|| quoted(token)))
+            .map_err(|found| Error(format!("{name}: expected {expected}, found {found}")))
     }
 
-    /// Whether a further token has begun in what has been read ahead. It never waits.
-    pub(super) fn holds_more(&mut self) -> bool {
-        let has_token = |rest: &[u8]| !String::from_utf8_lossy(rest).chars().all(is_space);
-        self.has_peeked || self.buffered > 0 && self.source.fill_buf().is_ok_and(has_token)
-    }
-
-    /// Empty at the end of the input. An error describes what stood in the token's place.
-    fn next_token(&mut self) -> Result<&str, String> {
-        if std::mem::take(&mut self.has_peeked) {
-            return Ok(&self.token);
+    /// An error tells what stood in its place.
+    fn token(&mut self) -> Result<&str, String> {
+        while self.line[self.at..].chars().all(is_space) {
+            let mut source = io::Read::take(&mut self.source, (16 << 20) + 1);
+            let mut line = String::new();
+            (self.line, self.at) = match source.read_line(&mut line) {
+                _ if source.limit() == 0 => Err("a line longer than 16 MiB")?,
+                Err(error) => Err(format!("unreadable input: {error}"))?,
+                Ok(0) => Err(END)?,
+                Ok(_) => (line, 0),
+            };
         }
-        self.token.clear();
-        while let Some(character) = self.next_char()? {
-            if !is_space(character) {
-                self.token.push(character);
-            } else if !self.token.is_empty() {
-                break;
-            }
-            if self.token.len() > MAX_TOKEN_MIB << 20 {
-                return Err(format!("a token longer than {MAX_TOKEN_MIB} MiB"));
-            }
-        }
-        Ok(&self.token)
-    }
-
-    fn next_char(&mut self) -> Result<Option<char>, String> {
-        let mut encoded = [0; 4];
-        for last in 0..4 {
-            match self.next_byte()? {
-                None if last == 0 => return Ok(None),
-                None => break,
-                Some(byte @ 0..=127) if last == 0 => return Ok(Some(byte.into())),
-                Some(byte) => encoded[last] = byte,
-            }
-            match std::str::from_utf8(&encoded[..=last]) {
-                Ok(text) => return Ok(text.chars().next()),
-                Err(error) if error.error_len().is_some() => break,
-                Err(_) => {} // The character needs another byte.
-            }
-        }
-        Err("text that is not UTF-8".to_owned())
-    }
-
-    fn next_byte(&mut self) -> Result<Option<u8>, String> {
-        match self.source.fill_buf() {
-            Ok([]) => Ok(None),
-            Ok(&[byte, ref rest @ ..]) => {
-                self.buffered = rest.len();
-                self.source.consume(1);
-                Ok(Some(byte))
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => self.next_byte(),
-            Err(error) => Err(format!("unreadable input: {error}")),
-        }
+        let rest = self.line[self.at..].trim_start_matches(is_space);
+        let length = rest.find(is_space).unwrap_or(rest.len());
+        self.at = self.line.len() - rest.len() + length;
+        Ok(&rest[..length])
     }
 }
 
-fn is_space(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
 }
 
-#[inline(never)] // A copy for each integer type is slow to compile.
-fn decimal(token: &str) -> Option<i128> {
-    token.parse().ok()
-}
-
-/// Escaped and clipped, so that a message stays one short line.
+/// Escaped and clipped to 64 bytes, so that a message stays one short line.
 fn quoted(token: &str) -> String {
-    let mut shown = format!("{token:.MAX_QUOTE_BYTES$}");
-    while format!("{shown:?}").len() > MAX_QUOTE_BYTES {
+    let mut shown = format!("{token:.64}");
+    while format!("{shown:?}").len() > 66 {
         shown.pop();
     }
-    let ellipsis = if shown == token { "" } else { "..." };
-    format!("{shown:?}{ellipsis}")
+    format!("{shown:?}{}", if shown == token { "" } else { "..." })
 }
 
 /// Bad input. It prints as one line that names the value and what is wrong with it.
@@ -184,12 +129,12 @@ pub struct Error(String);
 
 impl Error {
     /// An error that prints as `name: problem`. Linear in that text.
-    pub fn new(name: &str, problem: impl fmt::Display) -> Self {
+    pub fn new(name: &str, problem: impl Display) -> Self {
         Self(format!("{name}: {problem}"))
     }
 }
 
-impl fmt::Display for Error {
+impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }

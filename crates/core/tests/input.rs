@@ -4,6 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use grid::input::Reader;
 
+const NOT_UTF8: &str = "unreadable input: stream did not contain valid UTF-8";
+
 fn word(reader: &mut Reader<impl BufRead>) -> Result<String, String> {
     let word = reader.value("w", "a word", |token| Some(token.to_owned()));
     word.map_err(|error| error.to_string())
@@ -84,23 +86,28 @@ fn text_must_be_utf8() {
         b"\x80",
     ];
     for text in texts {
-        assert_eq!(refusal(text), found("text that is not UTF-8"), "{text:?}");
+        assert_eq!(refusal(text), found(NOT_UTF8), "{text:?}");
     }
 }
 
 #[test]
-fn a_token_is_limited_to_16_mib() {
+fn a_line_is_limited_to_16_mib() {
     let token = |length| io::repeat(b'a').take(length);
     let mut reader = Reader::new(BufReader::new(token(16 << 20)));
     assert_eq!(word(&mut reader).unwrap().len(), 16 << 20);
     assert_eq!(
         refusal(token((16 << 20) + 1)),
-        found("a token longer than 16 MiB")
+        found("a line longer than 16 MiB")
+    );
+    let cut_in_a_character = "가".repeat(6 << 20);
+    assert_eq!(
+        refusal(cut_in_a_character.as_bytes()),
+        found("a line longer than 16 MiB")
     );
 }
 
 #[test]
-fn a_million_integers_stream_past_the_token_limit() {
+fn a_million_integers_stream_past_the_line_limit() {
     let text: String = (0..1_000_000).map(|n| format!("{n:17}\n")).collect();
     let mut reader = Reader::new(text.as_bytes());
     for n in 0..1_000_000 {
@@ -120,10 +127,7 @@ impl Read for Unplugged {
 fn reading_stops_as_soon_as_the_result_is_known() {
     let mut reader = Reader::new(BufReader::new("last\n".as_bytes().chain(Unplugged)));
     assert_eq!(word(&mut reader).unwrap(), "last");
-    assert_eq!(
-        refusal(b"\xe3\n".chain(Unplugged)),
-        found("text that is not UTF-8")
-    );
+    assert_eq!(refusal(b"\xe3\n".chain(Unplugged)), found(NOT_UTF8));
 }
 
 #[test]

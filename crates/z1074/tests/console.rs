@@ -37,25 +37,23 @@ fn ending_on(stdin: OwnedFd) -> (Option<i32>, String, String) {
 }
 
 #[test]
-fn extra_input_is_a_warning() {
+fn extra_input_is_ignored() {
     for input in [&b"2 3 1 7"[..], b"2 3 1\n\xff"] {
-        let warning = "warning: ignored extra input after the last value\n";
         assert_eq!(
             ending(Z1074.run(input)),
-            (Some(0), "11\n".into(), warning.into())
+            (Some(0), "11\n".into(), String::new())
         );
     }
 }
 
 #[test]
-fn it_exits_while_the_input_is_still_open_and_warns_of_what_has_arrived() {
-    for (input, has_extra) in [("2 3 1\n \n", false), ("2 3 1\n7", true)] {
+fn it_exits_while_the_input_is_still_open() {
+    for input in ["2 3 1\n \n", "2 3 1\n7"] {
         let (mut ours, theirs) = UnixStream::pair().unwrap();
         ours.write_all(input.as_bytes()).unwrap();
-        let (status, stdout, stderr) = ending_on(OwnedFd::from(theirs));
         assert_eq!(
-            (status, &*stdout, stderr.contains("extra input")),
-            (Some(0), "11\n", has_extra)
+            ending_on(theirs.into()),
+            (Some(0), "11\n".into(), String::new())
         );
     }
     let endless = shell(r#"(echo 2 3 1; yes ' ') | "$0""#).output().unwrap();
@@ -100,12 +98,12 @@ fn closed_output_is_an_error_and_no_panic() {
 }
 
 #[test]
-fn an_endless_token_is_refused_in_bounded_memory() {
+fn an_endless_line_is_refused_in_bounded_memory() {
     let mut command = shell(r#"ulimit -v 262144; exec "$0" </dev/zero"#);
     let (status, stdout, stderr) = ending(command.stdin(Stdio::null()).output().unwrap());
     assert_eq!((status, &*stdout), (Some(1), ""));
     assert!(
-        stderr.ends_with("found a token longer than 16 MiB\n"),
+        stderr.ends_with("found a line longer than 16 MiB\n"),
         "{stderr}"
     );
 }
