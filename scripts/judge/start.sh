@@ -5,6 +5,7 @@ set -eu
 scripts=${0%/judge/start.sh}
 root=$scripts/..
 tool=$root/target/tools/judge.current
+cache_tag='Signature: 8a477f597d28d172789f06886806bc55' # Or `cargo clean` refuses the folder.
 
 # Cargo would tell the same from the same file times, but takes ten times as long to say so.
 is_current() {
@@ -16,6 +17,7 @@ is_current() {
 # whatever `build.target` says. The tool gets the time at which its build started.
 build() (
     CDPATH='' cd -P -- "$root" &&
+        { [ -d target ] || { mkdir -p target && echo "$cache_tag" > target/CACHEDIR.TAG; }; } &&
         mkdir -p target/tools &&
         host=$(cargo -vV | sed -n 's/^host: //p') &&
         work=$(mktemp -d target/tools/started.XXXXXX) &&
