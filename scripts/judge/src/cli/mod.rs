@@ -2,6 +2,7 @@
 
 mod invocation;
 mod settings;
+mod values;
 
 use std::path::PathBuf;
 use std::slice;
@@ -9,9 +10,11 @@ use std::slice;
 use clap::{value_parser, Args, Parser, Subcommand};
 
 pub use invocation::{quoted, Invocation};
-#[cfg(any(feature = "compete", feature = "listen"))]
-pub use settings::is_limit;
 pub use settings::{CommandLine, Compare, Protocol, Settings};
+#[cfg(feature = "listen")]
+pub use values::is_file_name;
+#[cfg(any(feature = "compete", feature = "listen"))]
+pub use values::is_limit;
 
 /// Bundle contest solutions into single files, and judge them
 #[derive(Parser)]
@@ -84,7 +87,7 @@ pub struct NewArgs {
     #[arg(value_name = "NAME", required = true)]
     pub names: Vec<String>,
     /// Start from this file, and not from the setting `template`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::parse_path)]
     pub template: Option<PathBuf>,
 }
 
@@ -95,7 +98,7 @@ pub struct ListenArgs {
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
     /// Start from this file, and not from the setting `template`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::parse_path)]
     pub template: Option<PathBuf>,
 }
 

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use bundler::{Edition, EDITIONS};
+use bundler::Edition;
 use clap::{Parser, ValueEnum};
 
-/// In seconds, MB or KB. Anything larger is a mistake.
-const MAX_LIMIT: f64 = 1e6;
+use super::values::*;
 
-const FOR_JUDGING: [&str; 9] = [
+const FOR_JUDGING: [&str; 11] = [
+    "input-file",
+    "output-file",
     "time-limit",
     "memory-limit",
     "compare",
@@ -20,13 +21,19 @@ const FOR_JUDGING: [&str; 9] = [
     "no-answers",
 ];
 
-// Each key in a file is read as the flag of the same name, so this is the only list of them.
+// Each key in a file is read as the flag of the same name.
 #[derive(Parser, Clone, Default)]
 #[command(next_help_heading = "Settings, which override those in Cargo.toml and judge.toml")]
 pub struct Settings {
-    /// Crates that the judge has, separated by commas
-    #[arg(long, value_name = "CRATES", value_delimiter = ',')]
-    pub provided: Option<Vec<String>>,
+    /// The judge, such as atcoder, codeforces or none [default: from the problem's address]
+    #[arg(long, value_name = "SITE")]
+    pub site: Option<String>,
+    /// Crates that the judge has, as NAME or NAME@VERSION, separated by commas
+    #[arg(long, value_name = "CRATES", value_delimiter = ',', value_parser = parse_provided)]
+    pub provided: Option<Vec<Provided>>,
+    /// The judge's Rust, beyond which nothing of std may be used
+    #[arg(long, value_name = "VERSION", value_parser = parse_rust_version)]
+    pub rust_version: Option<u32>,
     /// Pass this to the compiler's --cfg; may be repeated
     #[arg(long, value_name = "SPEC", value_parser = parse_cfg)]
     pub cfg: Option<Vec<String>>,
@@ -37,10 +44,10 @@ pub struct Settings {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     pub no_default_features: Option<bool>,
-    /// The edition to compile under [default: 2021, or a newer one that the code needs]
+    /// The edition to compile under [default: the site's nearest to the package's, from 2021 on]
     #[arg(long, value_name = "YEAR", value_parser = parse_edition)]
     pub edition: Option<Edition>,
-    /// Compact the libraries of a larger file [default: 64]
+    /// Compact the libraries of a larger file [default: the site's, or 64]
     #[arg(long, value_name = "KB", value_parser = parse_limit)]
     pub source_limit: Option<f64>,
     /// Wall time for each case [default: 2]
@@ -49,7 +56,13 @@ pub struct Settings {
     /// Peak resident memory, and the size of the stack [default: 256]
     #[arg(long, value_name = "MB", value_parser = parse_limit)]
     pub memory_limit: Option<f64>,
-    /// How to compare the output with the answer [default: exact]
+    /// The program reads this file, and not stdin
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    pub input_file: Option<String>,
+    /// The program writes this file, and not stdout
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    pub output_file: Option<String>,
+    /// How to compare the output with the answer [default: the site's, or exact]
     #[arg(long, value_name = "HOW")]
     pub compare: Option<Compare>,
     /// Compare tokens, and numbers within this absolute or relative error
@@ -82,7 +95,7 @@ pub struct Settings {
     #[arg(long, value_name = "CMD")]
     pub reference: Option<CommandLine>,
     /// The text of a new solution
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = parse_path)]
     pub template: Option<PathBuf>,
 }
 
@@ -115,6 +128,36 @@ impl Settings {
             || self.checker.is_some()
             || self.interactor.is_some()
     }
+
+    /// A problem is judged in one way, so a `later` way replaces this one whole.
+    pub fn overridden_by(self, later: Self) -> Self {
+        let keeps_way = !later.has_way();
+        Self {
+            site: later.site.or(self.site),
+            provided: later.provided.or(self.provided),
+            rust_version: later.rust_version.or(self.rust_version),
+            cfg: later.cfg.or(self.cfg),
+            features: later.features.or(self.features),
+            no_default_features: later.no_default_features.or(self.no_default_features),
+            edition: later.edition.or(self.edition),
+            source_limit: later.source_limit.or(self.source_limit),
+            time_limit: later.time_limit.or(self.time_limit),
+            memory_limit: later.memory_limit.or(self.memory_limit),
+            input_file: later.input_file.or(self.input_file),
+            output_file: later.output_file.or(self.output_file),
+            compare: later.compare.or(self.compare.filter(|_| keeps_way)),
+            tolerance: later.tolerance.or(self.tolerance.filter(|_| keeps_way)),
+            ignore_case: later.ignore_case.or(self.ignore_case),
+            checker: later.checker.or(self.checker.filter(|_| keeps_way)),
+            interactor: later.interactor.or(self.interactor.filter(|_| keeps_way)),
+            protocol: later.protocol.or(self.protocol),
+            no_answers: later.no_answers.or(self.no_answers),
+            on_pass: later.on_pass.or(self.on_pass),
+            generator: later.generator.or(self.generator),
+            reference: later.reference.or(self.reference),
+            template: later.template.or(self.template),
+        }
+    }
 }
 
 impl From<String> for CommandLine {
@@ -132,41 +175,4 @@ pub fn is_idle_in(command: &str, flag: &str) -> bool {
         "generator" | "reference" => command != "stress",
         _ => matches!(command, "bundle" | "run") && FOR_JUDGING.contains(&flag),
     }
-}
-
-pub fn is_limit(number: &f64) -> bool {
-    *number > 0.0 && *number <= MAX_LIMIT
-}
-
-fn parse_limit(text: &str) -> Result<f64, String> {
-    let limit = text.parse().ok().filter(is_limit);
-    limit.ok_or(format!(
-        "expected a number above 0 and at most {MAX_LIMIT}, without a unit"
-    ))
-}
-
-fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
-    let error = text
-        .parse()
-        .ok()
-        .filter(|error: &f64| error.is_finite() && *error >= 0.0);
-    error.ok_or("expected a number from 0 up, such as 1e-6")
-}
-
-fn parse_edition(text: &str) -> Result<Edition, &'static str> {
-    let edition = EDITIONS.into_iter().find(|it| it.as_str() == text);
-    edition.ok_or("expected 2015, 2018, 2021 or 2024")
-}
-
-fn parse_cfg(text: &str) -> Result<String, &'static str> {
-    let (key, value) = text.split_once('=').unwrap_or((text, "\"\""));
-    let is_name = key.trim().chars().all(|c| c.is_alphanumeric() || c == '_')
-        && !key.starts_with(char::is_numeric);
-    let is_quoted = value
-        .trim()
-        .strip_prefix('"')
-        .is_some_and(|rest| rest.ends_with('"'));
-    (is_name && is_quoted)
-        .then(|| text.to_owned())
-        .ok_or("expected one NAME or NAME=\"value\"")
 }

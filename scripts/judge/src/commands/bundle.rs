@@ -1,12 +1,15 @@
 //! The command `bundle`.
 
+use std::io::{self, IsTerminal};
+
 use anyhow::{ensure, Result};
-use bundler::{Bundle, Edition, Verification};
+use bundler::{Bundle, Verification};
 
 use super::{Call, Status};
 use crate::cli::BundleArgs;
-use crate::plan::{BuildPlan, Problem};
+use crate::plan::BuildPlan;
 use crate::prepare::bundle_all;
+use crate::report::assumptions;
 use crate::terminal::{self, print};
 
 pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
@@ -24,25 +27,28 @@ pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
         Ok(Some(plan))
     });
     let bundles = bundle_all(&call.project, &Vec::from_iter(&plans));
-    for (BuildPlan { problem, .. }, bundle) in plans.iter().zip(bundles) {
-        let delivered = bundle.and_then(|bundle| deliver(call, problem, &bundle, flags));
-        status = status.max(Status::of(problem, delivered.map(|()| Status::Passed))?);
+    for (plan, bundle) in plans.iter().zip(bundles) {
+        let delivered = bundle.and_then(|bundle| deliver(call, plan, &bundle, flags));
+        status = status.max(Status::of(
+            &plan.problem,
+            delivered.map(|()| Status::Passed),
+        )?);
     }
     Ok(status)
 }
 
-fn deliver(call: &Call, problem: &Problem, bundle: &Bundle, flags: &BundleArgs) -> Result<()> {
-    let path = call.bundles.write(problem, &bundle.source);
-    if flags.stdout && (flags.build.no_check || path.is_ok()) {
-        return print(&bundle.source);
+fn deliver(call: &Call, plan: &BuildPlan, bundle: &Bundle, flags: &BundleArgs) -> Result<()> {
+    let path = call.bundles.write(&plan.problem, &bundle.source);
+    let facts = format!(
+        "{} bytes  {}\n",
+        bundle.source.len(),
+        assumptions(plan, Some(bundle))
+    );
+    if !flags.stdout || !flags.build.no_check && path.is_err() {
+        return print(&format!("{}  {facts}", path?.display()));
     }
-    let edition = match bundle.edition {
-        Edition::E2021 => String::new(),
-        other => format!("  edition {other}"),
-    };
-    print(&format!(
-        "{}  {} bytes{edition}\n",
-        path?.display(),
-        bundle.source.len()
-    ))
+    if io::stderr().is_terminal() {
+        terminal::to_stderr(&facts);
+    }
+    print(&bundle.source)
 }

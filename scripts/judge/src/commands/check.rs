@@ -47,7 +47,7 @@ fn judge_all(
     flags: &CheckArgs,
     is_alone: bool,
 ) -> Result<Status> {
-    let prepared = report::unless_rejected(prepared, &plan.build.problem, &call.invocation)?;
+    let prepared = call.unless_rejected(prepared, &plan.build)?;
     let samples = &plan.cases;
     let advice = match plan.method.checker() {
         Some(it) if it.needs_answer => ", or use --no-answers to take any file as an input",
@@ -62,11 +62,8 @@ fn judge_all(
         return Ok(Status::Failed);
     };
     let reporter = call.reporter(plan, &prepared);
-    reporter.passed_over()?;
     reporter.header()?;
-    if flags.is_particular() {
-        reporter.later_namesake()?;
-    }
+    reporter.passed_over()?;
     let mut judge = Judge::new(&prepared, plan.build.limits)?;
     let (mut status, mut tally) = (Status::Passed, Tally::default());
     for sample in &samples.list {

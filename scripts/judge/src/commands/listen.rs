@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 
 use super::Status;
-use crate::cli::ListenArgs;
+use crate::cli::{quoted, ListenArgs};
 use crate::intake::companion::{self, Receipt, Task};
 use crate::intake::Scaffold;
 use crate::plan::Project;
@@ -76,6 +76,9 @@ impl Inbox {
         let (source, news) = (scaffold.source(&name), news.join("; "));
         // Before the line, on which the user may act at once.
         let (unseen, text) = (scaffold.unseen(&[&name]), fs::read(&source));
+        let now = Project::open(self.project.workspace.root()).ok();
+        let typed = now.and_then(|it| it.name_to_type(&it.problem(source.to_str()?, false).ok()?));
+        let name = quoted([typed.unwrap_or(name.clone())]);
         print(&format!(
             "{title} ({}, {news}): cargo judge check {name}\n",
             source.display()

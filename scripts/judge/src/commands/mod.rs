@@ -19,7 +19,7 @@ use anyhow::{ensure, Error, Result};
 use bundler::Rejection;
 
 use crate::cli::{Cli, Command, Invocation};
-use crate::plan::{Plan, Problem, Project};
+use crate::plan::{BuildPlan, Plan, Problem, Project};
 use crate::prepare::{BundleFolder, Prepared};
 use crate::report::Reporter;
 use crate::{judge, report, terminal};
@@ -114,6 +114,18 @@ impl Call {
             invocation: &self.invocation,
             plan,
             prepared,
+        }
+    }
+
+    /// `None` after reporting CE.
+    fn unless_rejected<T>(&self, built: Result<T>, plan: &BuildPlan) -> Result<Option<T>> {
+        match built {
+            Err(error) if error.is::<Rejection>() => {
+                let name = self.project.name_to_type(&plan.problem);
+                let rerun = self.invocation.rerun(name.as_deref(), None);
+                report::rejection(plan, &error, &rerun).map(|()| None)
+            }
+            built => built.map(Some),
         }
     }
 

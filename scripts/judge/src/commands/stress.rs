@@ -9,7 +9,7 @@ use crate::cli::StressArgs;
 use crate::judge::{CaseKey, Judge, Judgement, StressTest};
 use crate::plan::{Generation, Plan};
 use crate::prepare::{build_helper, prepare_all};
-use crate::report::{self, Reporter, Tally};
+use crate::report::{Reporter, Tally};
 use crate::terminal::{self, print, Progress};
 
 /// The further cases among which a shorter failure is looked for.
@@ -22,11 +22,11 @@ pub fn stress(call: &Call, flags: &StressArgs) -> Result<Status> {
     let plan = Plan::to_stress(project, &problem, flags)?;
     terminal::warnings(&plan.build.warnings);
 
-    let build = |helper| build_helper(project, &plan.build, helper);
+    let build = |helper| build_helper(project, &plan, helper);
     let generator = build(&plan.cases.generator)?;
     let reference = plan.cases.reference.as_ref().map(build).transpose()?;
     let prepared = prepare_all(project, &call.bundles, slice::from_ref(&plan)).remove(0);
-    let Some(prepared) = report::unless_rejected(prepared, &problem, &call.invocation)? else {
+    let Some(prepared) = call.unless_rejected(prepared, &plan.build)? else {
         return Ok(Status::Failed);
     };
     let judge = Judge::new(&prepared, plan.build.limits)?;

@@ -27,7 +27,7 @@ const TIME_TO_SAVE: Duration = Duration::from_millis(30);
 
 enum News {
     Changed(PathBuf),
-    Arrived(Result<Task>),
+    Arrived(Box<Result<Task>>),
 }
 
 struct Watch<'a> {
@@ -56,7 +56,7 @@ pub fn watch(project: Project, invocation: &Invocation, flags: &WatchArgs) -> Re
             port: flags.port,
             template: template.clone(),
         };
-        let arrived = move |task| drop(sender.send(News::Arrived(task)));
+        let arrived = move |task| drop(sender.send(News::Arrived(Box::new(task))));
         inbox = Some(Inbox::open(
             Project::open(watch.project.workspace.root())?,
             &flags,
@@ -79,7 +79,7 @@ pub fn watch(project: Project, invocation: &Invocation, flags: &WatchArgs) -> Re
         for item in iter::once(first).chain(news.try_iter()) {
             match (item, &mut inbox) {
                 (News::Changed(path), _) => files.extend(watch.folders.files_at(path)?),
-                (News::Arrived(task), Some(inbox)) => watch.templates.extend(inbox.receive(task)?),
+                (News::Arrived(task), Some(inbox)) => watch.templates.extend(inbox.receive(*task)?),
                 (News::Arrived(_), None) => {}
             }
         }

@@ -9,7 +9,7 @@ use cargo_metadata::Package;
 use super::Additions;
 use crate::cli::Settings;
 use crate::files::shortened;
-use crate::plan::{folder_of, Layers, Project, OUTSIDE_A_PACKAGE};
+use crate::plan::{folder_of, Layers, Places, Project, OUTSIDE_A_PACKAGE};
 
 const DEFAULT_TEMPLATE: &str = r#"use std::io;
 
@@ -108,9 +108,9 @@ impl<'a> Scaffold<'a> {
     }
 
     pub fn settings(&self, name: Option<&str>) -> Result<Settings> {
-        let homes = Vec::from_iter(name.map(|it| self.samples(it)));
-        Layers::read(self.project, Some(self.package), name, &homes, &self.flags)
-            .map(Layers::folded)
+        let places = Places::in_package(self.package, name.as_slice());
+        let layers = Layers::read(self.project, Some(self.package), name, &places, &self.flags)?;
+        layers.folded(Settings::default())
     }
 
     fn template(&self, name: Option<&str>) -> Result<Vec<u8>> {

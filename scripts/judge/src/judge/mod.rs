@@ -6,6 +6,7 @@ mod protocol;
 mod run;
 mod stress;
 mod verdict;
+mod workplace;
 
 use anyhow::Result;
 
@@ -48,7 +49,10 @@ impl<'a> Judge<'a> {
             (Method::Interactor { interactor, .. }, Some(dialogue)) => {
                 interaction::verdict(fault, dialogue, interactor.protocol)?
             }
-            _ => fault.unwrap_or(Verdict::Accepted),
+            _ => {
+                let lack = run.missing_file.clone().map(Mistake::NoFile);
+                (fault.or(lack.map(Verdict::WrongAnswer))).unwrap_or(Verdict::Accepted)
+            }
         };
         let (verdict, checkers_words) = match verdict {
             Verdict::Accepted => self.judge_output(case, &run.stdout)?,
@@ -80,16 +84,26 @@ impl<'a> Judge<'a> {
     fn run(&mut self, mut job: Job, case: &Case) -> Result<Run> {
         job.output_limit = (job.output_limit).max(2 * case.answer.as_ref().map_or(0, String::len));
         let Method::Interactor { interactor, .. } = &self.prepared.method else {
-            return self.runner.run(&job, case.input.as_bytes());
+            return self.run_program(job, &case.input);
         };
         let files = ValidatorFiles::empty_in(&self.runner.folder)?;
         job.interactor = Some(files.call(interactor, case, None)?);
-        let mut run = self.runner.run(&job, b"")?;
+        let mut run = self.run_program(job, "")?;
         run.stdout = files.output();
         if let Some(dialogue) = &mut run.dialogue {
             dialogue.stderr.extend(files.message());
         }
         Ok(run)
+    }
+
+    /// A `--command` stays in the caller's folder, unless it has named files.
+    fn run_program(&mut self, job: Job, input: &str) -> Result<Run> {
+        let Prepared { files, bundle, .. } = self.prepared;
+        let stdin = if files.input.is_some() { "" } else { input };
+        match bundle.is_some() || files.are_used() {
+            true => self.runner.run_among(files, job, input, stdin),
+            false => self.runner.run(&job, input.as_bytes()),
+        }
     }
 
     /// The verdict, and all that a checker said.

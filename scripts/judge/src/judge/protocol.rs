@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::run::Usage;
+use super::workplace::{emptied, put};
 use super::{Broken, Mistake, Verdict};
 use crate::cli::Protocol;
 use crate::plan::{Case, HelperRole, Validator};
@@ -17,10 +18,7 @@ pub struct ValidatorFiles(PathBuf);
 impl ValidatorFiles {
     /// Nothing of an earlier call stays.
     pub fn empty_in(parent: &Path) -> Result<Self> {
-        let folder = parent.join("validator");
-        let _ = fs::remove_dir_all(&folder);
-        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        Ok(Self(folder))
+        emptied(parent, "validator").map(Self)
     }
 
     /// With `input output [answer]` for testlib, and with `input answer feedback/` for Kattis.
@@ -33,15 +31,15 @@ impl ValidatorFiles {
     ) -> Result<Program> {
         let answer = case.answer.as_ref().map(String::as_bytes);
         let answer = answer.or(output.map(|_| &b""[..]));
-        let mut arguments = vec![self.put("input", case.input.as_bytes())?];
+        let mut arguments = vec![put(&self.0, "input", case.input.as_bytes())?];
         match validator.protocol {
             Protocol::Testlib => {
-                arguments.push(self.put("output", output.unwrap_or_default())?);
-                arguments.extend(answer.map(|it| self.put("answer", it)).transpose()?);
+                arguments.push(put(&self.0, "output", output.unwrap_or_default())?);
+                arguments.extend(answer.map(|it| put(&self.0, "answer", it)).transpose()?);
             }
             Protocol::Kattis => {
                 arguments.extend([
-                    self.put("answer", answer.unwrap_or_default())?,
+                    put(&self.0, "answer", answer.unwrap_or_default())?,
                     self.0.join(""),
                 ]);
             }
@@ -57,12 +55,6 @@ impl ValidatorFiles {
     /// The reason that one of Kattis's validators gives.
     pub fn message(&self) -> Vec<u8> {
         fs::read(self.0.join("judgemessage.txt")).unwrap_or_default()
-    }
-
-    fn put(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
-        let path = self.0.join(name);
-        fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
     }
 }
 

@@ -55,8 +55,13 @@ impl StressTest<'_> {
 
     fn output_of(&mut self, role: HelperRole, program: Program, input: &str) -> Result<String> {
         let job = Job::new(program, Limits::HELPER);
-        let run = self.judge.runner.run(&job, input.as_bytes())?;
-        let Some(fault) = Verdict::fault_in(&run, job.limits) else {
+        let (runner, files) = (&mut self.judge.runner, &self.judge.prepared.files);
+        // A reference may use the named files, as the solution does, or stdin and stdout.
+        let run = match role == HelperRole::Reference && files.are_used() {
+            true => runner.run_among(files, job, input, input)?,
+            false => runner.run(&job, input.as_bytes())?,
+        };
+        let Some(fault) = Verdict::fault_in(&run, Limits::HELPER) else {
             let text = String::from_utf8(run.stdout);
             return text.with_context(|| format!("the {role}'s output is not UTF-8"));
         };

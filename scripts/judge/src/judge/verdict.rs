@@ -29,6 +29,8 @@ pub enum Mistake {
         text: Vec<u8>,
     },
     EndedEarly,
+    /// The output file of this name was not written.
+    NoFile(String),
 }
 
 pub struct Judgement {

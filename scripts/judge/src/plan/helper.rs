@@ -76,6 +76,13 @@ impl<'a> Helper<'a> {
     }
 }
 
+impl HelperRole {
+    /// As a solution does, and so gets no arguments.
+    pub fn reads_the_case(self) -> bool {
+        matches!(self, Self::Command | Self::Reference)
+    }
+}
+
 impl fmt::Display for HelperRole {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -1,6 +1,6 @@
 //! The way of judging, settled once from the settings.
 
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 
 use super::{Helper, HelperRole, Project};
 use crate::cli::{Compare, Protocol, Settings};
@@ -36,6 +36,31 @@ pub enum Strictness {
     Tokens,
     /// Tokens, with numbers allowed this absolute or relative error.
     TokensWithin(f64),
+}
+
+/// The files that a program has in place of stdin and stdout.
+#[derive(Clone, Default, PartialEq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// An empty name overrides another with none.
+    pub(super) fn of(settings: &Settings) -> Result<Self> {
+        let [input, output] = [&settings.input_file, &settings.output_file]
+            .map(|name| name.clone().filter(|it| !it.is_empty()));
+        let files = Self { input, output };
+        ensure!(
+            !files.are_used() || settings.interactor.is_none(),
+            "an interactor talks on stdin and stdout, so it cannot have `input-file` or `output-file`"
+        );
+        Ok(files)
+    }
+
+    pub fn are_used(&self) -> bool {
+        *self != Self::default()
+    }
 }
 
 impl<'a> Method<Helper<'a>> {

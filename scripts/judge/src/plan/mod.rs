@@ -1,5 +1,6 @@
 //! Stage 1: flags and files become a plain value. Nothing is written, built or printed.
 
+mod contests;
 mod helper;
 mod layers;
 mod limits;
@@ -9,22 +10,25 @@ mod page;
 mod places;
 mod project;
 mod samples;
+mod site;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
-use bundler::{Checks, Options, Solution, Verification};
+use bundler::{Checks, Edition, Options, Solution, Verification};
 
 pub use helper::{Code, Helper, HelperRole};
 pub use layers::Layers;
 pub use limits::{megabytes, Limits};
-pub use method::{Comparison, Method, Strictness, Validator};
+pub use method::{Comparison, Method, NamedFiles, Strictness, Validator};
 pub use page::{Page, ProblemFile, PROBLEM_FILE};
-pub use places::{later_namesake, Places};
+pub use places::Places;
 pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE};
 pub use samples::{Case, Sample, Samples};
+pub use site::Site;
 
 use crate::cli::{BuildArgs, CheckArgs, CommandLine, JudgingArgs, Settings, StressArgs};
 use crate::files::shortened;
@@ -34,6 +38,7 @@ use samples::Suite;
 pub struct BuildPlan<'a> {
     pub problem: Problem<'a>,
     pub page: Page,
+    pub site: &'static Site,
     pub options: Options,
     pub limits: Limits,
     pub warnings: Vec<String>,
@@ -46,6 +51,7 @@ pub struct Plan<'a, Cases> {
     /// What is judged in place of the bundle.
     pub command: Option<Helper<'a>>,
     pub method: Method<Helper<'a>>,
+    pub files: NamedFiles,
     pub is_verbose: bool,
     pub cases: Cases,
 }
@@ -61,7 +67,12 @@ pub struct Generation<'a> {
 impl<'a> BuildPlan<'a> {
     pub fn new(project: &Project, problem: &Problem<'a>, flags: &BuildArgs) -> Result<Self> {
         let layers = layers_of(project, problem, flags)?;
-        Ok(Self::with(project, problem, layers.folded(), flags))
+        Self::with(project, problem, layers, Settings::default(), flags)
+    }
+
+    /// That of the bundle, unless the code needs another.
+    pub fn edition(&self) -> Edition {
+        (self.problem.solution()).map_or(Edition::E2021, |it| it.edition(&self.options))
     }
 
     /// An empty command overrides another with none.
@@ -72,32 +83,21 @@ impl<'a> BuildPlan<'a> {
     fn with(
         project: &Project,
         problem: &Problem<'a>,
-        settings: Settings,
+        layers: Layers,
+        suite: Settings,
         flags: &BuildArgs,
-    ) -> Self {
-        // An empty value overrides a list with none.
-        let list = |list: &Option<Vec<String>>| {
-            Vec::from_iter(list.iter().flatten().filter(|it| !it.is_empty()).cloned())
-        };
-        let mut options = Options::default();
-        (options.provided, options.cfg) = (list(&settings.provided), list(&settings.cfg));
-        options.features = list(&settings.features);
-        options.no_default_features = settings.no_default_features == Some(true);
+    ) -> Result<Self> {
+        let (site, settings) = (layers.site, layers.folded(suite)?);
+        let mut options = site.options(&settings)?;
         options.rustc = flags.rustc.clone();
-        options.editions = settings.edition.map_or(options.editions, |it| vec![it]);
         if flags.no_check {
             options.verification = Verification::Compile;
         }
-        if let Some(kilobytes) = settings.source_limit {
-            options.source_limit.size = (kilobytes * 1024.0) as usize;
-        }
         let package = problem.solution().map(|it| it.package);
-        let mut page = Places::of(project, problem).page();
-        let compete_url = problem.solution().and_then(names::compete_url);
-        page.url = page.url.or(compete_url.map(str::to_owned));
-        Self {
+        Ok(Self {
             problem: problem.clone(),
-            page,
+            page: Places::of(project, problem).page(),
+            site,
             options,
             limits: Limits {
                 seconds: settings.time_limit.unwrap_or(2.0),
@@ -105,14 +105,14 @@ impl<'a> BuildPlan<'a> {
             },
             warnings: package.map(layers::idle_tables).unwrap_or_default(),
             settings,
-        }
+        })
     }
 }
 
 fn layers_of(project: &Project, problem: &Problem, flags: &BuildArgs) -> Result<Layers> {
     let (package, binary) = problem.solution().map(|it| (it.package, it.name())).unzip();
-    let homes = Places::of(project, problem).homes;
-    Layers::read(project, package, binary, &homes, &flags.settings)
+    let places = Places::of(project, problem);
+    Layers::read(project, package, binary, &places, &flags.settings)
 }
 
 impl<'a, Cases> Plan<'a, Cases> {
@@ -133,12 +133,10 @@ impl<'a> Plan<'a, Vec<Sample>> {
         suite: Option<&Path>,
         flags: &JudgingArgs,
     ) -> Result<Self> {
-        let mut layers = layers_of(project, problem, &flags.build)?;
-        let overriding = layers::folded(layers.particular.clone());
-        let suite = suite.map(|file| Suite::read(&shortened(file), &overriding));
+        let layers = layers_of(project, problem, &flags.build)?;
+        let suite = suite.map(|file| Suite::read(&shortened(file), &layers.particular));
         let suite = suite.transpose()?.unwrap_or_default();
-        layers.general.push(suite.settings);
-        let mut build = BuildPlan::with(project, problem, layers.folded(), &flags.build);
+        let mut build = BuildPlan::with(project, problem, layers, suite.settings, &flags.build)?;
         build.warnings.extend(suite.warnings);
         if flags.debug {
             build.options.checks = Checks::Debug;
@@ -147,6 +145,7 @@ impl<'a> Plan<'a, Vec<Sample>> {
         build.warnings.extend(method.doubts(&flags.build.settings));
         Ok(Self {
             command: Helper::of(project, HelperRole::Command, &flags.command)?,
+            files: NamedFiles::of(&build.settings)?,
             build,
             method,
             is_verbose: flags.verbose,
@@ -159,6 +158,7 @@ impl<'a> Plan<'a, Vec<Sample>> {
             build: self.build,
             command: self.command,
             method: self.method,
+            files: self.files,
             is_verbose: self.is_verbose,
             cases,
         }

@@ -1,5 +1,6 @@
 //! Which solution a NAME stands for, and what each solution is called in turn.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use anyhow::{anyhow, bail, Error, Result};
@@ -8,6 +9,8 @@ use cargo_metadata::Package;
 use serde_json::Value;
 
 use super::NamedSolution;
+
+const MAX_SUGGESTIONS: usize = 5;
 
 pub struct Catalogue<'a> {
     /// Every one but this tool.
@@ -51,14 +54,33 @@ impl<'a> Catalogue<'a> {
     }
 
     pub fn lack_of(&self, name: &str) -> Error {
-        let (kind, known) = match self.binaries[..] {
-            _ if name.ends_with(".rs") => return lack_of_source(name.as_ref()),
-            [] => ("examples", &self.examples),
-            _ => ("solutions", &self.binaries),
+        if name.ends_with(".rs") {
+            return lack_of_source(name.as_ref());
+        }
+        let likeness = |it: &Solution| {
+            let stem = it.source().file_stem().and_then(|it| it.to_str());
+            let full_name = full_name(*it);
+            let known = [Some(it.name()), Some(&full_name), stem, alias_of(*it)];
+            let percent = |known: &str| {
+                let has_word = known.split(['_', '-']).any(|word| word == name);
+                let likeness = strsim::normalized_damerau_levenshtein(name, known);
+                (100.0 * likeness) as u32 + 50 * u32::from(has_word)
+            };
+            known.into_iter().flatten().map(percent).max()
         };
+        let mut nearest = Vec::from_iter(self.all());
+        nearest
+            .retain(|it| !it.is_example() || self.binaries.is_empty() || likeness(it) >= Some(50));
+        nearest.sort_by_cached_key(|it| Reverse(likeness(it)));
+        let kind = if nearest.len() > MAX_SUGGESTIONS {
+            "nearest"
+        } else {
+            "solutions"
+        };
+        nearest.truncate(MAX_SUGGESTIONS);
         anyhow!(
             "no solution is named {name:?}; the {kind} are: {}",
-            self.list(known)
+            self.list(&nearest)
         )
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bundler::Solution;
 use cargo_metadata::Package;
 
-use super::names::alias_of;
+use super::names::{alias_of, compete_url};
 use super::{folder_of, Page, Problem, ProblemFile, Project, Samples, PROBLEM_FILE};
 use crate::files::shortened;
 
@@ -23,6 +23,8 @@ pub struct Places {
     unnamed: Vec<PathBuf>,
     /// cargo-compete's, if there is one.
     pub suite: Option<PathBuf>,
+    /// The address that cargo-compete has.
+    url: Option<String>,
 }
 
 impl Places {
@@ -50,8 +52,8 @@ impl Places {
         Self {
             homes: within("samples").collect(),
             named: TEST_FOLDERS.into_iter().flat_map(within).collect(),
-            unnamed: Vec::new(),
             suite: names.last().map(file).filter(|it| it.exists()),
+            ..Self::default()
         }
     }
 
@@ -59,6 +61,7 @@ impl Places {
         let package = solution.package;
         let names = Vec::from_iter([solution.name()].into_iter().chain(alias_of(solution)));
         let mut places = Self::in_package(package, &names);
+        places.url = compete_url(solution).map(str::to_owned);
         let binaries = package.targets.iter().filter(|it| it.is_bin());
         if binaries.count() == 1 && !solution.is_example() {
             places.unnamed = TEST_FOLDERS.map(|it| folder_of(package).join(it)).into();
@@ -119,27 +122,17 @@ impl Places {
     pub fn page(&self) -> Page {
         let pages = self.homes.iter().flat_map(|it| ProblemFile::read(it));
         let mut pages = pages.map(|file| file.page);
-        (pages.find(|it| it.title.is_some() || it.url.is_some())).unwrap_or_default()
+        let page = pages.find(|it| it.title.is_some() || it.url.is_some());
+        let mut page = page.unwrap_or_default();
+        page.url = page.url.or(self.url.clone());
+        page
     }
-}
 
-/// For a solution that is named by a letter, the one with that letter in the latest contest of its
-/// package, if that is a later contest.
-pub fn later_namesake<'a>(project: &'a Project, solution: Solution) -> Option<(Problem<'a>, Page)> {
-    let (catalogue, letter) = (project.catalogue(), solution.name());
-    let page_of = |it: Solution| Places::in_package(it.package, &[it.name()]).page();
-    let may_be = |it: &&Solution| {
-        it.package.id == solution.package.id && it.name().split('_').any(|word| word == letter)
-    };
-    let namesakes = catalogue
-        .binaries
-        .iter()
-        .filter(may_be)
-        .map(|&it| (it, page_of(it)));
-    let namesakes = namesakes.filter(|(_, page)| page.letter().as_deref() == Some(letter));
-    let (latest, page) = namesakes.max_by_key(|(_, page)| page.arrival)?;
-    let is_later = page.arrival > page_of(solution).arrival;
-    is_later.then(|| (Problem::Solved(catalogue.named(latest)), page))
+    /// The `judge.toml` that wins, or else where one belongs.
+    pub fn problem_file(&self) -> Option<PathBuf> {
+        let rank = |it: &&PathBuf| (!it.join(PROBLEM_FILE).exists(), !it.is_dir());
+        Some(shortened(self.homes.iter().min_by_key(rank)?).join(PROBLEM_FILE))
+    }
 }
 
 /// Whether a folder with `name` joined to it is inside that folder.

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use bundler::{Solution, Workspace};
 use cargo_metadata::Package;
 
@@ -90,10 +90,39 @@ impl Project {
     /// An ambiguous name is always an error.
     pub fn problem(&self, name: &str, may_lack_solution: bool) -> Result<Problem<'_>> {
         let catalogue = self.catalogue();
-        match catalogue.find(name, self.callers_package())? {
-            Some(solution) => Ok(Problem::Solved(catalogue.named(solution))),
-            None if may_lack_solution => Ok(Problem::NameOnly(name.to_owned())),
-            None => Err(catalogue.lack_of(name)),
+        let own = self.callers_package();
+        let by_letter = || {
+            let members = self.workspace.metadata().workspace_packages();
+            let packages = own.map_or(members, |it| vec![it]).into_iter();
+            let mut found = packages.filter_map(|it| self.in_latest_contest(it, name));
+            found.next().filter(|_| found.next().is_none())
+        };
+        let Some(solution) = catalogue.find(name, own)?.or_else(by_letter) else {
+            ensure!(may_lack_solution, catalogue.lack_of(name));
+            return Ok(Problem::NameOnly(name.to_owned()));
+        };
+        if let Some((later, page)) = self
+            .later_namesake(solution)
+            .filter(|_| name == solution.name())
+        {
+            let (title, later) = (page.title.unwrap_or_default(), catalogue.named(later).label);
+            bail!(
+                "{name:?} is ambiguous: say `{later}` for a later contest's \"{}\", or `{}` for the other",
+                title.escape_debug(),
+                shortened(solution.source()).display()
+            );
+        }
+        Ok(Problem::Solved(catalogue.named(solution)))
+    }
+
+    /// The NAME by which a call can ask for `problem`.
+    pub fn name_to_type(&self, problem: &Problem) -> Option<String> {
+        match problem
+            .solution()
+            .filter(|&it| self.later_namesake(it).is_some())
+        {
+            Some(solution) => Some(shortened(solution.source()).display().to_string()),
+            None => problem.name().map(str::to_owned),
         }
     }
 

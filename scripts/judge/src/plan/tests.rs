@@ -60,8 +60,7 @@ const WAYS: [&[&str]; 8] = [
     &["--interactor=#", "--checker=#"],
 ];
 
-/// The manual: "a more specific `compare`, `tolerance`, `checker` or `interactor` replaces the
-/// other three, except that `"tokens"` keeps a tolerance".
+/// The manual: "a later `compare`, `tolerance`, `checker` or `interactor` replaces the other three".
 fn by_the_manual(choices: &[usize]) -> String {
     let Some((choice, outer)) = choices.split_last() else {
         return "Lines".to_owned();
@@ -70,7 +69,6 @@ fn by_the_manual(choices: &[usize]) -> String {
     match choice {
         0 => before,
         1 => "Lines".to_owned(),
-        2 if before.starts_with("TokensWithin") => before,
         2 => "Tokens".to_owned(),
         3 | 4 => format!("TokensWithin(0.{number})"),
         5 => format!("checker {number}"),
@@ -93,7 +91,11 @@ fn every_combination_of_five_layers_is_judged_as_the_manual_says() {
             .iter()
             .zip(choices)
             .map(|(ways, at)| ways[at].clone());
-        let method = Method::of(&project, &layers::folded(layers)).unwrap();
+        let method = Method::of(
+            &project,
+            &layers.fold(Settings::default(), Settings::overridden_by),
+        )
+        .unwrap();
         assert_eq!(way_of(&method), by_the_manual(&choices), "{choices:?}");
     }
 }

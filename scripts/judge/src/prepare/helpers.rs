@@ -8,15 +8,25 @@ use anyhow::{anyhow, ensure, Context, Result};
 use bundler::{Options, Solution};
 
 use super::{building, Program};
-use crate::cli::CommandLine;
+use crate::cli::{quoted, CommandLine};
 use crate::files::{make_whole, IfExists};
-use crate::plan::{BuildPlan, Code, Helper, HelperRole, Project};
+use crate::plan::{BuildPlan, Code, Helper, HelperRole, NamedFiles, Plan, Project};
 
-pub fn build_helper(project: &Project, plan: &BuildPlan, helper: &Helper) -> Result<Program> {
+pub fn build_helper<Cases>(
+    project: &Project,
+    plan: &Plan<Cases>,
+    helper: &Helper,
+) -> Result<Program> {
     let role = helper.role;
     let build = || match &helper.code {
+        Code::Shell(line) if plan.files.are_used() && role.reads_the_case() => {
+            shell(role, &from_anywhere(line, &plan.files)?)
+        }
         Code::Shell(line) => shell(role, line),
-        Code::Rust(line, program) => Ok(Program::new(rust(*program, plan)?, line.folder.clone())),
+        Code::Rust(line, program) => Ok(Program::new(
+            rust(*program, &plan.build)?,
+            line.folder.clone(),
+        )),
         Code::Cpp(line, path) => Ok(Program::new(cpp(project, path)?, line.folder.clone())),
         Code::Python(line, path) => python(line, path),
         Code::Example(example) => Ok(Program::new(example.build(&Options::default())?, None)),
@@ -35,14 +45,45 @@ fn shell(role: HelperRole, CommandLine { text, folder }: &CommandLine) -> Result
         let lookup = output_of(&mut sh(&["-c", r#"command -v -- "$0""#, first_word]).command());
         ensure!(lookup.is_ok(), "there is no program {first_word:?}");
     }
-    let script = match role {
-        // Nothing follows these, so they may end in any way, such as with `done`.
-        HelperRole::Command | HelperRole::Reference => text.clone(),
-        _ => format!("{} \"$@\"", text.trim_end()),
+    let script = match role.reads_the_case() {
+        // Nothing follows it, so it may end in any way, such as with `done`.
+        true => text.clone(),
+        false => format!("{} \"$@\"", text.trim_end()),
     };
     // The shell's status for a syntax error is 2, which would be taken for WA.
     output_of(&mut sh(&["-nc", &script]).command())?;
     Ok(sh(&["-c", &script, "sh"]))
+}
+
+/// For a command that runs in a fresh folder: with the full path of each file that it names, other
+/// than the named `files` and those that it redirects its output to.
+fn from_anywhere(line: &CommandLine, files: &NamedFiles) -> Result<CommandLine> {
+    let folder = path::absolute(line.folder.as_deref().unwrap_or(".".as_ref()))?;
+    let named = Vec::from_iter(
+        files
+            .input
+            .iter()
+            .chain(&files.output)
+            .map(|it| folder.join(it)),
+    );
+    let mut text = String::new();
+    for piece in line.text.split_inclusive([' ', ';']) {
+        let word = piece.trim_end_matches([' ', ';']);
+        let path = folder.join(shlex::split(word).unwrap_or_default().concat());
+        let is_command = text.is_empty() && !word.contains('/');
+        match path.is_file()
+            && !is_command
+            && !named.contains(&path)
+            && !text.trim_end().ends_with('>')
+        {
+            true => text += &(quoted([path.display()]) + &piece[word.len()..]),
+            false => text += piece,
+        }
+    }
+    Ok(CommandLine {
+        text,
+        ..line.clone()
+    })
 }
 
 /// A helper is likely to come from the solution's template, so it gets the same `cfg`s and features.

@@ -14,7 +14,7 @@ pub use bundles::BundleFolder;
 pub use helpers::build_helper;
 pub use program::Program;
 
-use crate::plan::{BuildPlan, Method, Plan, Project};
+use crate::plan::{BuildPlan, Method, NamedFiles, Plan, Project};
 use crate::terminal;
 
 /// All that a plan is going to run.
@@ -23,6 +23,7 @@ pub struct Prepared {
     /// The bundle that the program is, and its file. A `--command` has none.
     pub bundle: Option<(Bundle, PathBuf)>,
     pub method: Method<Program>,
+    pub files: NamedFiles,
 }
 
 /// Builds everything before any case is run, so that no compiler competes with a timed run.
@@ -35,7 +36,7 @@ pub fn prepare_all<Cases>(
     let mut bundles =
         bundle_all(project, &Vec::from_iter(to_bundle.map(|it| &it.build))).into_iter();
     let prepare = |plan: &Plan<Cases>| {
-        let build = |helper: &_| build_helper(project, &plan.build, helper);
+        let build = |helper: &_| build_helper(project, plan, helper);
         let (program, bundle) = match &plan.command {
             Some(command) => (build(command)?, None),
             None => {
@@ -49,6 +50,7 @@ pub fn prepare_all<Cases>(
             program,
             bundle,
             method,
+            files: plan.files.clone(),
         })
     };
     plans.iter().map(prepare).collect()

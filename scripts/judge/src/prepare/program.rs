@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub struct Program {
     words: Vec<OsString>,
     /// Where it runs, if not in the caller's directory.
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
 }
 
 impl Program {

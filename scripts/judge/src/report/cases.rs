@@ -125,6 +125,9 @@ fn mistake(mistake: &Mistake, detail: Detail) -> String {
         Mistake::Reported { role, text } => {
             detail.block(&format!("the {role} rejected it, and printed"), text)
         }
+        Mistake::NoFile(name) => {
+            format!("  the program did not write {name:?}, its `output-file`\n")
+        }
         Mistake::EndedEarly => {
             "  the program ended while the interactor was waiting for it\n".to_owned()
         }

@@ -11,6 +11,9 @@ const MAX_LINE_BYTES: usize = 160;
 /// Of a long text, this many lines are shown on each side of a difference.
 const CONTEXT_LINES: usize = 3;
 
+/// Hangul's fillers count as letters, but cannot be seen.
+const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
+
 /// How much of a text is shown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -26,10 +29,7 @@ pub fn visible(bytes: &[u8]) -> String {
         for character in chunk.valid().chars() {
             match character {
                 '"' | '\'' | '\\' => shown.push(character),
-                // Hangul's fillers count as letters, but are blank.
-                '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => {
-                    shown.extend(character.escape_unicode())
-                }
+                _ if BLANK_LETTERS.contains(&character) => shown.extend(character.escape_unicode()),
                 _ => shown.extend(character.escape_debug()),
             }
         }
@@ -38,8 +38,20 @@ pub fn visible(bytes: &[u8]) -> String {
     shown
 }
 
+/// For a title or a name, in which combining marks and joiners are a part of the writing.
 pub fn one_line(text: &str) -> String {
-    clipped(text.as_bytes())
+    let shown = |character: char| {
+        let is_writing = format!("a{character}").escape_debug().count() == 2;
+        match is_writing && !BLANK_LETTERS.contains(&character)
+            || matches!(character, '\u{200c}' | '\u{200d}')
+        {
+            true => character.to_string(),
+            false => visible(character.to_string().as_bytes()),
+        }
+    };
+    let mut characters = text.chars();
+    let line = String::from_iter(characters.by_ref().take(MAX_LINE_BYTES).map(shown));
+    line + characters.next().map_or("", |_| "...")
 }
 
 /// The first few of `names`, on one line.

@@ -1,13 +1,15 @@
 //! The report on an output that differs from the answer.
 
+use std::path::PathBuf;
+
 use super::excerpt::{from_offset, is_too_long, CUT};
 use crate::judge::{Mismatch, Spot};
-use crate::plan::{Comparison, Strictness};
+use crate::plan::Strictness;
 
 /// Of a line that is too long to be shown whole, this much before the difference is.
 const CONTEXT_BYTES: usize = 60;
 
-/// The two lines, one above the other, and any flags that would make them agree.
+/// The two lines, one above the other.
 pub fn explain(mismatch: &Mismatch) -> String {
     let Mismatch {
         expected, actual, ..
@@ -48,23 +50,32 @@ pub fn explain(mismatch: &Mismatch) -> String {
         let width = from_offset(before, start_of(actual)).len();
         text += &format!("              {:width$}^\n", "");
     }
-    text + &mismatch
-        .passes_by
-        .map_or(String::new(), |it| hint(mismatch.comparison, it))
+    text
 }
 
-fn hint(strict: Comparison, lenient: Comparison) -> String {
-    let loosens_case = lenient.ignores_case != strict.ignores_case;
-    let (reason, flags) = match lenient.strictness {
-        same if same == strict.strictness => {
-            ("the case of letters differs", "--ignore-case".to_owned())
+/// The settings with which the output would pass, as flags and as lines for the problem's `file`.
+pub fn hint(mismatch: &Mismatch, file: Option<PathBuf>) -> Option<String> {
+    let (strict, lenient) = (mismatch.comparison, mismatch.passes_by?);
+    let setting = |flag: &str, line: &str| (flag.to_owned(), format!("`{line}`"));
+    let case = setting("--ignore-case", "ignore-case = true");
+    let tokens = setting("--compare tokens", "compare = \"tokens\"");
+    let (reason, settings) = match lenient.strictness {
+        same if same == strict.strictness => ("the case of letters differs", vec![case]),
+        Strictness::TokensWithin(error) => {
+            let (flag, line) = (
+                format!("--tolerance {error:e}"),
+                format!("tolerance = {error:e}"),
+            );
+            ("late digits differ", vec![setting(&flag, &line)])
         }
-        Strictness::TokensWithin(error) => ("late digits differ", format!("--tolerance {error:e}")),
-        _ if loosens_case => (
-            "white space and case differ",
-            "--compare tokens --ignore-case".to_owned(),
-        ),
-        _ => ("white space differs", "--compare tokens".to_owned()),
+        _ if lenient.ignores_case == strict.ignores_case => ("white space differs", vec![tokens]),
+        _ => ("white space and case differ", vec![tokens, case]),
     };
-    format!("  only {reason}: with `{flags}` this would pass\n")
+    let (flags, lines): (Vec<_>, Vec<_>) = settings.into_iter().unzip();
+    let (flags, lines) = (flags.join(" "), lines.join(" and "));
+    let lasting = file.map(|it| format!(", as with {lines} in {}", it.display()));
+    let lasting = lasting.unwrap_or_default();
+    Some(format!(
+        "  only {reason}: with `{flags}` this would pass{lasting}\n"
+    ))
 }

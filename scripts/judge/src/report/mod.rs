@@ -2,6 +2,7 @@
 
 mod cases;
 mod excerpt;
+mod header;
 mod mismatch;
 mod positions;
 mod samples;
@@ -10,19 +11,20 @@ mod stress;
 mod tally;
 
 use anyhow::{Error, Result};
-use bundler::{Checks, Rejection, Verification};
+use bundler::Checks;
 
 pub use excerpt::one_line;
+pub use header::assumptions;
 pub use positions::with_real_positions;
 pub use samples::lack_of;
 pub use tally::Tally;
 
-use crate::cli::{Invocation, Protocol};
-use crate::judge::{Broken, Judgement, Verdict};
-use crate::plan::{Helper, Method, Plan, Problem, Project, Strictness, Validator};
+use crate::cli::Invocation;
+use crate::judge::{Broken, Judgement, Mistake, Verdict};
+use crate::plan::{BuildPlan, Places, Plan, Project};
 use crate::prepare::{building, Prepared};
 use crate::terminal::{self, coloured, print};
-use excerpt::{visible, Detail};
+use excerpt::Detail;
 
 /// The report on one plan.
 pub struct Reporter<'a, Cases> {
@@ -33,36 +35,6 @@ pub struct Reporter<'a, Cases> {
 }
 
 impl<Cases> Reporter<'_, Cases> {
-    pub fn header(&self) -> Result<()> {
-        let (label, build) = (self.label(), &self.plan.build);
-        let mut subject = self.plan.command.as_ref().map(|it| it.name().to_owned());
-        if let Some((bundle, path)) = &self.prepared.bundle {
-            subject = Some(path.display().to_string());
-            let own = build
-                .problem
-                .solution()
-                .map(|it| it.edition(&build.options));
-            if let Some(edition) = Some(bundle.edition).filter(|&it| Some(it) != own) {
-                print(&format!(
-                    "{label}: a library needs edition {edition}, so choose that on the judge\n"
-                ))?;
-            }
-        }
-        let subject = visible(subject.unwrap_or_default().as_bytes());
-        let title = build.page.title.as_ref().filter(|it| !it.is_empty());
-        let title = title.map(|it| format!(" for {}", one_line(it)));
-        let way = way_of(&self.plan.method).map(|it| format!(", judged by {it}"));
-        let (title, way) = (title.unwrap_or_default(), way.unwrap_or_default());
-        let doubt = match build.options.verification {
-            Verification::Compare => "",
-            _ => "; not compared with Cargo's build",
-        };
-        print(&format!(
-            "{label}: {subject} (limits: {}){title}{way}{doubt}\n",
-            build.limits
-        ))
-    }
-
     /// An interactor that writes a file leaves the last word to a checker.
     pub fn doubt_about(&self, Judgement { verdict, run, .. }: &Judgement) {
         let has_checker = self.plan.method.checker().is_some();
@@ -77,7 +49,13 @@ impl<Cases> Reporter<'_, Cases> {
     }
 
     fn cause(&self, judgement: &Judgement) -> String {
-        cases::fault(judgement, self.plan.build.limits, self.detail()) + &self.stderr(judgement)
+        let (build, detail) = (&self.plan.build, self.detail());
+        let mut text = cases::fault(judgement, build.limits, detail);
+        if let Verdict::WrongAnswer(Mistake::Differs(it)) = &judgement.verdict {
+            let file = Places::of(self.project, &build.problem).problem_file();
+            text += &mismatch::hint(it, file).unwrap_or_default();
+        }
+        text + &self.stderr(judgement)
     }
 
     /// What follows the failures. The compiler's warnings often name the bug.
@@ -107,55 +85,12 @@ impl<Cases> Reporter<'_, Cases> {
     }
 }
 
-/// `None` for the default.
-fn way_of(method: &Method<Helper>) -> Option<String> {
-    let named = |Validator {
-                     helper, protocol, ..
-                 }: &Validator<Helper>| {
-        let kind = if *protocol == Protocol::Kattis {
-            "Kattis "
-        } else {
-            ""
-        };
-        format!("the {kind}{} {}", helper.role, one_line(helper.name()))
-    };
-    match method {
-        Method::Compare(comparison) => {
-            let case = if comparison.ignores_case {
-                ", ignoring case"
-            } else {
-                ""
-            };
-            match comparison.strictness {
-                Strictness::Lines => comparison.ignores_case.then(|| format!("lines{case}")),
-                Strictness::Tokens => Some(format!("tokens{case}")),
-                Strictness::TokensWithin(error) => {
-                    Some(format!("tokens with a tolerance of {error:?}{case}"))
-                }
-            }
-        }
-        Method::Checker(checker) => Some(named(checker)),
-        Method::Interactor {
-            interactor,
-            checker,
-        } => Some(Vec::from_iter([interactor].into_iter().chain(checker).map(named)).join(" and ")),
-    }
-}
-
-/// `None` after reporting CE.
-pub fn unless_rejected<T>(
-    built: Result<T>,
-    problem: &Problem,
-    call: &Invocation,
-) -> Result<Option<T>> {
-    match built {
-        Err(error) if error.is::<Rejection>() => {
-            let (label, rerun) = (problem.label(), call.rerun(problem.name(), None));
-            let code = coloured("CE", false);
-            print(&format!("{label}  {code}  {error:#}\n{rerun}\n")).map(|()| None)
-        }
-        built => built.map(Some),
-    }
+pub fn rejection(plan: &BuildPlan, error: &Error, rerun: &str) -> Result<()> {
+    let (label, code) = (plan.problem.label(), coloured("CE", false));
+    let assumed = assumptions(plan, None);
+    print(&format!(
+        "{label}: {assumed}\n{label}  {code}  {error:#}\n{rerun}\n"
+    ))
 }
 
 pub fn error(error: &Error) {

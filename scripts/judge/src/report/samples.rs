@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::excerpt::{names, one_line, Detail};
+use super::excerpt::{names, Detail};
 use super::{cases, Reporter, Tally};
 use crate::judge::{Judgement, Verdict};
-use crate::plan::{later_namesake, BuildPlan, Samples};
+use crate::plan::Samples;
 use crate::terminal::print;
 
 impl Reporter<'_, Samples> {
@@ -20,29 +20,6 @@ impl Reporter<'_, Samples> {
             print(&format!("{folder} {reason} passed over: {files}\n"))?;
         }
         Ok(())
-    }
-
-    /// Whoever types `a` may mean today's problem, and not the one that has the name.
-    pub fn later_namesake(&self) -> Result<()> {
-        let BuildPlan {
-            problem, page: own, ..
-        } = &self.plan.build;
-        let namesake = problem
-            .solution()
-            .and_then(|it| later_namesake(self.project, it));
-        let Some((other, page)) = namesake else {
-            return Ok(());
-        };
-        let which = if own.url.is_some() {
-            "a later"
-        } else {
-            "another"
-        };
-        let (label, title) = (self.label(), one_line(&page.title.unwrap_or_default()));
-        print(&format!(
-            "{label}: {which} contest has {title}, which is `{}`\n",
-            other.label()
-        ))
     }
 
     pub fn sample(&self, name: &str, judgement: &Judgement) -> Result<()> {
@@ -61,8 +38,8 @@ impl Reporter<'_, Samples> {
             text += &self.cause(judgement);
         }
         if has_failed {
-            let solution = self.plan.build.problem.name();
-            text += &self.invocation.rerun(solution, Some(name));
+            let solution = self.project.name_to_type(&self.plan.build.problem);
+            text += &self.invocation.rerun(solution.as_deref(), Some(name));
         }
         print(&text)
     }

@@ -8,6 +8,7 @@ use bundler::Bundle;
 use super::excerpt::Detail;
 use super::positions::{is_in_solution, with_real_positions};
 use super::Reporter;
+use crate::files::shortened;
 use crate::judge::{Judge, Judgement, Stderr, Verdict};
 use crate::plan::Case;
 use crate::prepare::{building, Program};
@@ -115,7 +116,12 @@ fn own_frames(backtrace: &str) -> Vec<String> {
         let position = pair[1].trim_start().strip_prefix("at ")?;
         let function = pair[0].split_once(": ").map_or(pair[0], |it| it.1).trim();
         let is_own = position.contains(".rs:") && !FOREIGN.iter().any(|it| position.contains(it));
-        is_own.then(|| format!("{} in {function}", position.trim_start_matches("./")))
+        is_own.then(|| {
+            format!(
+                "{} in {function}",
+                shortened(position.trim_start_matches("./")).display()
+            )
+        })
     };
     lines.windows(2).filter_map(frame).collect()
 }

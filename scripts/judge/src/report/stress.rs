@@ -81,8 +81,9 @@ impl Reporter<'_, Generation<'_>> {
             }
         }
         let (input, answer) = (&saved[0], if saved.len() > 1 { " and .out" } else { "" });
-        let solution = self.plan.build.problem.named().map(|it| &*it.label);
-        let replay = self.invocation.replay(solution, saved_in, name);
+        let problem = &self.plan.build.problem;
+        let solution = problem.named().and(self.project.name_to_type(problem));
+        let replay = self.invocation.replay(solution.as_deref(), saved_in, name);
         let (files, samples) = (quoted(&saved), quoted([kept_in.display()]));
         Ok(format!("  saved: {input}{answer}\n{replay}  keep:  mkdir -p {samples} && cp {files} {samples}\n"))
     }

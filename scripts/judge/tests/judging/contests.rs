@@ -18,7 +18,7 @@ fn check(listener: &Listener, name: &str) -> Outcome {
 }
 
 #[test]
-fn all_letters_of_a_further_contest_get_one_prefix_and_the_bare_name_points_to_it() {
+fn all_letters_of_a_further_contest_get_one_prefix_and_a_bare_letter_is_never_an_old_problem() {
     let mut listener = Listener::start(Scratch::new());
     for (contest, title, name) in [
         ("abc350", "A - One", "a"),
@@ -26,7 +26,7 @@ fn all_letters_of_a_further_contest_get_one_prefix_and_the_bare_name_points_to_i
         ("abc351", "A - One", "abc351_a"),
         ("abc351", "D - Four", "abc351_d"),
         ("118", "A. Five", "c118_a"),
-        ("abc350", "D - Six", "d"),
+        ("abc350", "D - Six", "src/bin/d.rs"),
     ] {
         assert_eq!(listener.name_of(&of_contest(contest, title)), name);
     }
@@ -36,13 +36,61 @@ fn all_letters_of_a_further_contest_get_one_prefix_and_the_bare_name_points_to_i
     assert_eq!(listener.name_of(&same_number), "c118_2_e");
     assert_eq!(listener.name_of(&problem("Eight", "problem/1891")), "p1891");
 
-    check(&listener, "a").expect(0, &["a: a later contest has A. Five, which is `c118_a`\n"]);
-    check(&listener, "d").expect(0, &["`abc351_d`"]);
-    for name in ["b", "abc351_a", "c118_a"] {
-        assert!(!check(&listener, name)
-            .expect(0, &[])
-            .stdout
-            .contains("contest"));
+    let both = [
+        "`c118_a` for a later contest's \"A. Five\"",
+        "`crates/sum/src/bin/a.rs`",
+    ];
+    for call in [
+        &["check", "a"][..],
+        &["run", "a"],
+        &["bundle", "a", "--stdout"],
+    ] {
+        assert_eq!(listener.scratch.run(call).expect(2, &both).stdout, "");
+    }
+    check(&listener, "d").expect(2, &["`abc351_d`"]);
+    for name in ["b", "abc351_a", "c118_a", "crates/sum/src/bin/a.rs"] {
+        check(&listener, name).expect(0, &[]);
+    }
+    assert_eq!(
+        listener.name_of(&of_contest("abc350", "A - One")),
+        "src/bin/a.rs"
+    );
+    let failure = listener.scratch.run(&["check", "sum/a", "--command=echo"]);
+    failure.expect(1, &["check.sh crates/sum/src/bin/a.rs --command"]);
+}
+
+#[test]
+fn a_letter_that_is_no_name_means_the_latest_contests_problem() {
+    let mut listener = Listener::start(Scratch::new());
+    for (contest, title) in [
+        ("1", "A. One"),
+        ("2", "B. Two"),
+        ("2", "C. Three"),
+        ("3", "B. Four"),
+    ] {
+        listener.send(&of_contest(contest, title));
+    }
+    check(&listener, "b").expect(0, &["c3_b: ", "B. Four"]);
+    check(&listener, "c").expect(2, &[" are: c2_c"]);
+}
+
+#[test]
+fn one_address_is_one_problem_in_any_language_unless_a_contest_shares_it() {
+    let mut listener = Listener::start(Scratch::new());
+    let mut other = problem("Differences", "all");
+    other["tests"] = json!([{"input": "7\n", "output": "8\n"}]);
+    let mut in_a_batch = problem("Products", "all");
+    in_a_batch["batch"] = json!({"size": 3});
+    for (problem, name) in [
+        (problem("A. Count", "contest/1/problem/A?locale=en"), "a"),
+        (problem("A. Счёт", "contest/1/problem/A?locale=ru"), "a"),
+        (problem("B. Count", "contest/1/problem/A"), "b"),
+        (problem("Sums", "all"), "all"),
+        (problem("和", "all"), "all"),
+        (other, "all_2"),
+        (in_a_batch, "all_3"),
+    ] {
+        assert_eq!(listener.name_of(&problem), name);
     }
 }
 
@@ -92,7 +140,8 @@ fn what_format_version_3_stored_keeps_its_meaning() {
     assert_eq!(listener.name_of(&of_contest("1", "B. Two")), "b");
     assert_eq!(listener.name_of(&of_contest("1", "A. One")), "a");
     assert_eq!(listener.name_of(&of_contest("2", "A. Three")), "c2_a");
-    check(&listener, "a").expect(0, &["7 s, 64 MB", "`c2_a`"]);
+    check(&listener, "a").expect(2, &["`c2_a`"]);
+    check(&listener, "sum/a").expect(0, &["7 s, 64 MB"]);
 
     for folder in ["src/bin", "samples"] {
         fs::remove_dir_all(listener.path(folder)).unwrap();

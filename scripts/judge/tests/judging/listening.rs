@@ -25,7 +25,10 @@ fn a_problem_arrives_with_its_samples_and_limits_and_can_be_judged() {
     let outcome = listener.scratch.run(&["check", "a"]);
     let outcome = outcome.expect(
         0,
-        &["(limits: 1.5 s, 64 MB) for A. Count\n", "2 of 2 passed"],
+        &[
+            "(limits: 1.5 s, 64 MB) for A. Count; site none, edition 2021\n",
+            "2 of 2 passed",
+        ],
     );
     assert_eq!((outcome.stdout.lines().count(), &*outcome.stderr), (5, ""));
 }
@@ -121,6 +124,57 @@ fn odd_problems_are_taken_as_far_as_they_make_sense() {
     assert!(listener
         .send(&with_files)
         .contains("2 samples; the judge uses files"));
+}
+
+#[test]
+fn a_problems_own_needs_are_written_down_and_said() {
+    let mut listener = Listener::start(Scratch::new());
+    let mut needy = problem("A. ผลรวมที่ หิน्दी", "1");
+    needy["tests"] = json!([{"input": "1\n", "output": "Case 1: -0.3333\n"}]);
+    needy["input"] = json!({"type": "file", "fileName": "a.in"});
+    needy["output"] = json!({"type": "file", "fileName": "a.out"});
+    let line = listener.send(&needy);
+    assert!(
+        line.starts_with("A. ผลรวมที่ หิน्दी (") && line.contains("tolerance = 1e-6"),
+        "{line}"
+    );
+    let keys = "input-file = \"a.in\"\noutput-file = \"a.out\"\ntolerance = 1e-6\n";
+    assert!(listener.read("samples/a/judge.toml").ends_with(keys));
+    let command = "--command=grep -q 1 a.in && echo Case 1: -0.3333001 > a.out";
+    listener
+        .scratch
+        .run(&["check", "a", command])
+        .expect(0, &[]);
+
+    let mut exact = problem("B. Exact", "2");
+    exact["tests"] = json!([{"input": "0.12345\n", "output": "0.125 1.2345.6 v.12345\n"}]);
+    assert!(!listener.send(&exact).contains("tolerance"));
+    listener.write("src/bin/c.rs", "");
+    listener.write("samples/c/judge.toml", "checker = 'true'");
+    (needy["name"], needy["url"]) = (json!("C. Checked"), json!("3"));
+    assert!(!listener.send(&needy).contains("tolerance"));
+}
+
+#[test]
+fn a_site_may_have_its_own_template_in_the_home_folder() {
+    let scratch = Scratch::new();
+    let table = "metadata.judge.sites.atcoder.template = '~/start.rs'";
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + table);
+    scratch.write("home/start.rs", "// Mine.");
+    let mut listen = installed_in(scratch.path("crates/sum"), &["listen", "--port=0"]);
+    // Rust is still to be found where it was.
+    for (name, folder) in [("RUSTUP_HOME", ".rustup"), ("CARGO_HOME", ".cargo")] {
+        let usual = std::env::home_dir().unwrap().join(folder);
+        listen.env(name, std::env::var_os(name).unwrap_or(usual.into()));
+    }
+    listen.env("HOME", scratch.path("home"));
+    let mut listener = Listener::of(listen, scratch);
+    let mut at_atcoder = problem("A - Count", "");
+    at_atcoder["url"] = json!("https://atcoder.jp/contests/abc1/tasks/abc1_a");
+    listener.send(&at_atcoder);
+    listener.send(&problem("B - Count", ""));
+    assert_eq!(listener.read("src/bin/a.rs"), "// Mine.");
+    assert!(listener.read("src/bin/b.rs").contains("fn main"));
 }
 
 #[test]

@@ -141,6 +141,29 @@ fn the_printed_command_reruns_one_case_whatever_its_name() {
 }
 
 #[test]
+fn an_unknown_name_gets_the_nearest_few() {
+    let scratch = Scratch::new();
+    let renamed = "[[bin]]\nname = 'other'\npath = 'dijkstra.rs'";
+    scratch.solution("sum", "", renamed);
+    for file in (0..99)
+        .map(|it| format!("src/bin/p{it}"))
+        .chain(["dijkstra", "examples/knapsack"].map(String::from))
+    {
+        scratch.write(&format!("crates/sum/{file}.rs"), "");
+    }
+    for (name, nearest) in [
+        ("smu", "sum"),
+        ("dijkstra", "other"),
+        ("knapsak", "knapsack"),
+    ] {
+        let outcome = scratch
+            .run(&["check", name])
+            .expect(2, &[&format!("the nearest are: {nearest}, ")]);
+        assert!(outcome.stderr.len() < 120, "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_wrong_call_says_what_is_wrong() {
     let scratch = Scratch::new();
     let calls: [(&[&str], &str); 10] = [

@@ -33,10 +33,10 @@ fn the_most_specific_setting_wins() {
         .expect(0, &["7 s, 128 MB"]);
     scratch
         .run(&["bundle", "sum", "--no-check"])
-        .expect(0, &["bytes  edition 2024\n"]);
+        .expect(0, &["edition 2024"]);
     scratch
         .run(&["bundle", "sum", "--no-check", "--edition=2021"])
-        .expect(0, &["bytes\n"]);
+        .expect(0, &["edition 2021"]);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_more_specific_way_of_judging_replaces_the_other() {
     let check =
         |flags: &[&str]| scratch.run(&[&["check", "sum", "--command=echo 3.1"], flags].concat());
     check(&[]).expect(0, &["one  AC"]);
-    check(&["--compare=tokens"]).expect(0, &["one  AC"]);
+    check(&["--compare=tokens"]).expect(1, &["one  WA"]);
     check(&["--compare=exact"]).expect(1, &["first difference"]);
     check(&["--checker=false"]).expect(1, &["the checker rejected"]);
 }

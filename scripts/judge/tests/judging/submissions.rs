@@ -12,7 +12,10 @@ fn stdout_holds_the_source_and_nothing_else() {
     let file = scratch.read("target/bundle/sum.rs");
     assert_eq!(
         listing,
-        format!("target/bundle/sum.rs  {} bytes\n", file.len())
+        format!(
+            "target/bundle/sum.rs  {} bytes  site none, edition 2021\n",
+            file.len()
+        )
     );
     assert!(file.starts_with(SUM) && file.contains("a + b"), "{file}");
     assert_eq!(
@@ -66,7 +69,8 @@ fn flags_and_the_compiler_are_part_of_the_cache_key() {
     scratch.run(&["check"]).expect(0, &["one  AC"]);
     scratch
         .run(&["check", "--edition=2024"])
-        .expect(1, &["sum  CE", "reserved keyword"]);
+        .expect(0, &["edition 2024"]);
+    assert!(scratch.read("target/bundle/sum.rs").contains("let r#gen"));
 
     scratch.executable("strict", r#"exec rustc -Fmissing-docs "$@""#);
     scratch

@@ -49,6 +49,14 @@ pub fn contest_name(page: &Page) -> Option<String> {
     ))
 }
 
+/// The pieces of the address that are the same in every language.
+pub fn without_language(page: &Page) -> Vec<&str> {
+    let pieces = page.url.iter().flat_map(|it| it.split(['?', '&']));
+    pieces
+        .filter(|it| !it.starts_with("locale=") && !it.starts_with("lang="))
+        .collect()
+}
+
 fn with_letter_first(letter: char, name: String) -> String {
     match name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         true => name,

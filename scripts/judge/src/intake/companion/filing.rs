@@ -12,6 +12,9 @@ use crate::files::{read_text, with_plain_line_ends};
 use crate::intake::{Additions, Scaffold};
 use crate::plan::{Page, ProblemFile};
 
+/// What most statements with real numbers allow.
+const TOLERANCE: &str = "1e-6";
+
 pub struct Receipt {
     pub name: String,
     /// What the user is to be told, in a few words each.
@@ -22,26 +25,27 @@ pub struct Receipt {
 pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
     let page = task.page();
     let naming = Naming::new(scaffold, &page);
-    let earlier = naming.earlier_name();
+    let earlier = naming.earlier_name(|name| {
+        let inputs = inputs_in(&scaffold.samples(name));
+        let is_there = |test: &Test| inputs.iter().any(|it| holds(it, &test.input));
+        let cannot_tell = inputs.is_empty() || task.samples().is_empty();
+        !task.is_one_of_many() && (cannot_tell || task.samples().iter().any(is_there))
+    });
     let is_new = earlier.is_none();
     let (name, reason) = earlier.map_or_else(|| naming.new_name(), |name| (name, None));
     let (folder, mut additions) = (scaffold.samples(&name), Additions::default());
 
     let (added, differences) = add_samples(&folder, task.samples(), &mut additions)?;
+    let page = Page {
+        arrival: naming.arrival(),
+        ..page.clone()
+    };
+    // First, because the site may have a template of its own.
+    let has_new_tolerance = describe(&folder, &page, task, &mut additions)?;
     let lacks_source = scaffold.ensure_free(&name).is_ok();
     if lacks_source {
         scaffold.create(&name, &mut additions)?;
     }
-    let arrival = naming.arrival();
-    describe(
-        &folder,
-        &Page {
-            arrival,
-            ..page.clone()
-        },
-        task,
-        &mut additions,
-    )?;
     let settings = scaffold.settings(Some(&name))?;
     additions.keep();
 
@@ -71,6 +75,24 @@ pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
             _ => {}
         }
     }
+    if has_new_tolerance {
+        news.push(format!(
+            "the answers have decimals, so tolerance = {TOLERANCE}"
+        ));
+    }
+    for (key, file) in task.files() {
+        let ours = if key == "input-file" {
+            &settings.input_file
+        } else {
+            &settings.output_file
+        };
+        let verb = if file == ours.as_deref() {
+            ""
+        } else {
+            "the page has "
+        };
+        news.extend(file.map(|it| format!("{verb}{key} = {it:?}")));
+    }
     news.extend(task.peculiarities(&name));
     Ok(Receipt {
         name,
@@ -85,13 +107,7 @@ fn add_samples(
     tests: &[Test],
     additions: &mut Additions,
 ) -> Result<(usize, Vec<String>)> {
-    let files = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path());
-    let mut inputs = Vec::from_iter(files.filter(|it| it.extension().is_some_and(|it| it == "in")));
-    inputs.sort();
+    let mut inputs = inputs_in(folder);
     let (mut added, mut differences) = (0, Vec::new());
     for test in tests {
         let input = match inputs.iter().position(|it| holds(it, &test.input)) {
@@ -115,6 +131,14 @@ fn add_samples(
     Ok((added, differences))
 }
 
+fn inputs_in(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut inputs = Vec::from_iter(files.map(|it| it.path()));
+    inputs.retain(|it| it.extension().is_some_and(|it| it == "in"));
+    inputs.sort();
+    inputs
+}
+
 /// The first `N.in` that is missing, and has no answer of another case beside it.
 fn free_input(folder: &Path, test: &Test) -> PathBuf {
     let is_free = |input: &PathBuf| {
@@ -134,44 +158,42 @@ fn holds(file: &Path, text: &str) -> bool {
     read_text(file).is_ok_and(|it| it.trim_end() == with_plain_line_ends(text).trim_end())
 }
 
-/// Writes `judge.toml`. One that a person began after `new` gets the keys that it lacks.
-fn describe(folder: &Path, page: &Page, task: &Task, additions: &mut Additions) -> Result<()> {
-    let ProblemFile {
-        path, page: old, ..
-    } = ProblemFile::read(folder)?;
-    let texts = [
-        ("title", &page.title),
-        ("url", &page.url),
-        ("contest", &page.contest),
+/// Writes `judge.toml`. One that a person began after `new` gets the keys that it lacks. Tells
+/// whether it gave the file a tolerance.
+fn describe(folder: &Path, page: &Page, task: &Task, additions: &mut Additions) -> Result<bool> {
+    let old = ProblemFile::read(folder)?;
+    if old.page.url.is_some() {
+        return Ok(false);
+    }
+    let (path, quoted) = (&old.path, |it: &str| toml::Value::from(it).to_string());
+    let failure = || format!("cannot add to {}", path.display());
+    let text = path.exists().then(|| fs::read_to_string(path));
+    let present: toml::Table = text
+        .transpose()
+        .with_context(failure)?
+        .unwrap_or_default()
+        .parse()?;
+    let ways = ["compare", "tolerance", "checker", "interactor"];
+    let wants_tolerance = task.has_floats() && !ways.iter().any(|&it| present.contains_key(it));
+
+    let mut pairs = vec![
+        ("title", page.title.as_deref().map(quoted)),
+        ("url", page.url.as_deref().map(quoted)),
+        ("contest", page.contest.as_deref().map(quoted)),
+        ("arrival", Some(page.arrival.to_string())),
     ];
-    let texts = texts.map(|(key, text)| {
-        (
-            key,
-            text.as_deref().map(|it| toml::Value::from(it).to_string()),
-        )
-    });
-    let numbers = [("arrival", Some(page.arrival.into()))]
-        .into_iter()
-        .chain(task.limits());
-    let pairs = texts
-        .into_iter()
-        .chain(numbers.map(|(key, it)| (key, it.map(|it| it.to_string()))));
-    let lines_without = |present: toml::Table| {
-        let missing = pairs.filter(|(key, _)| !present.contains_key(*key));
-        String::from_iter(missing.filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))))
-    };
-    if !path.exists() {
-        return additions.file(&path, lines_without(toml::Table::new()));
+    pairs.extend(
+        task.limits()
+            .map(|(key, it)| (key, it.map(|it| it.to_string()))),
+    );
+    pairs.extend(task.files().map(|(key, it)| (key, it.map(quoted))));
+    pairs.push(("tolerance", wants_tolerance.then(|| TOLERANCE.to_owned())));
+    pairs.retain(|(key, _)| !present.contains_key(*key));
+    let line = |(key, value): (&str, Option<String>)| Some(format!("{key} = {}\n", value?));
+    let lines = String::from_iter(pairs.into_iter().filter_map(line));
+    match File::options().append(true).open(path) {
+        Ok(mut file) => write!(file, "\n{lines}").with_context(failure)?,
+        Err(_) => additions.file(path, lines)?,
     }
-    let append = || {
-        let lines = lines_without(fs::read_to_string(&path)?.parse()?);
-        anyhow::Ok(write!(
-            File::options().append(true).open(&path)?,
-            "\n{lines}"
-        )?)
-    };
-    match old.url {
-        Some(_) => Ok(()),
-        None => append().with_context(|| format!("cannot add to {}", path.display())),
-    }
+    Ok(wants_tolerance)
 }

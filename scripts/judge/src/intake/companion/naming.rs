@@ -2,7 +2,7 @@
 
 use std::{fs, iter};
 
-use super::address::{contest_name, short_name};
+use super::address::{contest_name, short_name, without_language};
 use crate::intake::Scaffold;
 use crate::plan::{Page, Places, ProblemFile};
 
@@ -36,22 +36,22 @@ impl<'a> Naming<'a> {
         }
     }
 
-    /// The name that the same problem has got before.
-    pub fn earlier_name(&self) -> Option<String> {
+    /// The name that the same problem has got before. Another title at its address is a translation,
+    /// unless a contest's problems share the address: then the letter tells, or `has_its_samples`.
+    pub fn earlier_name(&self, has_its_samples: impl Fn(&str) -> bool) -> Option<String> {
         let page = self.page;
-        let by_address = self
-            .siblings
-            .iter()
-            .chain(&self.others)
-            .filter(|it| it.1.url == page.url);
-        let by_name = self
-            .siblings
-            .iter()
-            .filter(|it| short_name(&it.1) == short_name(page));
-        let same = by_address
-            .chain(by_name)
-            .find(|it| it.1.title == page.title);
-        same.map(|it| it.0.clone())
+        let known = self.siblings.iter().chain(&self.others);
+        let mut by_address = known.filter(|it| without_language(&it.1) == without_language(page));
+        let by_name = (self.siblings.iter()).filter(|it| short_name(&it.1) == short_name(page));
+        let same = (by_address.clone().chain(by_name)).find(|it| it.1.title == page.title);
+        let is_translation = |(name, other): &&(String, Page)| {
+            other
+                .letter()
+                .zip(page.letter())
+                .is_none_or(|it| it.0 == it.1)
+                && has_its_samples(name)
+        };
+        Some(same.or_else(|| by_address.find(is_translation))?.0.clone())
     }
 
     pub fn arrival(&self) -> u32 {

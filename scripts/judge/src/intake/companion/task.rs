@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::cli::is_limit;
+use crate::cli::{is_file_name, is_limit};
 use crate::plan::Page;
 
 /// An empty program takes about this much, so a limit that is no higher was misread.
@@ -25,6 +25,7 @@ pub struct Task {
     interactive: Option<bool>,
     input: Option<Value>,
     output: Option<Value>,
+    batch: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -57,12 +58,38 @@ impl Task {
             .map(|(key, limit)| (key, limit.filter(is_limit)))
     }
 
+    /// As settings. A name that is no plain file name has no value.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, Option<&str>)> {
+        let streams = [("input-file", &self.input), ("output-file", &self.output)];
+        streams.into_iter().filter_map(|(key, stream)| {
+            let stream = stream.as_ref().filter(|_| !self.is_interactive())?;
+            let name = stream["fileName"]
+                .as_str()
+                .filter(|it| is_file_name(it) && !it.is_empty());
+            matches!(stream["type"].as_str()?, "file" | "regex").then_some((key, name))
+        })
+    }
+
+    /// Whether an answer has a number with four decimals or more, which is seldom meant exactly.
+    pub fn has_floats(&self) -> bool {
+        let is_float = |token: &str| {
+            let decimals = token.split_once('.').map_or("", |it| it.1);
+            token.parse::<f64>().is_ok()
+                && decimals.bytes().take_while(u8::is_ascii_digit).count() >= 4
+        };
+        (self.samples().iter()).any(|it| it.output.split_whitespace().any(is_float))
+    }
+
+    /// Whether it came with the other problems of its contest.
+    pub fn is_one_of_many(&self) -> bool {
+        self.batch.as_ref().and_then(|it| it["size"].as_u64()) > Some(1)
+    }
+
     /// What keeps `check` from judging the solution `name` as the judge does.
-    pub fn peculiarities(&self, name: &str) -> impl Iterator<Item = String> {
-        let is_file = |stream: &Value| matches!(stream["type"].as_str(), Some("file" | "regex"));
-        let uses_files = self.input.iter().chain(&self.output).any(is_file);
-        let files = uses_files
-            .then(|| "the judge uses files, but `check` uses stdin and stdout".to_owned());
+    pub fn peculiarities(&self, name: &str) -> impl Iterator<Item = String> + '_ {
+        let unnamed = self.files().filter(|it| it.1.is_none());
+        let files =
+            unnamed.map(|(key, _)| format!("the judge uses files, but names no plain {key}"));
         let dialogue = self.is_interactive().then(|| {
             format!("interactive: play it by `cargo judge run {name}`, or give it an `interactor` and cases")
         });

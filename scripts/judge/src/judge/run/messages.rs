@@ -26,6 +26,8 @@ pub struct Job {
     pub program: Program,
     pub limits: Limits,
     pub output_limit: usize,
+    /// Then the output limit holds for files too.
+    pub has_output_file: bool,
     /// Whether a Rust program may print one, which takes time and much memory.
     pub has_backtrace: bool,
     pub interactor: Option<Program>,
@@ -40,6 +42,8 @@ pub struct Run {
     pub stdout: Vec<u8>,
     /// The output limit in bytes, if the program went past it.
     pub exceeded_output_limit: Option<usize>,
+    /// The output file, if the program did not write it.
+    pub missing_file: Option<String>,
     pub stderr: Stderr,
     pub dialogue: Option<Dialogue>,
 }
@@ -91,6 +95,7 @@ impl Job {
             program,
             limits,
             output_limit: 64 << 20,
+            has_output_file: false,
             has_backtrace: false,
             interactor: None,
         }

@@ -108,6 +108,17 @@ pub fn set_stack(command: &mut Command, bytes: u64) {
     }
 }
 
+/// Ends the program when it makes a file larger than `bytes`.
+pub fn limit_files(command: &mut Command, bytes: u64) {
+    // SAFETY: this is a plain system call, which is safe between fork and exec.
+    unsafe {
+        command.pre_exec(move || {
+            libc::setrlimit(libc::RLIMIT_FSIZE, &limit(bytes, bytes));
+            Ok(())
+        });
+    }
+}
+
 /// When this thread is woken, it lets the waker go on. A side of a dialogue that has spoken is about
 /// to sleep anyway, and to interrupt it costs two more context switches.
 pub fn never_preempt() {

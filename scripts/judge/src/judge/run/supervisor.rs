@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::census::MemoryGauge;
 use super::interactor::Interactor;
 use super::messages::{Job, Run, Transcript, STDIN_FILE, STDOUT_FILE};
-use super::processes::{kill_strays, Tree};
+use super::processes::{kill_strays, limit_files, Tree};
 use super::relay::relay;
 use super::started::{joined, Started};
 use super::streams::each_chunk;
@@ -57,6 +57,9 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
             true => command.env("RUST_BACKTRACE", "1"),
             false => command.env_remove("RUST_BACKTRACE"),
         };
+        if job.has_output_file {
+            limit_files(&mut command, limit as u64 + 1);
+        }
         // Without an interactor stdin is a file, as on most judges: the program need not read it.
         command
             .stdin(File::open(folder.join(STDIN_FILE))?)
@@ -97,6 +100,7 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
             stdout_bytes: stdout_file.stream_position()? as usize,
             stdout: Vec::new(),
             exceeded_output_limit: (!is_within_limit).then_some(limit),
+            missing_file: None,
             stderr: joined(stderr)?,
             dialogue: dialogue.map(|collect| collect(transcript)).transpose()?,
         })

@@ -1,0 +1,89 @@
+//! The first line: what is judged, how, and what was assumed about the judge.
+
+use anyhow::Result;
+use bundler::{Bundle, Verification};
+
+use super::excerpt::{one_line, visible};
+use super::Reporter;
+use crate::cli::Protocol;
+use crate::plan::{BuildPlan, Helper, Method, Site, Strictness, Validator};
+use crate::terminal::print;
+
+impl<Cases> Reporter<'_, Cases> {
+    pub fn header(&self) -> Result<()> {
+        let (label, build) = (self.label(), &self.plan.build);
+        let command = self.plan.command.as_ref().map_or("", Helper::name);
+        let (subject, assumed) = match (&self.prepared.bundle, &*build.site.name) {
+            (Some((bundle, path)), _) => (
+                path.display().to_string(),
+                format!("; {}", assumptions(build, Some(bundle))),
+            ),
+            (None, Site::NONE) => (command.to_owned(), String::new()),
+            (None, site) => (command.to_owned(), format!("; site {site}")),
+        };
+        let title = build.page.title.as_ref().filter(|it| !it.is_empty());
+        let title = title.map(|it| format!(" for {}", one_line(it)));
+        let way = way_of(&self.plan.method).map(|it| format!(", judged by {it}"));
+        let (title, way) = (title.unwrap_or_default(), way.unwrap_or_default());
+        let (subject, limits) = (visible(subject.as_bytes()), build.limits);
+        print(&format!(
+            "{label}: {subject} (limits: {limits}){title}{way}{assumed}\n"
+        ))
+    }
+}
+
+/// Without a bundle, what the first attempt assumed.
+pub fn assumptions(plan: &BuildPlan, bundle: Option<&Bundle>) -> String {
+    let planned = plan.edition();
+    let edition = bundle.map_or(planned, |it| it.edition);
+    let is_compared = plan.options.verification == Verification::Compare;
+    let remarks = [
+        (edition != planned, " (choose that on the judge)"),
+        (
+            bundle.is_some_and(|it| it.is_compacted),
+            ", libraries compacted",
+        ),
+        (!is_compared, ", not compared with Cargo's build"),
+        (
+            bundle.is_some_and(|it| it.may_be_too_new),
+            ", not checked against the site's Rust, for lack of clippy",
+        ),
+    ];
+    let remarks = String::from_iter(remarks.iter().filter(|it| it.0).map(|it| it.1));
+    format!("site {}, edition {edition}{remarks}", plan.site.name)
+}
+
+/// `None` for the default.
+fn way_of(method: &Method<Helper>) -> Option<String> {
+    let named = |Validator {
+                     helper, protocol, ..
+                 }: &Validator<Helper>| {
+        let kind = if *protocol == Protocol::Kattis {
+            "Kattis "
+        } else {
+            ""
+        };
+        format!("the {kind}{} {}", helper.role, one_line(helper.name()))
+    };
+    match method {
+        Method::Compare(comparison) => {
+            let case = if comparison.ignores_case {
+                ", ignoring case"
+            } else {
+                ""
+            };
+            match comparison.strictness {
+                Strictness::Lines => comparison.ignores_case.then(|| format!("lines{case}")),
+                Strictness::Tokens => Some(format!("tokens{case}")),
+                Strictness::TokensWithin(error) => {
+                    Some(format!("tokens with a tolerance of {error:?}{case}"))
+                }
+            }
+        }
+        Method::Checker(checker) => Some(named(checker)),
+        Method::Interactor {
+            interactor,
+            checker,
+        } => Some(Vec::from_iter([interactor].into_iter().chain(checker).map(named)).join(" and ")),
+    }
+}
