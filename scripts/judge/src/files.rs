@@ -58,6 +58,15 @@ pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// `folder` and all that can be found below it, without what is hidden.
+#[cfg(any(feature = "compete", feature = "watch"))]
+pub fn tree(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
+    let entries = walk
+        .filter_entry(|it| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.flatten().map(walkdir::DirEntry::into_path)
+}
+
 /// Relative to the caller's directory, if it is in there.
 pub fn shortened(path: impl AsRef<Path>) -> PathBuf {
     let (path, here) = (path.as_ref(), env::current_dir());

@@ -50,7 +50,7 @@ pub struct Settings {
     /// Compact the libraries of a larger file [default: the site's, or 64]
     #[arg(long, value_name = "KB", value_parser = parse_limit)]
     pub source_limit: Option<f64>,
-    /// Wall time for each case [default: 2]
+    /// CPU time for each case [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = parse_limit)]
     pub time_limit: Option<f64>,
     /// Peak resident memory, and the size of the stack [default: 256]
@@ -67,7 +67,7 @@ pub struct Settings {
     pub compare: Option<Compare>,
     /// Compare tokens, and numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
     /// Take upper and lower case of ASCII letters as the same
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
@@ -103,6 +103,9 @@ pub struct Settings {
 pub enum Compare {
     Exact,
     Tokens,
+    /// Only cargo-compete asks for it.
+    #[value(skip)]
+    Bytes,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -157,6 +160,13 @@ impl Settings {
             reference: later.reference.or(self.reference),
             template: later.template.or(self.template),
         }
+    }
+}
+
+impl CommandLine {
+    /// The file that one of its words would name.
+    pub fn path_of(&self, word: &str) -> PathBuf {
+        self.folder.clone().unwrap_or_default().join(word)
     }
 }
 

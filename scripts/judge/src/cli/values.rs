@@ -8,6 +8,20 @@ use bundler::{Edition, Release, EDITIONS};
 /// In seconds, MB or KB. Anything larger is a mistake.
 const MAX_LIMIT: f64 = 1e6;
 
+/// The errors that a number may have. It is enough that it keeps to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl From<f64> for Tolerance {
+    fn from(error: f64) -> Self {
+        let (absolute, relative) = (error, error);
+        Self { absolute, relative }
+    }
+}
+
 /// A crate that the judge has.
 #[derive(Clone)]
 pub struct Provided {
@@ -27,12 +41,14 @@ pub fn parse_limit(text: &str) -> Result<f64, String> {
     ))
 }
 
-pub fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+pub fn parse_tolerance(text: &str) -> Result<Tolerance, &'static str> {
     let error = text
         .parse()
         .ok()
         .filter(|error: &f64| error.is_finite() && *error >= 0.0);
-    error.ok_or("expected a number from 0 up, such as 1e-6")
+    error
+        .map(Tolerance::from)
+        .ok_or("expected a number from 0 up, such as 1e-6")
 }
 
 pub fn parse_edition(text: &str) -> Result<Edition, &'static str> {

@@ -1,6 +1,6 @@
 //! The command `check`.
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{bail, ensure, Context, Result};
 
 use super::on_pass::hand_on;
 use super::{Call, Status};
@@ -71,6 +71,7 @@ fn judge_all(
         let judgement = judge.judge(&case)?;
         tally.count(&sample.name, &judgement);
         reporter.sample(&sample.name, &judgement)?;
+        (judgement.verdict.ensure_judged()).with_context(|| format!("on {}", sample.name))?;
         if plan.method.needs_answer() && case.answer.is_none() {
             status = Status::reporting(&sample.lack_of_answer(plan.method.checker().is_some()));
         }

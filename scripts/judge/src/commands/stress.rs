@@ -1,8 +1,10 @@
 //! The command `stress`.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::slice;
 
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 
 use super::{Call, Status};
 use crate::cli::StressArgs;
@@ -14,6 +16,9 @@ use crate::terminal::{self, print, Progress};
 
 /// The further cases among which a shorter failure is looked for.
 const SHRINKING_CASES: u32 = 200;
+
+/// Fewer cases may all be the same by chance.
+const ENOUGH_TO_DIFFER: u32 = 10;
 
 pub fn stress(call: &Call, flags: &StressArgs) -> Result<Status> {
     let project = &call.project;
@@ -45,7 +50,7 @@ fn judge_all(
 ) -> Result<Status> {
     reporter.opening()?;
     let (name, cases, seed) = (reporter.label(), flags.cases, flags.seed);
-    let mut tally = Tally::default();
+    let (mut tally, mut inputs, hasher) = (Tally::default(), HashSet::new(), RandomState::new());
     for (number, key) in (1..).zip(CaseKey::series(seed, 0, cases, flags.max_size)) {
         let position = format!("{name}: case {number} of {cases}");
         let progress = Progress::start(&position);
@@ -56,13 +61,23 @@ fn judge_all(
         let judgement = judgement.with_context(|| format!("on {key}"))?;
         reporter.doubt_about(&judgement);
         tally.count(&key.to_string(), &judgement);
-        if judgement.verdict.is_failure() {
+        inputs.insert(hasher.hash_one(&case.input));
+        if let Err(broken) = judgement.verdict.ensure_judged() {
+            reporter.failure(key, &judgement)?;
+            return Err(broken).context(format!("on {key}"));
+        } else if judgement.verdict.is_failure() {
             print(&format!("{position} failed\n"))?;
             let (key, judgement) = shrink(&mut test, (key, judgement), flags);
             return reporter.failure(key, &judgement).map(|()| Status::Failed);
         }
     }
-    reporter.success(&tally, seed).map(|()| Status::Passed)
+    ensure!(
+        inputs.len() > 1 || cases < ENOUGH_TO_DIFFER,
+        "the generator is broken: all {cases} cases were the same; it gets SEED and SIZE as arguments"
+    );
+    reporter
+        .success(&tally, seed, inputs.len())
+        .map(|()| Status::Passed)
 }
 
 /// The shortest of `first` and the failures among further cases of its size and smaller.

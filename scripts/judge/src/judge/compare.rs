@@ -41,6 +41,22 @@ struct Piece<'a> {
 type PiecePair<'a> = [Option<Piece<'a>>; 2];
 
 pub fn verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> Verdict {
+    if comparison.strictness == Strictness::Bytes {
+        let strictness = Strictness::Lines;
+        return match verdict(
+            Comparison {
+                strictness,
+                ..comparison
+            },
+            answer,
+            output,
+        ) {
+            Verdict::Accepted if !matches(comparison, (answer, output)) => {
+                Verdict::WrongAnswer(Mistake::LineEnds)
+            }
+            verdict => verdict,
+        };
+    }
     let Some([expected, actual]) = first_difference(comparison, answer, output) else {
         return Verdict::Accepted;
     };
@@ -89,7 +105,7 @@ fn lenient_one(strict: Comparison, answer: &[u8], output: &[u8]) -> Option<Compa
     // A large integer that is off by one is within any relative error, and still wrong.
     let tokens = first_difference(by_tokens, answer, output).unwrap_or_default();
     if tokens.iter().flatten().any(|it| it.text.contains(&b'.')) {
-        let within = USUAL_TOLERANCES.map(Strictness::TokensWithin);
+        let within = USUAL_TOLERANCES.map(|it| Strictness::TokensWithin(it.into()));
         candidates.extend(within.map(|strictness| Comparison {
             strictness,
             ..strict
@@ -122,7 +138,8 @@ fn matches(comparison: Comparison, (expected, actual): (&[u8], &[u8])) -> bool {
     };
     // As in testlib, a difference of just the error must not fail for its rounding.
     let is_near = |(expected, actual): (f64, f64)| {
-        (expected - actual).abs() <= (error + 1e-15) * expected.abs().max(1.0)
+        let most = (error.absolute + 1e-15).max((error.relative + 1e-15) * expected.abs());
+        (expected - actual).abs() <= most
     };
     number_in(expected)
         .zip(number_in(actual))

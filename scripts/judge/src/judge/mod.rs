@@ -8,6 +8,8 @@ mod stress;
 mod verdict;
 mod workplace;
 
+use std::mem;
+
 use anyhow::Result;
 
 pub use compare::{significant_lines, Mismatch, Spot};
@@ -20,8 +22,10 @@ pub use verdict::{Broken, Judgement, Mistake, Verdict};
 use crate::cli::Protocol;
 use crate::plan::{Case, HelperRole, Limits, Method, Validator};
 use crate::prepare::{Prepared, Program};
-use protocol::{opinion, ValidatorFiles};
+use protocol::{acceptance, opinion, ValidatorFiles};
 use run::{Job, Runner, EXTRA_SECONDS};
+
+const MAX_PASSES: u32 = 100;
 
 pub struct Judge<'a> {
     prepared: &'a Prepared,
@@ -39,28 +43,55 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// # Errors
-    /// [`Broken`] if the checker or the interactor is, which says nothing about the program.
+    /// Each pass that a validator asks for has the limits to itself.
     pub fn judge(&mut self, case: &Case) -> Result<Judgement> {
+        let files = ValidatorFiles::empty_in(&self.runner.folder)?;
+        let mut judgement = self.judge_pass(case, &files)?;
+        for number in 2.. {
+            let Some(input) = files.take_next_pass()? else {
+                break;
+            };
+            let reason = match judgement.verdict {
+                Verdict::Accepted if number <= MAX_PASSES => {
+                    let (before, answer) = (judgement.run.usage, case.answer.clone());
+                    judgement = self.judge_pass(&Case { input, answer }, &files)?;
+                    let usage = &mut judgement.run.usage;
+                    usage.cpu_time = usage.cpu_time.max(before.cpu_time);
+                    usage.peak_bytes = usage.peak_bytes.max(before.peak_bytes);
+                    let pass = mem::replace(&mut judgement.case, case.clone());
+                    judgement.later_pass = Some((number, pass.input));
+                    continue;
+                }
+                Verdict::Accepted => format!("it asks for more than {MAX_PASSES} passes"),
+                Verdict::WrongAnswer(Mistake::Reported { .. }) => {
+                    "it rejects, and yet leaves nextpass.in".into()
+                }
+                _ => break,
+            };
+            let broken = Broken::because(&format!("the validator is broken: {reason}"));
+            judgement.verdict = Verdict::Unjudged(broken);
+        }
+        Ok(judgement)
+    }
+
+    fn judge_pass(&mut self, case: &Case, files: &ValidatorFiles) -> Result<Judgement> {
         let limits = self.limits;
-        let run = self.run(Job::new(self.prepared.program.clone(), limits), case)?;
+        let run = self.run(Job::new(self.prepared.program.clone(), limits), case, files)?;
         let fault = Verdict::fault_in(&run, limits);
+        let lack = run.missing_file.clone().map(Mistake::NoFile);
         let verdict = match (&self.prepared.method, &run.dialogue) {
             (Method::Interactor { interactor, .. }, Some(dialogue)) => {
-                interaction::verdict(fault, dialogue, interactor.protocol)?
+                interaction::verdict(fault, dialogue, interactor.protocol)
             }
-            _ => {
-                let lack = run.missing_file.clone().map(Mistake::NoFile);
-                (fault.or(lack.map(Verdict::WrongAnswer))).unwrap_or(Verdict::Accepted)
-            }
+            _ => (fault.or(lack.map(Verdict::WrongAnswer))).unwrap_or(Verdict::Accepted),
         };
         let (verdict, checkers_words) = match verdict {
-            Verdict::Accepted => self.judge_output(case, &run.stdout)?,
+            Verdict::Accepted => self.judge_output(case, &run.stdout, files)?,
             other => (other, Vec::new()),
         };
-        let case = case.clone();
         Ok(Judgement {
-            case,
+            case: case.clone(),
+            later_pass: None,
             verdict,
             run,
             checkers_words,
@@ -77,17 +108,20 @@ impl<'a> Judge<'a> {
             has_backtrace: true,
             ..Job::new(program, limits)
         };
-        Ok(self.run(job, case)?.stderr)
+        let files = ValidatorFiles::empty_in(&self.runner.folder)?;
+        Ok(self.run(job, case, &files)?.stderr)
     }
 
     /// After a dialogue, the run's output is what the interactor wrote to its output file.
-    fn run(&mut self, mut job: Job, case: &Case) -> Result<Run> {
+    fn run(&mut self, mut job: Job, case: &Case, files: &ValidatorFiles) -> Result<Run> {
         job.output_limit = (job.output_limit).max(2 * case.answer.as_ref().map_or(0, String::len));
         let Method::Interactor { interactor, .. } = &self.prepared.method else {
             return self.run_program(job, &case.input);
         };
-        let files = ValidatorFiles::empty_in(&self.runner.folder)?;
-        job.interactor = Some(files.call(interactor, case, None)?);
+        job.interactor = Some((
+            files.call(interactor, case, None)?,
+            acceptance(interactor.protocol),
+        ));
         let mut run = self.run_program(job, "")?;
         run.stdout = files.output();
         if let Some(dialogue) = &mut run.dialogue {
@@ -107,11 +141,16 @@ impl<'a> Judge<'a> {
     }
 
     /// The verdict, and all that a checker said.
-    fn judge_output(&mut self, case: &Case, output: &[u8]) -> Result<(Verdict, Vec<u8>)> {
+    fn judge_output(
+        &mut self,
+        case: &Case,
+        output: &[u8],
+        files: &ValidatorFiles,
+    ) -> Result<(Verdict, Vec<u8>)> {
         let method = &self.prepared.method;
         let verdict = match (method, method.checker(), &case.answer) {
             (.., None) if method.needs_answer() => Verdict::NoAnswer,
-            (_, Some(checker), _) => return self.ask_checker(checker, case, output),
+            (_, Some(checker), _) => return self.ask_checker(checker, case, output, files),
             (&Method::Compare(comparison), _, Some(answer)) => {
                 compare::verdict(comparison, answer.as_bytes(), output)
             }
@@ -125,21 +164,28 @@ impl<'a> Judge<'a> {
         checker: &Validator<Program>,
         case: &Case,
         output: &[u8],
+        files: &ValidatorFiles,
     ) -> Result<(Verdict, Vec<u8>)> {
         let limits = Limits {
             seconds: self.limits.seconds + EXTRA_SECONDS,
             ..Limits::HELPER
         };
-        let files = ValidatorFiles::empty_in(&self.runner.folder)?;
-        let job = Job::new(files.call(checker, case, Some(output))?, limits);
+        let job = Job::of_helper(files.call(checker, case, Some(output))?, limits);
         let stdin = if checker.protocol == Protocol::Kattis {
             output
         } else {
             b""
         };
         let run = self.runner.run(&job, stdin)?;
-        let said = [run.stdout, run.stderr.end, files.message()].concat();
-        let verdict = opinion(HelperRole::Checker, checker.protocol, &run.usage, &said)?;
+        let mut said = [run.stdout, run.stderr.end, files.message()];
+        for text in said
+            .iter_mut()
+            .filter(|it| !it.is_empty() && !it.ends_with(b"\n"))
+        {
+            text.push(b'\n');
+        }
+        let said = said.concat();
+        let verdict = opinion(HelperRole::Checker, checker.protocol, &run.usage, &said);
         Ok((verdict, said))
     }
 }

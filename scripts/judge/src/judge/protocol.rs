@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::run::Usage;
 use super::workplace::{emptied, put};
@@ -12,16 +12,20 @@ use crate::cli::Protocol;
 use crate::plan::{Case, HelperRole, Validator};
 use crate::prepare::Program;
 
+/// The status by which one of testlib's helpers reports its own failure.
+pub const TESTLIB_FAILURE: i32 = 3;
+
 /// Where a validator finds its files, and leaves its own.
 pub struct ValidatorFiles(PathBuf);
 
 impl ValidatorFiles {
-    /// Nothing of an earlier call stays.
+    /// Nothing of an earlier case stays.
     pub fn empty_in(parent: &Path) -> Result<Self> {
-        emptied(parent, "validator").map(Self)
+        let folder = emptied(parent, "validator")?;
+        emptied(&folder, "feedback").map(|_| Self(folder))
     }
 
-    /// With `input output [answer]` for testlib, and with `input answer feedback/` for Kattis.
+    /// With `input output [answer]` for testlib, and with `input answer feedback/ [flags]` for Kattis.
     /// A checker, which has an `output` to judge, always gets a file for the answer.
     pub fn call(
         &self,
@@ -40,11 +44,14 @@ impl ValidatorFiles {
             Protocol::Kattis => {
                 arguments.extend([
                     put(&self.0, "answer", answer.unwrap_or_default())?,
-                    self.0.join(""),
+                    self.0.join("feedback/"),
                 ]);
             }
         }
-        Ok(validator.helper.with_arguments(arguments))
+        Ok(validator
+            .helper
+            .with_arguments(arguments)
+            .with_arguments(&validator.flags))
     }
 
     /// What one of testlib's interactors has written down for the checker.
@@ -52,31 +59,63 @@ impl ValidatorFiles {
         fs::read(self.0.join("output")).unwrap_or_default()
     }
 
-    /// The reason that one of Kattis's validators gives.
+    /// What one of Kattis's validators has to say, with any score at the end of the last line.
     pub fn message(&self) -> Vec<u8> {
-        fs::read(self.0.join("judgemessage.txt")).unwrap_or_default()
+        let read = |name| fs::read(self.0.join("feedback").join(name)).unwrap_or_default();
+        let texts = ["judgemessage.txt", "teammessage.txt"].map(read);
+        let texts = texts
+            .iter()
+            .map(|it| it.trim_ascii_end())
+            .filter(|it| !it.is_empty());
+        let message = Vec::from_iter(texts).join(&b'\n');
+        match read("score.txt").trim_ascii() {
+            b"" => message,
+            score => [
+                &message,
+                &b" score: "[usize::from(message.is_empty())..],
+                score,
+            ]
+            .concat(),
+        }
+    }
+
+    /// The input, if one of Kattis's validators asks for another pass.
+    pub fn take_next_pass(&self) -> Result<Option<String>> {
+        let file = self.0.join("feedback/nextpass.in");
+        let take =
+            || fs::read_to_string(&file).and_then(|input| fs::remove_file(&file).map(|()| input));
+        (file.exists().then(take).transpose()).context("cannot read the validator's nextpass.in")
     }
 }
 
-/// By the exit status. For testlib, 2 is a presentation error, and 3 the helper's own failure.
-pub fn opinion(
-    role: HelperRole,
-    protocol: Protocol,
-    usage: &Usage,
-    said: &[u8],
-) -> Result<Verdict, Broken> {
-    let text = said.to_vec();
-    match (
-        protocol,
-        usage.status().code().filter(|_| !usage.was_stopped),
-    ) {
-        (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42)) => Ok(Verdict::Accepted),
+/// The exit status by which a validator accepts.
+pub fn acceptance(protocol: Protocol) -> i32 {
+    match protocol {
+        Protocol::Testlib => 0,
+        Protocol::Kattis => 42,
+    }
+}
+
+/// By the exit status. For testlib, 2 is a presentation error, and only its words tell a partial
+/// score, which can have any status.
+pub fn opinion(role: HelperRole, protocol: Protocol, usage: &Usage, said: &[u8]) -> Verdict {
+    let (text, status) = (said.to_vec(), usage.status().code());
+    let says = |start: &str| {
+        said.split(|&it| it == b'\n')
+            .any(|it| it.starts_with(start.as_bytes()))
+    };
+    let is_partial = says("partially correct (") || status == Some(7) && says("points ");
+    match (protocol, status.filter(|_| !usage.was_stopped)) {
+        (Protocol::Testlib, Some(_)) if is_partial => {
+            Verdict::PartlyCorrect(Mistake::Reported { role, text })
+        }
+        (_, Some(status)) if status == acceptance(protocol) => Verdict::Accepted,
         (Protocol::Testlib, Some(1 | 2)) | (Protocol::Kattis, Some(43)) => {
-            Ok(Verdict::WrongAnswer(Mistake::Reported { role, text }))
+            Verdict::WrongAnswer(Mistake::Reported { role, text })
         }
-        (Protocol::Testlib, Some(42 | 43)) => {
-            Err(Broken::new(role, usage, text).with_hint("it may need `--protocol kattis`"))
-        }
-        _ => Err(Broken::new(role, usage, text)),
+        (Protocol::Testlib, Some(42 | 43)) => Verdict::Unjudged(
+            Broken::new(role, usage, text).with_hint("it may need `--protocol kattis`"),
+        ),
+        _ => Verdict::Unjudged(Broken::new(role, usage, text)),
     }
 }

@@ -32,15 +32,11 @@ impl StressTest<'_> {
         Ok(Case { input, answer })
     }
 
-    /// Gives the case its answer first. For a checker that needs one, it may be empty.
+    /// Gives the case its answer first.
     pub fn judge(&mut self, case: &mut Case) -> Result<Judgement> {
-        case.answer = match self.reference.clone() {
-            Some(it) => Some(self.output_of(HelperRole::Reference, it, &case.input)?),
-            None => {
-                let checker = self.judge.prepared.method.checker();
-                checker.filter(|it| it.needs_answer).map(|_| String::new())
-            }
-        };
+        if let Some(reference) = self.reference.clone() {
+            case.answer = Some(self.output_of(HelperRole::Reference, reference, &case.input)?);
+        }
         self.judge.judge(case)
     }
 
@@ -50,11 +46,13 @@ impl StressTest<'_> {
         if case.input.len() >= failure.case.input.len() {
             return Ok(None);
         }
-        Ok(Some(self.judge(&mut case)?).filter(|it| it.verdict.is_failure()))
+        let judgement = self.judge(&mut case)?;
+        judgement.verdict.ensure_judged()?;
+        Ok(Some(judgement).filter(|it| it.verdict.is_failure()))
     }
 
     fn output_of(&mut self, role: HelperRole, program: Program, input: &str) -> Result<String> {
-        let job = Job::new(program, Limits::HELPER);
+        let job = Job::of_helper(program, Limits::HELPER);
         let (runner, files) = (&mut self.judge.runner, &self.judge.prepared.files);
         // A reference may use the named files, as the solution does, or stdin and stdout.
         let run = match role == HelperRole::Reference && files.are_used() {

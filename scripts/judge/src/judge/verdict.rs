@@ -10,6 +10,7 @@ use crate::plan::{Case, HelperRole, Limits};
 pub enum Verdict {
     Accepted,
     WrongAnswer(Mistake),
+    PartlyCorrect(Mistake),
     RuntimeError,
     TimeLimitExceeded,
     MemoryLimitExceeded,
@@ -18,6 +19,8 @@ pub enum Verdict {
     },
     /// The program ended well, but there is nothing to judge its output by.
     NoAnswer,
+    /// The checker or the interactor is broken, which says nothing about the program.
+    Unjudged(Broken),
 }
 
 #[derive(Debug, PartialEq)]
@@ -28,6 +31,8 @@ pub enum Mistake {
         role: HelperRole,
         text: Vec<u8>,
     },
+    /// Only in the white space that no other comparison sees.
+    LineEnds,
     EndedEarly,
     /// The output file of this name was not written.
     NoFile(String),
@@ -35,6 +40,8 @@ pub enum Mistake {
 
 pub struct Judgement {
     pub case: Case,
+    /// The number and the input of the last pass, if a validator asked for more than one.
+    pub later_pass: Option<(u32, String)>,
     pub verdict: Verdict,
     pub run: Run,
     /// All that the checker said, if one was asked.
@@ -42,7 +49,7 @@ pub struct Judgement {
 }
 
 /// The error for a helper that did not do its work.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Broken {
     message: String,
     pub printed: Vec<u8>,
@@ -55,10 +62,15 @@ impl Broken {
             _ => "failed",
         };
         let ending = match usage.was_stopped {
-            true => format!("it ran out of time or memory after {:.0?}", usage.wall_time),
+            true => "it ran out of time or memory".to_owned(),
             false => format!("it ended with {}", usage.status()),
         };
         let message = format!("the {role} {failure}: {ending}");
+        Self { message, printed }
+    }
+
+    pub(super) fn because(reason: &str) -> Self {
+        let (message, printed) = (reason.to_owned(), Vec::new());
         Self { message, printed }
     }
 
@@ -81,16 +93,29 @@ impl Verdict {
         match self {
             Self::Accepted => "AC",
             Self::WrongAnswer(_) => "WA",
+            Self::PartlyCorrect(_) => "PC",
             Self::RuntimeError => "RE",
             Self::TimeLimitExceeded => "TLE",
             Self::MemoryLimitExceeded => "MLE",
             Self::OutputLimitExceeded { .. } => "OLE",
-            Self::NoAnswer => "??",
+            Self::NoAnswer | Self::Unjudged(_) => "??",
         }
     }
 
     pub fn is_failure(&self) -> bool {
         !matches!(self, Self::Accepted | Self::NoAnswer)
+    }
+
+    /// Whether the output, or the dialogue, was found wanting.
+    pub fn is_mistake(&self) -> bool {
+        matches!(self, Self::WrongAnswer(_) | Self::PartlyCorrect(_))
+    }
+
+    pub fn ensure_judged(&self) -> Result<(), Broken> {
+        match self {
+            Self::Unjudged(broken) => Err(broken.clone()),
+            _ => Ok(()),
+        }
     }
 
     /// What is wrong with a run, whatever it printed. A limit comes first: it explains the kill.
@@ -99,7 +124,7 @@ impl Verdict {
             Some(Self::OutputLimitExceeded { bytes })
         } else if !limits.allow_memory(run.usage.peak_bytes) {
             Some(Self::MemoryLimitExceeded)
-        } else if !limits.allow_time(run.usage.wall_time) {
+        } else if !limits.allow_time(run.usage.cpu_time) || run.usage.has_waited_too_long {
             Some(Self::TimeLimitExceeded)
         } else {
             (!run.usage.status().success()).then_some(Self::RuntimeError)

@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 use bundler::Solution;
 
 use super::Project;
-use crate::cli::CommandLine;
+use crate::cli::{quoted, CommandLine};
 
 pub struct Helper<'a> {
     pub role: HelperRole,
+    /// As the user named it. Even a source file runs in the folder of this.
+    pub line: CommandLine,
     pub code: Code<'a>,
 }
 
@@ -25,14 +27,17 @@ pub enum HelperRole {
     Interactor,
 }
 
-/// A source file runs in the folder of the setting that names it.
 pub enum Code<'a> {
-    Shell(CommandLine),
-    Rust(CommandLine, Solution<'a>),
-    Cpp(CommandLine, PathBuf),
-    Python(CommandLine, PathBuf),
-    /// One that is found by its name, as `examples/NAME_generate.rs` is.
-    Example(Solution<'a>),
+    Shell,
+    /// A binary or an example of the workspace.
+    Target(Solution<'a>),
+    Rust(PathBuf),
+    Cpp(PathBuf),
+    Python {
+        interpreter: Vec<String>,
+        script: PathBuf,
+        arguments: Vec<String>,
+    },
 }
 
 impl<'a> Helper<'a> {
@@ -44,39 +49,60 @@ impl<'a> Helper<'a> {
         let Some(line) = setting.clone() else {
             return Ok(None);
         };
-        let path = line.folder.clone().unwrap_or_default().join(&line.text);
-        let is_meant_as_file = path.is_file() || !line.text.contains(char::is_whitespace);
+        let mut words = plain_words(&line);
+        if line.path_of(&line.text).is_file() {
+            words = vec![line.text.clone()];
+        }
+        let path = words
+            .first()
+            .filter(|_| words.len() == 1)
+            .map(|it| line.path_of(it))
+            .unwrap_or_default();
+        // A source file that runs by itself is a command.
         let is_command = line.text.contains('/') && !line.text.contains(char::is_whitespace);
-        let failure = || format!("cannot build the {role}");
-        let code = match path.extension().and_then(|it| it.to_str()) {
-            _ if !is_meant_as_file => Code::Shell(line),
-            _ if is_script(&path) && is_command => Code::Shell(line),
-            Some("rs") => Code::Rust(
-                line,
-                project
-                    .catalogue()
-                    .with_source(&path)
-                    .with_context(failure)?,
-            ),
-            Some("cpp" | "cc") => Code::Cpp(line, path),
+        let is_source = !is_command || interpreter_of(&path).is_none();
+        let code = match path
+            .extension()
+            .and_then(|it| it.to_str())
+            .filter(|_| is_source)
+        {
+            Some("rs") => {
+                let failure = || format!("cannot build the {role}: cannot open {}", path.display());
+                path.metadata().with_context(failure)?;
+                (project.catalogue().with_source(&path)).map_or(Code::Rust(path), Code::Target)
+            }
+            Some("cpp" | "cc") => Code::Cpp(path),
             // One that is not here may be a command in `PATH`.
-            Some("py") if path.is_file() => Code::Python(line, path),
-            _ => Code::Shell(line),
+            Some("py") if path.is_file() => Code::Python {
+                interpreter: vec!["python3".to_owned()],
+                script: path,
+                arguments: Vec::new(),
+            },
+            _ => (role
+                .is_validator()
+                .then(|| python_in(&line, words))
+                .flatten())
+            .unwrap_or(Code::Shell),
         };
-        Ok(Some(Self { role, code }))
+        Ok(Some(Self { role, line, code }))
     }
 
-    /// As the user named it.
+    /// One that is found by its name, as `examples/NAME_generate.rs` is.
+    pub(super) fn example(role: HelperRole, example: Solution<'a>) -> Self {
+        let (line, code) = (example.name().to_owned().into(), Code::Target(example));
+        Self { role, line, code }
+    }
+
     pub fn name(&self) -> &str {
-        match &self.code {
-            Code::Shell(line) | Code::Rust(line, _) => &line.text,
-            Code::Cpp(line, _) | Code::Python(line, _) => &line.text,
-            Code::Example(example) => example.name(),
-        }
+        &self.line.text
     }
 }
 
 impl HelperRole {
+    pub fn is_validator(self) -> bool {
+        matches!(self, Self::Checker | Self::Interactor)
+    }
+
     /// As a solution does, and so gets no arguments.
     pub fn reads_the_case(self) -> bool {
         matches!(self, Self::Command | Self::Reference)
@@ -95,9 +121,53 @@ impl fmt::Display for HelperRole {
     }
 }
 
-/// A source file that runs by itself is a command.
-fn is_script(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
-        && fs::read(path).is_ok_and(|text| text.starts_with(b"#!") && !text.starts_with(b"#!["))
+/// Cuts off the words after the last file that `line` names.
+pub fn take_flags(line: &mut CommandLine) -> Vec<String> {
+    let mut words = plain_words(line);
+    let last_file = words.iter().rposition(|it| line.path_of(it).is_file());
+    let flags = words.split_off(last_file.map_or(words.len(), |at| at + 1));
+    if !flags.is_empty() {
+        line.text = quoted(words);
+    }
+    flags
+}
+
+/// None if a shell would do more with the line than split it.
+fn plain_words(line: &CommandLine) -> Vec<String> {
+    let words =
+        shlex::split(&line.text).filter(|_| !line.text.contains(|c| "|&;<>()$`*?~\n".contains(c)));
+    (words.filter(|it| it.first().is_some_and(|it| !it.contains('=')))).unwrap_or_default()
+}
+
+/// For `python3 -u check.py`, or a `./check.py` whose first line says as much.
+fn python_in(line: &CommandLine, mut words: Vec<String>) -> Option<Code<'static>> {
+    let arguments = words.split_off(words.iter().position(|it| it.ends_with(".py"))? + 1);
+    let script = Some(line.path_of(&words.pop()?)).filter(|it| it.is_file())?;
+    let interpreter = if words.is_empty() {
+        interpreter_of(&script)?
+    } else {
+        words
+    };
+    let program = interpreter
+        .iter()
+        .rfind(|it| !it.starts_with('-'))?
+        .rsplit('/')
+        .next()?;
+    (program.starts_with("python") || program.starts_with("pypy")).then_some(Code::Python {
+        interpreter,
+        script,
+        arguments,
+    })
+}
+
+/// The words after the `#!` of an executable script.
+fn interpreter_of(script: &Path) -> Option<Vec<String>> {
+    (script.metadata().ok()?.permissions().mode() & 0o111 != 0).then_some(())?;
+    let text = fs::read_to_string(script).ok()?;
+    let line = text
+        .lines()
+        .next()?
+        .strip_prefix("#!")
+        .filter(|it| !it.starts_with('['))?;
+    Some(line.split_whitespace().map(str::to_owned).collect())
 }

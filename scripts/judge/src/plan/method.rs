@@ -2,8 +2,9 @@
 
 use anyhow::{bail, ensure, Result};
 
+use super::helper::take_flags;
 use super::{Helper, HelperRole, Project};
-use crate::cli::{Compare, Protocol, Settings};
+use crate::cli::{CommandLine, Compare, Protocol, Settings, Tolerance};
 
 /// `H` is a helper: in a plan as it is named, and later as it can be run.
 pub enum Method<H> {
@@ -20,6 +21,8 @@ pub enum Method<H> {
 pub struct Validator<H> {
     pub helper: H,
     pub protocol: Protocol,
+    /// Its own, which follow the paths.
+    pub flags: Vec<String>,
     /// Only a checker can.
     pub needs_answer: bool,
 }
@@ -32,10 +35,10 @@ pub struct Comparison {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strictness {
+    Bytes,
     Lines,
     Tokens,
-    /// Tokens, with numbers allowed this absolute or relative error.
-    TokensWithin(f64),
+    TokensWithin(Tolerance),
 }
 
 /// The files that a program has in place of stdin and stdout.
@@ -66,12 +69,18 @@ impl NamedFiles {
 impl<'a> Method<Helper<'a>> {
     pub(super) fn of(project: &'a Project, settings: &Settings) -> Result<Self> {
         let protocol = settings.protocol.unwrap_or_default();
-        let validator = |role, setting| {
-            let helper = Helper::of(project, role, setting)?;
+        let validator = |role, setting: &Option<CommandLine>| {
+            let mut line = setting.clone();
+            let flags = line
+                .as_mut()
+                .filter(|_| protocol == Protocol::Kattis)
+                .map(take_flags);
+            let helper = Helper::of(project, role, &line)?;
             let needs_answer = role == HelperRole::Checker && settings.no_answers != Some(true);
             anyhow::Ok(helper.map(|helper| Validator {
                 helper,
                 protocol,
+                flags: flags.unwrap_or_default(),
                 needs_answer,
             }))
         };
@@ -81,6 +90,7 @@ impl<'a> Method<Helper<'a>> {
             (Some(Compare::Exact), Some(_)) => bail!("an exact comparison cannot have a tolerance"),
             (_, Some(error)) => Strictness::TokensWithin(error),
             (Some(Compare::Tokens), None) => Strictness::Tokens,
+            (Some(Compare::Bytes), None) => Strictness::Bytes,
             (_, None) => Strictness::Lines,
         };
         let ignores_case = settings.ignore_case == Some(true);
@@ -104,7 +114,11 @@ impl<'a> Method<Helper<'a>> {
     pub(super) fn doubts(&self, flags: &Settings) -> Option<String> {
         match self {
             Self::Compare(Comparison {
-                strictness: Strictness::TokensWithin(error @ 1.0..),
+                strictness:
+                    Strictness::TokensWithin(Tolerance {
+                        relative: error @ 1.0..,
+                        ..
+                    }),
                 ..
             }) => Some(format!(
                 "a tolerance of {error} accepts almost any number: is a minus missing, as in 1e-6?"
@@ -138,6 +152,7 @@ impl<H> Method<H> {
             anyhow::Ok(Validator {
                 helper: make(&it.helper)?,
                 protocol: it.protocol,
+                flags: it.flags.clone(),
                 needs_answer: it.needs_answer,
             })
         };

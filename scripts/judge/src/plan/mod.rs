@@ -174,7 +174,8 @@ impl<'a> Plan<'a, Samples> {
     ) -> Result<Self> {
         let places = Places::of(project, problem);
         let is_suite = |it: &&Path| {
-            it.is_file() && it.extension().is_some_and(|it| it == "yml" || it == "yaml")
+            let extension = it.extension().unwrap_or_default().to_ascii_lowercase();
+            it.is_file() && (extension == "yml" || extension == "yaml")
         };
         let given_suite = flags.samples.as_deref().filter(is_suite);
         let suite = given_suite.or(places.suite.as_deref());
@@ -221,10 +222,9 @@ impl<'a> Plan<'a, Generation<'a>> {
         let mut plan = Plan::new(project, problem, places.suite.as_deref(), &flags.judging)?;
         let (settings, name) = (&plan.build.settings, problem.label());
         let example = |role, ending| {
-            anyhow::Ok(Helper {
-                role,
-                code: Code::Example(project.example(problem, ending)?),
-            })
+            project
+                .example(problem, ending)
+                .map(|it| Helper::example(role, it))
         };
         let generator = match Helper::of(project, HelperRole::Generator, &settings.generator)? {
             Some(generator) => generator,
@@ -235,6 +235,10 @@ impl<'a> Plan<'a, Generation<'a>> {
         let by_default = example(HelperRole::Reference, "reference").ok();
         let reference = Helper::of(project, HelperRole::Reference, &settings.reference)?
             .or(by_default.filter(|_| plan.method.needs_answer()));
+        ensure!(
+            reference.is_some() || !plan.method.checker().is_some_and(|it| it.needs_answer),
+            "the checker would get no answer: give a --reference, or --no-answers if it needs none"
+        );
         if problem.solution().is_none() {
             plan.build.warnings.push(format!(
                 "no solution is named {name:?}, so the settings of the workspace apply, \

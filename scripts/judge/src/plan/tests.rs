@@ -70,7 +70,9 @@ fn by_the_manual(choices: &[usize]) -> String {
         0 => before,
         1 => "Lines".to_owned(),
         2 => "Tokens".to_owned(),
-        3 | 4 => format!("TokensWithin(0.{number})"),
+        3 | 4 => {
+            format!("TokensWithin(Tolerance {{ absolute: 0.{number}, relative: 0.{number} }})")
+        }
         5 => format!("checker {number}"),
         6 => format!("interactor {number} None"),
         _ => format!("interactor {number} Some(\"{number}\")"),
@@ -120,7 +122,7 @@ fn a_plan_builds_and_writes_nothing() {
     });
     assert!(matches!(
         plan.method.checker().unwrap().helper.code,
-        Code::Cpp(..)
+        Code::Cpp(_)
     ));
     assert_eq!(
         Vec::from_iter(plan.cases.list.iter().map(|it| &*it.name)),

@@ -1,35 +1,65 @@
 //! From a helper as it is named to a program that can be run.
 
+use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{anyhow, ensure, Context, Result};
-use bundler::{Options, Solution};
+use bundler::{files_in_dep_info, Checks, Options, Solution};
+use tempfile::NamedTempFile;
 
 use super::{building, Program};
 use crate::cli::{quoted, CommandLine};
 use crate::files::{make_whole, IfExists};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, NamedFiles, Plan, Project};
 
+/// Python ends with status 1 after any exception, which would be taken for WA. Only a failed
+/// `assert` is meant so.
+const PYTHON_VALIDATOR: &str = "import os, runpy, sys, traceback
+del sys.argv[0]
+script = sys.argv[0]
+sys.path[0] = os.path.dirname(os.path.realpath(script))
+try: runpy.run_path(script, run_name='__main__')
+except Exception as error:
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code.co_filename != script: trace = trace.tb_next
+    traceback.print_exception(type(error), error, trace)
+    sys.exit(1 if isinstance(error, AssertionError) else os.EX_SOFTWARE)";
+
 pub fn build_helper<Cases>(
     project: &Project,
     plan: &Plan<Cases>,
     helper: &Helper,
 ) -> Result<Program> {
-    let role = helper.role;
-    let build = || match &helper.code {
-        Code::Shell(line) if plan.files.are_used() && role.reads_the_case() => {
-            shell(role, &from_anywhere(line, &plan.files)?)
+    let Helper { role, line, code } = helper;
+    let program = |executable| Program::new(executable, line.folder.clone());
+    let build = || match code {
+        Code::Shell if plan.files.are_used() && role.reads_the_case() => {
+            shell(*role, &from_anywhere(line, &plan.files)?)
         }
-        Code::Shell(line) => shell(role, line),
-        Code::Rust(line, program) => Ok(Program::new(
-            rust(*program, &plan.build)?,
-            line.folder.clone(),
-        )),
-        Code::Cpp(line, path) => Ok(Program::new(cpp(project, path)?, line.folder.clone())),
-        Code::Python(line, path) => python(line, path),
-        Code::Example(example) => Ok(Program::new(example.build(&Options::default())?, None)),
+        Code::Shell => shell(*role, line),
+        Code::Target(it) => it
+            .build(&options_for(*role, Some(*it), &plan.build))
+            .map(program),
+        Code::Rust(path) => {
+            let mut flags = options_for(*role, None, &plan.build).run_flags();
+            flags.push(format!("--edition={}", plan.build.edition()));
+            flags.extend(["-O", "--crate-name=helper"].map(String::from));
+            compiled(project, "rustc", &flags, "--emit=dep-info", path).map(program)
+        }
+        Code::Cpp(path) => {
+            let flags = ["-O2", "-std=gnu++20"].map(String::from);
+            compiled(project, "c++", &flags, "-MM", path).map(program)
+        }
+        Code::Python {
+            interpreter,
+            script,
+            arguments,
+        } => {
+            let python = program(interpreter[0].clone().into()).with_arguments(&interpreter[1..]);
+            Ok(self::python(*role, &python, script)?.with_arguments(arguments))
+        }
     };
     // As a plain message, since a helper that does not compile is no verdict on the solution.
     building(project, &format!("compiling the {role}"), build)
@@ -58,7 +88,7 @@ fn shell(role: HelperRole, CommandLine { text, folder }: &CommandLine) -> Result
 /// For a command that runs in a fresh folder: with the full path of each file that it names, other
 /// than the named `files` and those that it redirects its output to.
 fn from_anywhere(line: &CommandLine, files: &NamedFiles) -> Result<CommandLine> {
-    let folder = path::absolute(line.folder.as_deref().unwrap_or(".".as_ref()))?;
+    let folder = path::absolute(line.path_of("."))?;
     let named = Vec::from_iter(
         files
             .input
@@ -87,44 +117,76 @@ fn from_anywhere(line: &CommandLine, files: &NamedFiles) -> Result<CommandLine> 
 }
 
 /// A helper is likely to come from the solution's template, so it gets the same `cfg`s and features.
-fn rust(helper: Solution, plan: &BuildPlan) -> Result<PathBuf> {
-    let mut options = Options::default();
-    options.cfg = plan.options.cfg.clone();
-    if (plan.problem.solution()).is_some_and(|it| it.package.id == helper.package.id) {
+/// A reference that overflowed as the solution does would agree with it.
+fn options_for(role: HelperRole, target: Option<Solution>, plan: &BuildPlan) -> Options {
+    let mut options = Options {
+        cfg: plan.options.cfg.clone(),
+        checks: if role == HelperRole::Command {
+            Checks::Off
+        } else {
+            Checks::Overflow
+        },
+        ..Options::default()
+    };
+    if target
+        .zip(plan.problem.solution())
+        .is_some_and(|it| it.0.package.id == it.1.package.id)
+    {
         options.features = plan.options.features.clone();
         options.no_default_features = plan.options.no_default_features;
     }
-    helper.build(&options)
+    options
 }
 
-/// The executable is kept under a hash of the text with all of its headers.
-fn cpp(project: &Project, path: &Path) -> Result<PathBuf> {
+/// The executable is kept under a hash of the files that the compiler names for its `listing` flag.
+fn compiled(
+    project: &Project,
+    compiler: &str,
+    flags: &[String],
+    listing: &str,
+    path: &Path,
+) -> Result<PathBuf> {
     let path = (path.canonicalize()).with_context(|| format!("cannot open {}", path.display()))?;
-    let compile = |arguments: &[&Path]| {
+    let compile = |flag: Option<&str>, output: &Path| {
+        let mut command = Command::new(compiler);
         output_of(
-            Command::new("c++")
-                .args(["-O2", "-std=gnu++20"])
+            command
+                .args(flags)
+                .args(flag)
                 .arg(&path)
-                .args(arguments),
+                .arg("-o")
+                .arg(output),
         )
+        .map(drop)
     };
-    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(compile(&["-E".as_ref()])?);
-    let executable = (project.workspace.root()).join(format!("target/judge/cpp/{key:016x}"));
+    let list = NamedTempFile::new()?.into_temp_path();
+    compile(Some(listing), &list)?;
+    let files = files_in_dep_info(&fs::read_to_string(list)?);
+    let texts = Vec::from_iter(
+        files
+            .iter()
+            .chain([&path])
+            .map(|it| (it, fs::read(it).ok())),
+    );
+    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((flags, texts));
+    project.workspace.note_files(files);
+    let folder = project.workspace.root().join("target/judge");
+    let executable = folder.join(format!("{}/{key:016x}", compiler.replace('+', "p")));
     if !executable.exists() {
-        let link = |file: &Path| compile(&["-o".as_ref(), file]).map(drop);
-        make_whole(&executable, IfExists::Replace, link)?;
+        make_whole(&executable, IfExists::Replace, |file| compile(None, file))?;
     }
     Ok(executable)
 }
 
-/// Python's status for a syntax error is 1, which would be taken for WA.
-fn python(line: &CommandLine, path: &Path) -> Result<Program> {
-    let path = path::absolute(path)?;
+/// A syntax error is an error here, and not a verdict on every case.
+fn python(role: HelperRole, python: &Program, script: &Path) -> Result<Program> {
+    let script = path::absolute(script)?;
     let parse = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
-    output_of(Command::new("python3").args(["-c", parse]).arg(&path))?;
+    output_of(python.command().args(["-c", parse]).arg(&script))?;
     // With `-B` it leaves no `__pycache__` among the user's files.
-    let python = Program::new("python3", line.folder.clone()).with_arguments(["-B"]);
-    Ok(python.with_arguments([path]))
+    let flags = ["-B", "-c", PYTHON_VALIDATOR].into_iter();
+    let python = python.with_arguments(flags.take(if role.is_validator() { 3 } else { 1 }));
+    Ok(python.with_arguments([script]))
 }
 
 fn output_of(command: &mut Command) -> Result<Vec<u8>> {

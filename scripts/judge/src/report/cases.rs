@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::excerpt::{lines, one_line, visible, Detail};
 use super::mismatch;
 use crate::judge::{hard_stack_limit, Dialogue, Judgement, Mistake, Run, Speaker, Verdict};
-use crate::plan::{megabytes, HelperRole, Limits};
+use crate::plan::{megabytes, Limits};
 use crate::terminal::coloured;
 
 /// From this many exchanges on, passing them on takes a time that shows.
@@ -17,7 +17,7 @@ pub fn line(name: &str, width: usize, judgement: &Judgement) -> String {
     let (name, usage) = (visible(name.as_bytes()), &judgement.run.usage);
     let is_accepted = judgement.verdict == Verdict::Accepted;
     let code = coloured(&format!("{:3}", judgement.verdict.code()), is_accepted);
-    let (time, memory) = (milliseconds(usage.wall_time), megabytes(usage.peak_bytes));
+    let (time, memory) = (milliseconds(usage.cpu_time), megabytes(usage.peak_bytes));
     let remark = last_words(judgement)
         .filter(|_| is_accepted)
         .unwrap_or_default();
@@ -39,6 +39,13 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
+pub fn input(judgement: &Judgement, detail: Detail) -> String {
+    let later = judgement.later_pass.iter();
+    let later =
+        later.map(|(number, it)| detail.block(&format!("input of pass {number}"), it.as_bytes()));
+    detail.block("input", judgement.case.input.as_bytes()) + &String::from_iter(later)
+}
+
 /// The part of the output that tells most about the verdict.
 pub fn output(heading: &str, Judgement { verdict, run, .. }: &Judgement, detail: Detail) -> String {
     match verdict {
@@ -47,7 +54,8 @@ pub fn output(heading: &str, Judgement { verdict, run, .. }: &Judgement, detail:
         Verdict::WrongAnswer(Mistake::Differs(it)) => {
             detail.block_around(heading, &run.stdout, it.actual.line)
         }
-        Verdict::Accepted | Verdict::WrongAnswer(_) | Verdict::NoAnswer => {
+        _ if verdict.is_mistake() => detail.block(heading, &run.stdout),
+        Verdict::Accepted | Verdict::NoAnswer | Verdict::Unjudged(_) => {
             detail.block(heading, &run.stdout)
         }
         _ => detail.last_block(&format!("end of the {heading}"), &run.stdout),
@@ -73,8 +81,9 @@ pub fn answer(
 pub fn fault(Judgement { verdict, run, .. }: &Judgement, limits: Limits, detail: Detail) -> String {
     let status = run.usage.status();
     let mut text = match verdict {
-        Verdict::Accepted | Verdict::NoAnswer => String::new(),
-        Verdict::WrongAnswer(it) => mistake(it, detail),
+        Verdict::Accepted | Verdict::NoAnswer | Verdict::Unjudged(_) => String::new(),
+        Verdict::WrongAnswer(it) => mistake(it, "rejected it", detail),
+        Verdict::PartlyCorrect(it) => mistake(it, "gave it a partial score", detail),
         Verdict::RuntimeError if status.signal().is_some() => format!("  killed by {status}\n"),
         Verdict::RuntimeError => format!("  {status}\n"),
         Verdict::TimeLimitExceeded => too_slow(run, limits),
@@ -91,13 +100,13 @@ pub fn fault(Judgement { verdict, run, .. }: &Judgement, limits: Limits, detail:
     }
     if let Some(dialogue) = &run.dialogue {
         text += &end_of_dialogue(dialogue, detail);
-        let is_shown = matches!(
-            verdict,
-            Verdict::WrongAnswer(Mistake::Reported {
-                role: HelperRole::Interactor,
-                ..
-            })
-        );
+        let is_shown = match verdict {
+            Verdict::WrongAnswer(it) | Verdict::PartlyCorrect(it) => {
+                matches!(it, Mistake::Reported { text, .. } if *text == dialogue.stderr)
+            }
+            Verdict::Unjudged(broken) => broken.printed == dialogue.stderr,
+            _ => false,
+        };
         if !is_shown && !dialogue.stderr.is_empty() {
             text += &detail.last_block("the interactor printed", &dialogue.stderr);
         }
@@ -107,27 +116,28 @@ pub fn fault(Judgement { verdict, run, .. }: &Judgement, limits: Limits, detail:
 
 fn too_slow(run: &Run, limits: Limits) -> String {
     let (limit, used) = (limits.seconds, run.usage.cpu_time.as_secs_f64());
-    let waiting = "so the program was waiting, or the machine is busy";
+    let waiting = "so the program was waiting";
     let hint = match run.dialogue.as_ref().map(|it| it.transcript.exchanges) {
-        Some(count @ LONG_DIALOGUE..) => {
-            format!("  there were {count} exchanges, and passing them on took part of the time\n")
-        }
-        _ if used > limit / 2.0 => String::new(),
+        _ if !run.usage.has_waited_too_long => String::new(),
         None => format!("  {waiting}\n"),
+        Some(count @ LONG_DIALOGUE..) => format!(
+            "  {waiting}: there were {count} exchanges, and passing them on took part of the time\n"
+        ),
         Some(_) => format!("  {waiting}; a flush may be missing\n"),
     };
     format!("  ran for more than {limit} s, with {used:.2} s of CPU time\n{hint}")
 }
 
-fn mistake(mistake: &Mistake, detail: Detail) -> String {
+fn mistake(mistake: &Mistake, opinion: &str, detail: Detail) -> String {
     match mistake {
         Mistake::Differs(it) => mismatch::explain(it),
         Mistake::Reported { role, text } => {
-            detail.block(&format!("the {role} rejected it, and printed"), text)
+            detail.block(&format!("the {role} {opinion}, and printed"), text)
         }
         Mistake::NoFile(name) => {
             format!("  the program did not write {name:?}, its `output-file`\n")
         }
+        Mistake::LineEnds => "  only white space at the ends of lines differs: with `--compare exact` this would pass\n".to_owned(),
         Mistake::EndedEarly => {
             "  the program ended while the interactor was waiting for it\n".to_owned()
         }

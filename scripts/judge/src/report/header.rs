@@ -5,7 +5,7 @@ use bundler::{Bundle, Verification};
 
 use super::excerpt::{one_line, visible};
 use super::Reporter;
-use crate::cli::Protocol;
+use crate::cli::{Protocol, Tolerance};
 use crate::plan::{BuildPlan, Helper, Method, Site, Strictness, Validator};
 use crate::terminal::print;
 
@@ -72,13 +72,20 @@ fn way_of(method: &Method<Helper>) -> Option<String> {
             } else {
                 ""
             };
-            match comparison.strictness {
-                Strictness::Lines => comparison.ignores_case.then(|| format!("lines{case}")),
-                Strictness::Tokens => Some(format!("tokens{case}")),
-                Strictness::TokensWithin(error) => {
-                    Some(format!("tokens with a tolerance of {error:?}{case}"))
+            let way = match comparison.strictness {
+                Strictness::Bytes => "bytes".to_owned(),
+                Strictness::Lines => comparison.ignores_case.then_some("lines")?.to_owned(),
+                Strictness::Tokens => "tokens".to_owned(),
+                Strictness::TokensWithin(Tolerance { absolute, relative })
+                    if absolute != relative =>
+                {
+                    format!("tokens with a tolerance of {absolute:?}, or {relative:?} relative")
                 }
-            }
+                Strictness::TokensWithin(it) => {
+                    format!("tokens with a tolerance of {:?}", it.absolute)
+                }
+            };
+            Some(way + case)
         }
         Method::Checker(checker) => Some(named(checker)),
         Method::Interactor {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::excerpt::{from_offset, is_too_long, CUT};
+use crate::cli::Tolerance;
 use crate::judge::{Mismatch, Spot};
 use crate::plan::Strictness;
 
@@ -61,7 +62,9 @@ pub fn hint(mismatch: &Mismatch, file: Option<PathBuf>) -> Option<String> {
     let tokens = setting("--compare tokens", "compare = \"tokens\"");
     let (reason, settings) = match lenient.strictness {
         same if same == strict.strictness => ("the case of letters differs", vec![case]),
-        Strictness::TokensWithin(error) => {
+        Strictness::TokensWithin(Tolerance {
+            absolute: error, ..
+        }) => {
             let (flag, line) = (
                 format!("--tolerance {error:e}"),
                 format!("tolerance = {error:e}"),

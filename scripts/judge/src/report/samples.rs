@@ -30,9 +30,9 @@ impl Reporter<'_, Samples> {
         let has_failed = judgement.verdict != Verdict::Accepted;
         if has_failed || self.detail() == Detail::Whole {
             let detail = self.detail();
-            text += &detail.block("input", judgement.case.input.as_bytes());
+            text += &cases::input(judgement, detail);
             text += &cases::output("output", judgement, detail);
-            if detail == Detail::Whole || matches!(judgement.verdict, Verdict::WrongAnswer(_)) {
+            if detail == Detail::Whole || judgement.verdict.is_mistake() {
                 text += &cases::answer("answer", judgement, detail);
             }
             text += &self.cause(judgement);

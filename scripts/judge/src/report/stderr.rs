@@ -37,7 +37,9 @@ impl<Cases> Reporter<'_, Cases> {
                 .detail()
                 .block("panic", parts_of(&renamed(panic)).0.as_bytes());
             if judgement.verdict != Verdict::Accepted {
-                text += &self.second_run(&judgement.case, panic).unwrap_or_default();
+                let mut case = judgement.case.clone();
+                case.input = (judgement.later_pass.clone()).map_or(case.input, |it| it.1);
+                text += &self.second_run(&case, panic).unwrap_or_default();
             }
         }
         text

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{cases, Reporter, Tally};
 use crate::cli::quoted;
 use crate::files::{write_whole, IfExists};
-use crate::judge::{CaseKey, Judgement, Verdict};
+use crate::judge::{CaseKey, Judgement};
 use crate::plan::{megabytes, Case, Generation, Method};
 use crate::terminal::print;
 
@@ -25,27 +25,26 @@ impl Reporter<'_, Generation<'_>> {
     pub fn failure(&self, key: CaseKey, judgement: &Judgement) -> Result<()> {
         let (case, detail) = (&judgement.case, self.detail());
         let name = self.free_name(key, case);
-        let mut text =
-            cases::line(&name, 0, judgement) + &detail.block("input", case.input.as_bytes());
+        let mut text = cases::line(&name, 0, judgement) + &cases::input(judgement, detail);
         if self.plan.cases.reference.is_some() {
             text += &cases::answer("reference's output", judgement, detail);
         }
         text += &cases::output("program's output", judgement, detail);
         print(&(text + &self.cause(judgement)))?;
-        let is_wrong_answer = matches!(judgement.verdict, Verdict::WrongAnswer(_));
+        let is_wrong_answer = judgement.verdict.is_mistake();
         print(&(self.save(&name, case)? + &self.afterword(is_wrong_answer)))
     }
 
-    pub fn success(&self, tally: &Tally, seed: u64) -> Result<()> {
+    pub fn success(&self, tally: &Tally, seed: u64, distinct: usize) -> Result<()> {
         let (label, total, memory) = (self.label(), tally.total, megabytes(tally.peak_bytes));
         print(&format!(
             "{label}: {total} of {total} passed (seed {seed})\n\
-             {label}: peak memory: {memory:.1} MB; {}\n",
+             {label}: peak memory: {memory:.1} MB; {}; distinct cases: {distinct}\n",
             tally.slowest()
         ))
     }
 
-    /// For a case on which a helper broke.
+    /// For a case on which the reference failed.
     pub fn unjudged(&self, key: CaseKey, case: &Case) -> Result<()> {
         let name = self.free_name(key, case);
         let input = self.detail().block("input", case.input.as_bytes());

@@ -20,10 +20,10 @@ impl Tally {
     pub fn count(&mut self, name: &str, Judgement { verdict, run, .. }: &Judgement) {
         self.passed += usize::from(*verdict == Verdict::Accepted);
         self.total += 1;
-        self.has_wrong_answer |= matches!(verdict, Verdict::WrongAnswer(_));
+        self.has_wrong_answer |= verdict.is_mistake();
         self.peak_bytes = self.peak_bytes.max(run.usage.peak_bytes);
-        if run.usage.wall_time > self.slowest.0 {
-            self.slowest = (run.usage.wall_time, visible(name.as_bytes()));
+        if run.usage.cpu_time > self.slowest.0 {
+            self.slowest = (run.usage.cpu_time, visible(name.as_bytes()));
         }
     }
 

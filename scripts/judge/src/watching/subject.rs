@@ -63,7 +63,7 @@ impl Subject {
         };
         let validators = interactor.into_iter().chain(plan.method.checker());
         let mut helpers = validators.map(|it| &it.helper).chain(&plan.command);
-        helpers.any(|it| matches!(it.code, Code::Rust(_, it) if Some(it.source()) == other.source.as_deref()))
+        helpers.any(|it| matches!(it.code, Code::Target(it) if Some(it.source()) == other.source.as_deref()))
     }
 
     /// Whether `file`, which is no solution's, may be a library, a sample or a setting of it. Other

@@ -24,7 +24,7 @@ fn check(scratch: &Scratch, arguments: &[&str]) -> Outcome {
 
 #[test]
 fn an_alias_is_a_name_and_its_suite_gives_cases_and_the_time_limit() {
-    let extend = "  - in: 007\n    out: 3\nextend:\n  - type: Text\n    path: ./a\n    in: /in/*.txt\n    out: /out/*.txt\n";
+    let extend = "  - in: 007\n    out: 3\nextend:\n  - type: Text\n    path: ./a\n    in: /in/*.{txt,in}\n    out: /out/*.txt\n";
     let scratch = round(&format!(
         "---\ntype: Batch\ntimelimit: 12s 500ms\nmatch: Lines\n{CASES}{extend}"
     ));
@@ -45,7 +45,11 @@ fn an_alias_is_a_name_and_its_suite_gives_cases_and_the_time_limit() {
     );
     check(&scratch, &["round/b", "--case=2", "--command=cat"])
         .expect(1, &["round-b: ", "8 s", "007"]);
-    check(&scratch, &["--samples=testcases/b.yml", "--command=echo 3"])
+    scratch.write(
+        "crates/round/testcases/B.YML",
+        scratch.read("crates/round/testcases/b.yml"),
+    );
+    check(&scratch, &["--samples=testcases/B.YML", "--command=echo 3"])
         .expect(1, &["12.5 s", "2 of 3"]);
     let outcome = check(
         &scratch,
@@ -57,7 +61,16 @@ fn an_alias_is_a_name_and_its_suite_gives_cases_and_the_time_limit() {
 #[test]
 fn a_suite_says_how_to_compare() {
     let float = "{ Float: { relative_error: 1e-6, absolute_error: 1e-6 } }";
+    let relative = "{ Float: { relative_error: 0.1, absolute_error: ~ } }";
+    let absolute = "{ Float: { relative_error: 1e-9, absolute_error: 0.1 } }";
     for (way, output, status) in [
+        ("Lines", "3 ", 0),
+        ("Exact", "3", 0),
+        ("Exact", "3 ", 1),
+        (relative, "3.2", 0),
+        (relative, "3.4", 1),
+        (absolute, "3.05", 0),
+        (absolute, "3.2", 1),
         ("Lines", " 3", 1),
         ("Exact", " 3", 1),
         ("SplitWhitespace", " 3", 0),
@@ -72,16 +85,34 @@ fn a_suite_says_how_to_compare() {
 #[test]
 fn what_cannot_be_honoured_is_named_until_a_setting_replaces_it() {
     for (suite, name, flag) in [
-        (format!("type: Batch\nmatch:\n  Checker:\n    cmd: exit 1\n    shell: Bash\n{CASES}"), "`Checker`", "--checker=true"),
-        (format!("type: Interactive\n{CASES}"), "`Interactive`", "--interactor=cat >/dev/null; :"),
-        (format!("type: Batch\nmatch: Lines\n{CASES}    match: Exact\n"), "own `match`", "--compare=exact"),
-        (format!("type: Batch\n{CASES}    timelimit: 1s\n"), "own `timelimit`", "--time-limit=9"),
-        (format!("type: Batch\nmatch: {{ Float: {{ relative_error: 0.1, absolute_error: ~ }} }}\n{CASES}"), "`relative_error` and", "--tolerance=0.1"),
+        (
+            format!("type: Batch\nmatch:\n  Checker:\n    cmd: exit 1\n    shell: Bash\n{CASES}"),
+            "`Checker`",
+            "--checker=true",
+        ),
+        (
+            format!("type: Interactive\n{CASES}"),
+            "`Interactive`",
+            "--interactor=cat >/dev/null; :",
+        ),
+        (
+            format!("type: Batch\nmatch: Lines\n{CASES}    match: Exact\n"),
+            "own `match`",
+            "--compare=exact",
+        ),
+        (
+            format!("type: Batch\n{CASES}    timelimit: 1s\n"),
+            "own `timelimit`",
+            "--time-limit=9",
+        ),
     ] {
         let scratch = round(&suite);
         let key = format!("set `{}`", flag[2..].split('=').next().unwrap());
         let outcome = check(&scratch, &["a", "--command=echo 3"]);
-        assert_eq!(outcome.expect(2, &["testcases/a.yml", name, &key]).cases(), []);
+        assert_eq!(
+            outcome.expect(2, &["testcases/a.yml", name, &key]).cases(),
+            []
+        );
         check(&scratch, &["a", "--command=echo 3", flag]).expect(0, &["sample1  AC"]);
     }
     let scratch = round(&format!(

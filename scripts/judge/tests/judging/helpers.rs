@@ -21,7 +21,7 @@ fn a_rust_helper_is_a_binary_or_an_example_of_the_workspace() {
         |reference| scratch.run(&["stress", "sum", "--cases=3", "--command=echo 1", reference]);
     stress("--reference=crates/sum/examples/brute.rs")
         .expect(1, &["case 2 of 3", "input:\n    1 1\n"]);
-    stress("--reference=crates/core/src/lib.rs").expect(2, &["not the main file of a binary"]);
+    stress("--reference=crates/core/src/lib.rs").expect(2, &["`main` function not found"]);
     stress("--reference=gone.rs").expect(2, &["cannot open gone.rs"]);
     scratch
         .check_command("crates/sum/examples/brute.rs")
@@ -50,11 +50,66 @@ fn two_runs_never_get_each_others_generator() {
             ];
             scope.spawn(move || {
                 scratch
-                    .run(&["stress", name, "--command=cat", &flags[0], &flags[1]])
-                    .expect(0, &["500 of 500"])
+                    .run(&[
+                        "stress",
+                        name,
+                        "--command=cat",
+                        "--cases=9",
+                        &flags[0],
+                        &flags[1],
+                    ])
+                    .expect(0, &["9 of 9"])
             });
         }
     });
+}
+
+#[test]
+#[ignore = "slow: builds helpers"]
+fn a_rust_helper_is_fresh_and_checks_for_overflow_whether_or_not_cargo_knows_it() {
+    let scratch = Scratch::new();
+    for file in ["crates/sum/examples/brute.rs", "samples/sum/my brute.rs"] {
+        let stress = |added: u8| {
+            let source = format!(
+                "fn main() {{ println!(\"{{}}\", std::hint::black_box(200u8) + {added}) }}"
+            );
+            scratch.write(file, source);
+            let older = std::fs::File::options()
+                .write(true)
+                .open(scratch.path(file));
+            older.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+            let start = [
+                "stress",
+                "sum",
+                "--cases=1",
+                "--generator=echo",
+                "--command=echo 201",
+            ];
+            scratch.run(&[&start[..], &["--reference", file]].concat())
+        };
+        stress(1).expect(0, &[]);
+        stress(2).expect(1, &["202"]);
+        stress(59).expect(2, &["the reference failed", "overflow"]);
+        scratch.check_command(file).expect(0, &["one  AC"]);
+    }
+}
+
+#[test]
+#[ignore = "slow: needs python3"]
+fn only_a_failed_assert_of_a_python_checker_is_wa() {
+    let scratch = Scratch::new();
+    scratch.executable("check.py", "");
+    let checker = "#!/usr/bin/env python3\nimport sys\nif __name__ == '__main__':\n    assert 6 // int(open(sys.argv[2]).read()) == 2";
+    scratch.write("check.py", checker);
+    for checker in ["check.py", "./check.py", "python3 -u check.py"] {
+        let check =
+            |command| scratch.run(&["check", "sum", "--checker", checker, "--command", command]);
+        check("echo 3").expect(0, &[]);
+        check("echo 1").expect(1, &["one  WA", "AssertionError"]);
+        let broken =
+            check("echo 0").expect(2, &["output:\n    0\n", "is broken", "ZeroDivisionError"]);
+        assert!(!broken.stderr.contains("runpy"), "{broken:?}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::{Outcome, Scratch};
 
 /// Like many real ones, it fails when the program stops talking.
 const SOUND: &str =
-    r#"cat "$1"; read sum || exit 3; [ "$sum" = 3 ] || { echo "not $sum" >&2; exit 1; }"#;
+    r#"cat "$1"; read sum || exit 9; [ "$sum" = 3 ] || { echo "not $sum" >&2; exit 1; }"#;
 const RIGHT: &str = "read a b; echo $((a + b))";
 
 fn interact(interactor: &str, program: &str, seconds: &str) -> Outcome {
@@ -43,6 +43,30 @@ fn a_crash_is_re_unless_it_follows_a_rejection() {
     interact(SOUND, "exit 7", "60").expect(1, &["one  RE"]);
     interact(SOUND, &format!("{RIGHT}; cat; exit 7"), "60").expect(1, &["one  RE"]);
     interact(SOUND, "echo 4; cat; exit 7", "60").expect(1, &["one  WA", "not 4"]);
+}
+
+#[test]
+fn after_a_rejection_nothing_that_the_program_does_matters() {
+    let interactor = "read guess; echo -1; echo no >&2; exit 1";
+    for rest in [
+        "sleep 600",
+        "while :; do :; done",
+        "yes",
+        "exit 7",
+        "read reply; exit 7",
+        "true",
+    ] {
+        interact(interactor, &format!("echo 4; {rest}"), "600").expect(1, &["one  WA"]);
+    }
+}
+
+#[test]
+fn a_failure_or_a_score_after_the_last_message_is_not_the_programs_early_end() {
+    for wait in [":", "sleep 0.1", "cat"] {
+        let ending = |end| interact(&format!("echo bye; {wait}; {end}"), "read line", "60");
+        ending("echo FAIL no >&2; exit 3").expect(2, &["the interactor is broken", "FAIL no"]);
+        ending("echo points 0.5 >&2; exit 7").expect(1, &["one  PC", "points 0.5"]);
+    }
 }
 
 #[test]

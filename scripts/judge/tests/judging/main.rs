@@ -1,5 +1,6 @@
 //! The tool, run as users run it. One executable, because each takes seconds to link.
 
+mod clock;
 #[cfg(feature = "compete")]
 mod compete;
 #[cfg(feature = "listen")]
@@ -21,6 +22,7 @@ mod newcomer;
 mod on_pass;
 mod other_workspaces;
 mod own_files;
+mod passes;
 mod problems;
 #[cfg(feature = "watch")]
 mod readme;

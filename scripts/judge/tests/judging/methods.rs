@@ -97,14 +97,25 @@ fn a_checker_gets_three_files_and_its_status_decides() {
         ],
     );
     check("echo 2").expect(1, &["one  WA"]);
-    assert_eq!(
-        check("echo 3")
-            .expect(2, &["the checker is broken", "1 2 3 3"])
-            .cases(),
-        []
-    );
+    let case = "input:\n    1 2\n  output:\n    3\n";
+    check("echo 3").expect(2, &["one  ??", case, "the checker is broken", "1 2 3 3"]);
     check("echo 3; exit 1").expect(1, &["one  RE"]);
     assert!(!scratch.path("injected").exists());
+}
+
+#[test]
+fn a_partial_score_is_not_accepted_whatever_its_status() {
+    let scratch = Scratch::new();
+    let check = |words: &str, status| {
+        let checker = format!("--checker=echo '{words}' >&2; exit {status}; :");
+        scratch.run(&["check", "sum", "--command=echo 3", &checker])
+    };
+    for status in [0, 1, 3, 50] {
+        let words = format!("partially correct ({status}) half");
+        check(&words, status).expect(1, &["one  PC", &words, "0 of 1"]);
+    }
+    check("points 12.5 good", 7).expect(1, &["one  PC", "points 12.5 good"]);
+    check("points are in order", 0).expect(0, &[]);
 }
 
 #[test]
@@ -112,7 +123,11 @@ fn a_checker_that_cannot_start_or_crashes_gives_no_verdict() {
     let scratch = Scratch::new();
     for checker in ["./missing", "if", "sh -c 'kill -SEGV $$'", " "] {
         let outcome = scratch.run(&["check", "sum", "--command=echo 3", "--checker", checker]);
-        assert_eq!(outcome.expect(2, &["checker"]).cases(), []);
+        assert!(outcome
+            .expect(2, &["checker"])
+            .cases()
+            .iter()
+            .all(|it| it.1 == "??"));
     }
 }
 

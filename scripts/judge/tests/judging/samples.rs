@@ -325,3 +325,21 @@ fn other_tools_folders_are_tried_in_turn() {
         .run(&["check", "c", "--command=cat"])
         .expect(2, &["no samples"]);
 }
+
+#[test]
+fn kattiss_invalid_inputs_are_no_cases() {
+    let scratch = Scratch::new();
+    for file in [
+        "secret/1.in",
+        "secret/1.ans",
+        "invalid_input/2.in",
+        "invalid_output/deep/3.in",
+    ] {
+        scratch.write(&format!("data/{file}"), "3");
+    }
+    let outcome = scratch.run(&["check", "--samples=data", "--command=cat"]);
+    assert_eq!(
+        outcome.expect(0, &["invalid_input/"]).cases(),
+        [("secret/1", "AC")]
+    );
+}

@@ -143,6 +143,7 @@ fn judge_toml_ranks_between_the_package_and_the_bin_table() {
         "sum",
         "--command=true",
         "--generator=echo",
+        "--reference=true",
         "--cases=1",
     ];
     scratch.run(&stress).expect(0, &[header]);

@@ -108,6 +108,7 @@ fn commands_stand_in_for_the_examples_and_a_checker_for_the_reference() {
                 "--cases=5",
                 "--seed=0",
                 "--generator=echo",
+                "--no-answers",
                 way,
                 command,
             ])
@@ -116,7 +117,14 @@ fn commands_stand_in_for_the_examples_and_a_checker_for_the_reference() {
         let wrong = "--command=read a b; echo $((a + b % 50))";
         stress(wrong).expect(1, &["case 3 of 5 failed", "input:\n    2 50\n"]);
         scratch
-            .run(&["check", "sum", "--samples=target/stress/sum", way, wrong])
+            .run(&[
+                "check",
+                "sum",
+                "--samples=target/stress/sum",
+                "--no-answers",
+                way,
+                wrong,
+            ])
             .expect(1, &["seed-2-size-50  WA"]);
         std::fs::remove_dir_all(scratch.path("target/stress")).unwrap();
     }
@@ -284,6 +292,7 @@ fn the_input_on_which_a_helper_breaks_is_shown_and_saved() {
             "sum",
             "--generator=echo 4 2; :",
             "--command=cat",
+            "--no-answers",
             helper,
         ];
         let outcome = scratch
@@ -297,5 +306,25 @@ fn the_input_on_which_a_helper_breaks_is_shown_and_saved() {
             .split_whitespace()
             .next();
         assert_eq!(scratch.read(saved.unwrap()), "4 2\n");
+    }
+}
+
+#[test]
+fn a_test_that_could_not_fail_is_refused() {
+    let scratch = Scratch::new();
+    let stress =
+        |flags: &[&str]| scratch.run(&[&["stress", "sum", "--command=cat"], flags].concat());
+    let checked = [
+        "--generator=echo",
+        "--cases=3",
+        "--checker=true",
+        "--no-answers",
+    ];
+    stress(&checked[..3]).expect(2, &["--reference, or --no-answers"]);
+    stress(&checked).expect(0, &["distinct cases: 3\n"]);
+    for generator in ["--generator=true", "--generator=echo 1; :"] {
+        stress(&[generator, "--cases=9"]).expect(0, &["distinct cases: 1\n"]);
+        let outcome = stress(&[generator, "--cases=10"]).expect(2, &["the generator is broken"]);
+        assert!(!outcome.stdout.contains("passed"));
     }
 }

@@ -3,11 +3,12 @@
 
 use std::io::{self, PipeReader};
 use std::process::Command;
-use std::thread::Scope;
-use std::time::Instant;
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::census::Gauge;
 use super::messages::{Dialogue, Speaker, Transcript, EXTRA_SECONDS};
 use super::relay::Channel;
 use super::started::{joined, Started};
@@ -16,13 +17,15 @@ use crate::prepare::Program;
 
 pub struct Interactor<'scope> {
     pub started: Started<'scope>,
+    /// The exit status by which it accepts.
+    acceptance: i32,
 }
 
 impl<'scope> Interactor<'scope> {
     /// Also returns the channels between it and `program`, its own first.
     pub fn start(
         scope: &'scope Scope<'scope, '_>,
-        interactor: &Program,
+        (interactor, acceptance): &(Program, i32),
         program: &mut Command,
         program_says: &PipeReader,
     ) -> Result<(Self, [Channel; 2])> {
@@ -35,7 +38,32 @@ impl<'scope> Interactor<'scope> {
             Channel::new(Speaker::Program, program_says.try_clone()?, to_it)?,
         ];
         let started = Started::new(scope, command, Limits::HELPER)?;
-        Ok((Self { started }, channels))
+        Ok((
+            Self {
+                started,
+                acceptance: *acceptance,
+            },
+            channels,
+        ))
+    }
+
+    /// Whether it has ended without accepting, so that nothing that the program does can matter.
+    pub fn has_given_up(&self) -> bool {
+        (self.started.status.get()).is_some_and(|it| it.code() != Some(self.acceptance))
+    }
+
+    /// The result waits until it has dealt with all that it was told, and tells whether it ended.
+    pub fn ends_unprompted(&self) -> impl FnOnce() -> bool + Send {
+        let (root, status) = (self.started.tree.root(), self.started.status.clone());
+        move || {
+            let (start, mut gauge, mut naps) = (Instant::now(), Gauge::default(), 0);
+            // One look can fall between two of its processes that take turns.
+            while naps < 3 && status.get().is_none() && start.elapsed() < Duration::from_secs(1) {
+                thread::sleep(Duration::from_millis(1));
+                naps = if gauge.is_asleep(root) { naps + 1 } else { 0 };
+            }
+            status.get().is_some()
+        }
     }
 
     /// Ends it, now that the program has ended. Call the result once no stray holds a pipe.
@@ -43,9 +71,11 @@ impl<'scope> Interactor<'scope> {
         self,
         may_go_on: impl Fn() -> bool,
     ) -> impl FnOnce(Transcript) -> io::Result<Dialogue> + 'scope {
-        let ended = Instant::now();
-        let (usage, stderr) =
-            (self.started).finish(|_| may_go_on() && ended.elapsed().as_secs_f64() < EXTRA_SECONDS);
+        let mut seconds = 0.0;
+        let (usage, stderr) = self.started.finish(|interval| {
+            seconds += interval.as_secs_f64();
+            may_go_on() && seconds < EXTRA_SECONDS
+        });
         move |transcript| {
             Ok(Dialogue {
                 usage: usage?,

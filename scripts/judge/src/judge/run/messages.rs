@@ -25,12 +25,15 @@ pub const STDOUT_FILE: &str = "stdout";
 pub struct Job {
     pub program: Program,
     pub limits: Limits,
+    /// For how many seconds it may only wait.
+    pub patience: f64,
     pub output_limit: usize,
     /// Then the output limit holds for files too.
     pub has_output_file: bool,
     /// Whether a Rust program may print one, which takes time and much memory.
     pub has_backtrace: bool,
-    pub interactor: Option<Program>,
+    /// With the exit status by which it accepts.
+    pub interactor: Option<(Program, i32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +57,8 @@ pub struct Usage {
     pub(super) raw_status: i32,
     /// The program did not end by itself.
     pub was_stopped: bool,
-    pub wall_time: Duration,
+    pub has_waited_too_long: bool,
+    /// Of all its processes.
     pub cpu_time: Duration,
     pub peak_bytes: u64,
 }
@@ -80,7 +84,8 @@ pub struct Transcript {
     pub turns: VecDeque<(Speaker, Vec<u8>)>,
     /// The turns that the program has had.
     pub exchanges: u64,
-    pub first_to_leave: Option<Speaker>,
+    /// The interactor ended, or hung up, before it could know of the program's end.
+    pub interactor_left_first: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,10 +99,18 @@ impl Job {
         Self {
             program,
             limits,
+            patience: 2.0 * limits.seconds + 1.0,
             output_limit: 64 << 20,
             has_output_file: false,
             has_backtrace: false,
             interactor: None,
+        }
+    }
+
+    pub fn of_helper(program: Program, limits: Limits) -> Self {
+        Self {
+            patience: limits.seconds,
+            ..Self::new(program, limits)
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, iter, mem, ptr, thread};
 
 use libc::pid_t;
 
-use super::census::ids_of_descendants;
+use super::census::{ids_of_descendants, parent_is_stopped};
 use super::messages::Usage;
 
 /// A program and everything that it starts.
@@ -45,22 +45,22 @@ impl Tree {
         self.root
     }
 
-    pub fn wait_for_root(self, start: Instant) -> io::Result<Usage> {
-        reap(self.root, start)
+    pub fn wait_for_root(self) -> io::Result<Usage> {
+        reap(self.root)
     }
 
     pub fn kill_group(self) {
-        kill(-self.root);
+        signal(-self.root, libc::SIGKILL);
     }
 
     /// Reaps the killed processes that the root had not waited for, such as those of a shell.
     pub fn cpu_time_of_the_rest(self) -> Duration {
-        let usages = iter::from_fn(|| reap(-self.root, Instant::now()).ok());
+        let usages = iter::from_fn(|| reap(-self.root).ok());
         usages.map(|usage| usage.cpu_time).sum()
     }
 }
 
-fn reap(target: pid_t, start: Instant) -> io::Result<Usage> {
+fn reap(target: pid_t) -> io::Result<Usage> {
     let mut raw_status = 0;
     // SAFETY: `rusage` is all integers, and both pointers are to live values.
     let (waited, usage) = unsafe {
@@ -75,7 +75,7 @@ fn reap(target: pid_t, start: Instant) -> io::Result<Usage> {
     Ok(Usage {
         raw_status,
         was_stopped: false,
-        wall_time: start.elapsed(),
+        has_waited_too_long: false,
         cpu_time: time(usage.ru_utime) + time(usage.ru_stime),
         peak_bytes: usage.ru_maxrss as u64 * unit,
     })
@@ -88,12 +88,25 @@ pub fn kill_strays() {
         match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
             -1 => return,
             0 => {
-                ids_of_descendants().into_iter().for_each(kill);
+                signal_all(libc::SIGKILL);
                 thread::sleep(Duration::from_millis(1));
             }
             _reaped => {}
         }
     }
+}
+
+/// Ctrl-Z reaches only the judge. This stops the programs for as long, and tells whether it did.
+pub fn pause_with_the_judge() -> bool {
+    if !parent_is_stopped() {
+        return false;
+    }
+    signal_all(libc::SIGSTOP);
+    while parent_is_stopped() {
+        thread::sleep(Duration::from_millis(50));
+    }
+    signal_all(libc::SIGCONT);
+    true
 }
 
 /// Lets the program have `bytes` of stack, or as much as it can.
@@ -141,7 +154,13 @@ pub fn hard_stack_limit() -> u64 {
     limit.rlim_max
 }
 
-fn kill(target: pid_t) {
+/// To the groups too, so that no process escapes by being started just then.
+fn signal_all(number: libc::c_int) {
+    let targets = ids_of_descendants().into_iter().flat_map(|id| [-id, id]);
+    targets.for_each(|it| signal(it, number));
+}
+
+fn signal(target: pid_t, number: libc::c_int) {
     // SAFETY: `kill` touches no memory.
-    unsafe { libc::kill(target, libc::SIGKILL) };
+    unsafe { libc::kill(target, number) };
 }

@@ -25,11 +25,16 @@ pub struct Channel {
 }
 
 /// Passes on all that is said, up to `limit` bytes from each side, and tells whether the program
-/// kept to that. The first channel, which is the interactor's, wins a tie.
-pub fn relay(channels: [Channel; 2], limit: usize) -> io::Result<(bool, Transcript)> {
+/// kept to that. The first channel, which is the interactor's, wins a tie. The interactor hears
+/// of the program's end only after `ends_unprompted`.
+pub fn relay(
+    channels: [Channel; 2],
+    limit: usize,
+    ends_unprompted: impl FnOnce() -> bool,
+) -> io::Result<(bool, Transcript)> {
     let (mut transcript, mut chunk) = (Transcript::default(), [0; CHUNK_BYTES]);
     never_preempt();
-    let mut open = Vec::from(channels);
+    let (mut open, mut first_end) = (Vec::from(channels), Some(ends_unprompted));
     while !open.is_empty() {
         let at = first_ready(open.iter().map(Channel::awaited))?;
         let channel = &mut open[at];
@@ -37,11 +42,14 @@ pub fn relay(channels: [Channel; 2], limit: usize) -> io::Result<(bool, Transcri
             let length = channel.from.read(&mut chunk)?;
             channel.bytes_heard += length;
             if length == 0 || channel.bytes_heard > limit {
-                let speaker = open.remove(at).speaker;
-                transcript.first_to_leave.get_or_insert(speaker);
-                if length > 0 && speaker == Speaker::Program {
+                let is_programs = channel.speaker == Speaker::Program;
+                if length > 0 && is_programs {
                     return Ok((false, transcript));
                 }
+                if let Some(ends_unprompted) = first_end.take() {
+                    transcript.interactor_left_first = !is_programs || ends_unprompted();
+                }
+                open.remove(at);
                 continue;
             }
             transcript.note(channel.speaker, &chunk[..length]);

@@ -1,15 +1,16 @@
 //! One running program, with the threads that wait for it.
 
-use std::io;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, OnceLock};
 use std::thread::{Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use anyhow::{Context, Result};
 
 use super::messages::{Stderr, Usage};
-use super::processes::Tree;
+use super::processes::{pause_with_the_judge, Tree};
 use super::streams::read_stderr;
 use crate::plan::Limits;
 
@@ -18,7 +19,8 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Started<'scope> {
     pub tree: Tree,
-    start: Instant,
+    /// Set as soon as the program has exited.
+    pub status: Arc<OnceLock<ExitStatus>>,
     /// Ends the watch: the program has exited, or has printed too much.
     pub stop: Sender<()>,
     stops: Receiver<()>,
@@ -39,20 +41,22 @@ impl<'scope> Started<'scope> {
     ) -> Result<Self> {
         let (stderr, stderr_end) = io::pipe()?;
         command.stderr(stderr_end);
-        let (name, start) = (command.get_program().to_owned(), Instant::now());
+        let name = command.get_program().to_owned();
         let tree = Tree::spawn(command, limits.bytes())
             .with_context(|| format!("cannot start {name:?}"))?;
         let (stop, stops) = mpsc::channel();
-        let exited = stop.clone();
+        let status = Arc::new(OnceLock::new());
+        let (exited, ending) = (stop.clone(), status.clone());
         let waiter = scope.spawn(move || {
-            let usage = tree.wait_for_root(start);
+            let usage = tree.wait_for_root();
+            let _ = usage.as_ref().map(|it| ending.set(it.status()));
             let _ = exited.send(());
             usage
         });
         let stderr = scope.spawn(|| read_stderr(stderr));
         Ok(Self {
             tree,
-            start,
+            status,
             stop,
             stops,
             waiter,
@@ -60,13 +64,15 @@ impl<'scope> Started<'scope> {
         })
     }
 
-    /// Waits while `may_go_on`, which is given the time so far, and then ends the program.
+    /// Waits while `may_go_on`, which is given the time since its last call, and then ends the program.
     pub fn finish(self, mut may_go_on: impl FnMut(Duration) -> bool) -> Ending<'scope> {
-        let mut was_stopped = false;
+        let (mut was_stopped, mut last) = (false, Instant::now());
         while !was_stopped
             && self.stops.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
         {
-            was_stopped = !may_go_on(self.start.elapsed());
+            let has_paused = pause_with_the_judge();
+            let interval = mem::replace(&mut last, Instant::now()).elapsed();
+            was_stopped = !has_paused && !may_go_on(interval);
         }
         self.tree.kill_group();
         let usage = joined(self.waiter).map(|usage| Usage {

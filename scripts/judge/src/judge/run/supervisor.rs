@@ -10,7 +10,7 @@ use std::thread;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::census::MemoryGauge;
+use super::census::Gauge;
 use super::interactor::Interactor;
 use super::messages::{Job, Run, Transcript, STDIN_FILE, STDOUT_FILE};
 use super::processes::{kill_strays, limit_files, Tree};
@@ -71,9 +71,10 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
             .inspect_err(|_| others.into_iter().for_each(Tree::kill_group))?;
 
         let stop = program.stop.clone();
+        let channels = channels.zip(interactor.as_ref().map(Interactor::ends_unprompted));
         let output = scope.spawn(move || {
             let heard = match channels {
-                Some(channels) => relay(channels, limit),
+                Some((channels, ends_unprompted)) => relay(channels, limit, ends_unprompted),
                 None => each_chunk(says, limit, |chunk| stdout_file.write_all(chunk))
                     .map(|is_within_limit| (is_within_limit, Transcript::default())),
             };
@@ -82,19 +83,27 @@ fn run(job: &Job, folder: &Path) -> Result<Run> {
             }
             heard
         });
-        let mut memory = MemoryGauge::new(others.map(Tree::root));
-        let (usage, stderr) = program.finish(|time| {
-            memory.sample();
-            job.limits.allow_time(time) && job.limits.allow_memory(memory.peak) && is_wanted()
+        let (mut gauge, mut is_given_up) = (Gauge::default(), false);
+        gauge.except = others.map(Tree::root);
+        let waits_too_long = |gauge: &Gauge| gauge.idle_time.as_secs_f64() > job.patience;
+        let (usage, stderr) = program.finish(|interval| {
+            gauge.sample(interval);
+            is_given_up = interactor.as_ref().is_some_and(Interactor::has_given_up);
+            let is_within_limits =
+                job.limits.allow_time(gauge.cpu_time) && job.limits.allow_memory(gauge.peak_bytes);
+            is_within_limits && !waits_too_long(&gauge) && !is_given_up && is_wanted()
         });
         let was_stopped = usage.as_ref().is_ok_and(|usage| usage.was_stopped);
         let dialogue = interactor.map(|it| it.finish(move || !was_stopped && is_wanted()));
         kill_strays();
 
-        let (is_within_limit, transcript) = joined(output)?;
+        let (is_within_limit, mut transcript) = joined(output)?;
+        transcript.interactor_left_first |= is_given_up;
         let mut usage = usage?;
-        // The kernel's figure misses no spike, but is for one process. Ours is for them all.
-        usage.peak_bytes = usage.peak_bytes.max(memory.peak);
+        // The kernel's figures miss no moment, and ours miss no process.
+        usage.peak_bytes = usage.peak_bytes.max(gauge.peak_bytes);
+        usage.cpu_time = usage.cpu_time.max(gauge.cpu_time);
+        usage.has_waited_too_long = waits_too_long(&gauge);
         Ok(Run {
             usage,
             stdout_bytes: stdout_file.stream_position()? as usize,

@@ -125,6 +125,11 @@ impl Walk {
                         );
                     }
                 }
+                // Kattis keeps there what its validators must refuse.
+                name if name.starts_with("invalid_") => {
+                    self.strays.push(prefix_inside);
+                    continue;
+                }
                 _ => self.add_files(&files, &prefix_inside),
             }
             self.add_subfolders(&subfolders, &prefix_inside)?;

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
-use glob::{MatchOptions, Pattern};
 use serde::de::IgnoredAny;
 use serde::Deserialize;
 
 use super::{Case, CaseFiles, Sample, Stored, Suite};
-use crate::cli::{is_limit, Compare, Settings};
-use crate::files::{read_text, with_plain_line_ends};
+use crate::cli::{is_limit, Compare, Settings, Tolerance};
+use crate::files::{read_text, tree, with_plain_line_ends};
 
 const WHERE: &str = "in the problem's judge.toml, or as a flag";
 
@@ -101,7 +100,7 @@ impl Suite {
 }
 
 impl SuiteFile {
-    fn comparison(&self) -> Result<(Option<Compare>, Option<f64>)> {
+    fn comparison(&self) -> Result<(Option<Compare>, Option<Tolerance>)> {
         ensure!(
             self.r#type != SuiteType::Interactive,
             "`Interactive` names no interactor: set `interactor` {WHERE}, or use `cargo judge run`"
@@ -113,19 +112,22 @@ impl SuiteFile {
         );
         Ok(match self.r#match {
             None => (None, None),
-            Some(Match::Exact | Match::Lines) => (Some(Compare::Exact), None),
+            Some(Match::Exact) => (Some(Compare::Bytes), None),
+            Some(Match::Lines) => (Some(Compare::Exact), None),
             Some(Match::SplitWhitespace) => (Some(Compare::Tokens), None),
             Some(Match::Float {
                 relative_error,
                 absolute_error,
             }) => {
-                let error = relative_error.unwrap_or(0.0);
+                let [absolute, relative] =
+                    [absolute_error, relative_error].map(|it| it.unwrap_or(0.0));
                 ensure!(
-                    error == absolute_error.unwrap_or(0.0) && (0.0..f64::MAX).contains(&error),
-                    "`relative_error` and `absolute_error` must be one number, from 0 up: \
-                     make them equal, or set `tolerance` {WHERE}"
+                    [absolute, relative]
+                        .iter()
+                        .all(|it| (0.0..f64::MAX).contains(it)),
+                    "`relative_error` and `absolute_error` must be numbers from 0 up"
                 );
-                (None, Some(error))
+                (None, Some(Tolerance { absolute, relative }))
             }
             Some(Match::Checker(_)) => {
                 bail!("the script of a `Checker` cannot be run: set `checker` {WHERE}")
@@ -161,7 +163,7 @@ impl Entry {
         let folder = file.with_file_name("").join(path);
         let mut cases = BTreeMap::<String, CaseFiles>::new();
         for (pattern, is_input) in [(Some(inputs), true), (self.out.as_ref(), false)] {
-            for file in pattern.map_or(Ok(Vec::new()), |it| matching(&folder, it))? {
+            for file in pattern.into_iter().flat_map(|it| matching(&folder, it)) {
                 let stem = file.file_stem().unwrap_or_default().display().to_string();
                 cases.entry(stem).or_default().add(file, is_input);
             }
@@ -171,13 +173,15 @@ impl Entry {
 }
 
 /// As in a `.gitignore`, a pattern without a slash matches at any depth.
-fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
-    let folder = Pattern::escape(folder.to_str().context("the path is not UTF-8")?);
+fn matching(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let depth = if pattern.contains('/') { "" } else { "**/" };
-    let pattern = format!("{folder}/{depth}{}", pattern.trim_start_matches('/'));
-    let without_hidden = MatchOptions {
-        require_literal_leading_dot: true,
-        ..MatchOptions::new()
+    let pattern = format!(
+        "{depth}{}",
+        pattern.trim_start_matches("./").trim_start_matches('/')
+    );
+    let is_match = |file: &PathBuf| {
+        let within = file.strip_prefix(folder).unwrap_or(file);
+        file.is_file() && fast_glob::glob_match(&pattern, within.as_os_str().as_encoded_bytes())
     };
-    Ok(glob::glob_with(&pattern, without_hidden)?.collect::<Result<_, _>>()?)
+    tree(folder).filter(is_match).collect()
 }
