@@ -8,8 +8,8 @@
 //! 3. `judge` runs a case once, and gives the verdict with all that the run left.
 //! 4. `report` says what happened, and never changes a verdict.
 //!
-//! No stage imports a later one. `intake` adds new problems, `watching` tells what a saved file
-//! means, and `files` and `terminal` serve all.
+//! No stage imports a later one. `intake` adds new problems, `watching` notices saves and
+//! keys, and `files` and `terminal` serve all.
 
 mod cli;
 mod commands;

@@ -121,7 +121,7 @@ impl Invocation {
             None => ["cargo", "judge", command].map(OsString::from).into(),
         };
         words.extend(name.map(OsString::from));
-        words.extend(self.flags_for(command, &["case"]));
+        words.extend(self.flags_for(command, &["case", "on-pass"]));
         words.extend(more.concat().into_iter().map(OsString::from));
         format!("  rerun: {}\n", quoted(words.iter().map(|it| it.display())))
     }

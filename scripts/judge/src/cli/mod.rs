@@ -30,9 +30,10 @@ pub struct Cli {
     /// The tool's sources have changed and do not build, so it must not do its work
     #[arg(long, hide = true)]
     pub outdated: bool,
-    /// End when stdin does, which is a pipe from `watch`
+    /// Stdin is a socket to `watch`: end when it does, and write the outcome there
+    #[cfg(feature = "watch")]
     #[arg(long, hide = true)]
-    pub tethered: bool,
+    pub watched: bool,
     #[command(subcommand)]
     pub command: Command,
 }

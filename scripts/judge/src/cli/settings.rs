@@ -105,6 +105,7 @@ pub enum Compare {
     Tokens,
     /// Only cargo-compete asks for it.
     #[value(skip)]
+    #[cfg_attr(not(feature = "compete"), expect(dead_code))]
     Bytes,
 }
 
@@ -182,7 +183,7 @@ pub fn is_idle_in(command: &str, flag: &str) -> bool {
         "template" => matches!(command, "bundle" | "run" | "check" | "stress"),
         "on-pass" => !matches!(command, "check" | "watch"),
         "memory-limit" if command == "run" => false, // The limit is the size of the stack.
-        "generator" | "reference" => command != "stress",
+        "generator" | "reference" => !matches!(command, "stress" | "watch"),
         _ => matches!(command, "bundle" | "run") && FOR_JUDGING.contains(&flag),
     }
 }

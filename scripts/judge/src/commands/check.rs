@@ -2,16 +2,34 @@
 
 use anyhow::{bail, ensure, Context, Result};
 
-use super::on_pass::hand_on;
+use super::on_pass::{Offer, Parcel};
 use super::{Call, Status};
 use crate::cli::CheckArgs;
 use crate::judge::Judge;
-use crate::plan::{Plan, Samples};
+use crate::plan::{BuildPlan, Plan, Samples};
 use crate::prepare::{prepare_all, Prepared};
 use crate::report::{self, Tally};
 use crate::terminal;
 
 pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
+    check_and(call, flags, |plan, offer| {
+        match (plan.on_pass(), offer.parcel, offer.obstacle) {
+            (Some(command), Some(parcel), None) => {
+                parcel.hand_to(command, call.project.workspace.root())?
+            }
+            (Some(_), _, Some(reason)) => report::not_handed_on(plan.problem.label(), &reason)?,
+            _ => {}
+        }
+        terminal::print("\n")
+    })
+}
+
+/// `conclude` gets what became of each problem that could be planned.
+pub fn check_and(
+    call: &Call,
+    flags: &CheckArgs,
+    mut conclude: impl FnMut(&BuildPlan, Offer) -> Result<()>,
+) -> Result<Status> {
     let problems = call.project.problems_to_check(flags)?;
     let (plans, mut status) = call.plan_each(&problems, |problem| {
         let plan = Plan::to_check(&call.project, problem, flags)?;
@@ -34,19 +52,17 @@ pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
         .iter()
         .zip(prepare_all(&call.project, &call.bundles, &plans))
     {
-        let judged = judge_all(call, plan, prepared, flags, is_alone);
-        status = status.max(Status::of(&plan.build.problem, judged)?);
+        let bundle = prepared.as_ref().ok().and_then(|it| it.bundle.as_ref());
+        let parcel = bundle.map(|(bundle, path)| Parcel::new(&plan.build, bundle, path));
+        let judged = Status::of(&plan.build.problem, judge_all(call, plan, prepared))?;
+        let offer = Offer::new(parcel, judged, &plan.build, flags, is_alone);
+        let concluded = conclude(&plan.build, offer).map(|()| judged);
+        status = status.max(Status::of(&plan.build.problem, concluded)?);
     }
     Ok(status)
 }
 
-fn judge_all(
-    call: &Call,
-    plan: &Plan<Samples>,
-    prepared: Result<Prepared>,
-    flags: &CheckArgs,
-    is_alone: bool,
-) -> Result<Status> {
+fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> Result<Status> {
     let prepared = call.unless_rejected(prepared, &plan.build)?;
     let samples = &plan.cases;
     let advice = match plan.method.checker() {
@@ -77,9 +93,9 @@ fn judge_all(
         }
     }
     reporter.summary(&tally)?;
-    match tally.is_flawless() {
-        true => hand_on(&plan.build, &prepared, flags, is_alone)?,
-        false => status = status.max(Status::Failed),
-    }
-    terminal::print("\n").map(|()| status)
+    Ok(if tally.is_flawless() {
+        status
+    } else {
+        status.max(Status::Failed)
+    })
 }

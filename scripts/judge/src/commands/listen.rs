@@ -1,8 +1,8 @@
 //! The command `listen`.
 
 use std::fs;
-use std::path::PathBuf;
-use std::sync::mpsc;
+use std::path::{self, PathBuf};
+use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
 
@@ -16,14 +16,14 @@ use crate::terminal::{self, print};
 
 pub fn listen(project: Project, flags: &ListenArgs) -> Result<Status> {
     let (arrived, arrivals) = mpsc::channel();
-    let mut inbox = Inbox::open(project, flags, move |task| drop(arrived.send(task)))?;
+    let mut inbox = Inbox::open(project, flags, arrived)?;
     for task in arrivals {
         inbox.receive(task)?;
     }
     Ok(Status::Broken)
 }
 
-/// Its path, without links, and its text.
+/// Its absolute path, and its text.
 pub type NewSource = (PathBuf, Vec<u8>);
 
 /// Adds the problems that arrive to the package around the caller.
@@ -35,15 +35,15 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// Another thread hands each request to `arrived`, to be given to [`Inbox::receive`].
+    /// Another thread sends each request to `arrived`, to be given to [`Inbox::receive`].
     pub fn open(
         project: Project,
         flags: &ListenArgs,
-        arrived: impl Fn(Result<Task>) + Clone + Send + 'static,
+        arrived: Sender<Result<Task>>,
     ) -> Result<Self> {
         let template = flags.template.clone();
         let package = &Scaffold::new(&project, template.clone())?.package.name;
-        let port = companion::serve(flags.port, arrived)?;
+        let port = companion::serve(flags.port, move |task| drop(arrived.send(task)))?;
         print(&format!(
             "Listening on port {port} for problems for `{package}`. Ctrl-C ends it.\n"
         ))?;
@@ -84,8 +84,7 @@ impl Inbox {
             source.display()
         ))?;
         terminal::warnings(&unseen);
-        Ok(source
-            .canonicalize()
+        Ok(path::absolute(source)
             .ok()
             .zip(text.ok())
             .filter(|_| has_new_source))

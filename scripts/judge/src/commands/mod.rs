@@ -11,9 +11,10 @@ mod run;
 mod stress;
 #[cfg(feature = "watch")]
 mod watch;
+#[cfg(feature = "watch")]
+mod watched_run;
 
 use std::path::{self, Path, PathBuf};
-use std::{io, process, thread};
 
 use anyhow::{ensure, Error, Result};
 use bundler::Rejection;
@@ -43,12 +44,6 @@ struct Call {
 
 pub fn dispatch(cli: &Cli, invocation: &Invocation) -> Result<Status> {
     invocation.warnings().for_each(|it| terminal::warning(&it));
-    if cli.tethered {
-        thread::spawn(|| {
-            let _ = io::copy(&mut io::stdin(), &mut io::sink());
-            process::exit(Status::Broken as i32);
-        });
-    }
     let call = || Call::open(cli, invocation);
     match &cli.command {
         Command::New(flags) => new::new(&open_project(cli)?, flags),
@@ -56,6 +51,8 @@ pub fn dispatch(cli: &Cli, invocation: &Invocation) -> Result<Status> {
         Command::Listen(flags) => listen::listen(open_project(cli)?, flags),
         Command::Bundle(flags) => bundle::bundle(&call()?, flags),
         Command::Run(flags) => run::run(&call()?, flags),
+        #[cfg(feature = "watch")]
+        Command::Check(flags) if cli.watched => watched_run::check(call, flags),
         Command::Check(flags) => check::check(&call()?, flags),
         #[cfg(feature = "watch")]
         Command::Watch(flags) => watch::watch(open_project(cli)?, invocation, flags),

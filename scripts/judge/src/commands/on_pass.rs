@@ -1,43 +1,96 @@
-//! The setting `on-pass`, by which `check` hands a bundle on.
+//! The setting `on-pass`, by which a bundle is handed on.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Seek, Write};
-use std::path::{self, Path};
+use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
+use bundler::Bundle;
+use serde::{Deserialize, Serialize};
 use tempfile::tempfile;
 
+use super::Status;
 use crate::cli::{CheckArgs, CommandLine};
+use crate::files::{hash_of, write_whole, IfExists};
 use crate::plan::BuildPlan;
-use crate::prepare::{Prepared, Program};
+use crate::prepare::Program;
 use crate::report::one_line;
 use crate::terminal::print;
 
-/// For a plan whose cases were all AC. `is_alone` says that the call was for no other solution.
-pub fn hand_on(
-    plan: &BuildPlan,
-    prepared: &Prepared,
-    flags: &CheckArgs,
-    is_alone: bool,
-) -> Result<()> {
-    let (Some(command), label) = (plan.on_pass(), plan.problem.label()) else {
-        return Ok(());
-    };
-    let reason = match &prepared.bundle {
-        None => "a --command was judged, and not the bundle",
-        _ if !is_alone => "the call is for several solutions",
-        _ if flags.case.is_some() => "--case leaves samples out",
-        _ if flags.samples.is_some() => "--samples replaces the solution's own",
-        Some((bundle, _)) if !plan.options.source_limit.allows(&bundle.source) => {
-            "the bundle is over `source-limit`"
+/// What a run has to hand on.
+#[derive(Serialize, Deserialize)]
+pub struct Offer {
+    pub parcel: Option<Parcel>,
+    /// Why it is not to be handed on unasked.
+    pub obstacle: Option<String>,
+}
+
+/// A bundle that has compiled, and was not refused.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Parcel {
+    pub label: String,
+    pub path: PathBuf,
+    pub text: String,
+    url: String,
+}
+
+impl Offer {
+    /// `is_alone` says that the call was for no other solution.
+    pub fn new(
+        parcel: Option<Parcel>,
+        status: Status,
+        plan: &BuildPlan,
+        flags: &CheckArgs,
+        is_alone: bool,
+    ) -> Self {
+        let obstacle = match &parcel {
+            _ if flags.judging.command.is_some() => "a --command was judged, and not the bundle",
+            None => "there is no bundle",
+            _ if status == Status::Broken => "it could not be judged",
+            _ if status == Status::Failed => "not every sample passed",
+            _ if !is_alone => "the call is for several solutions",
+            _ if flags.case.is_some() => "--case leaves samples out",
+            _ if flags.samples.is_some() => "--samples replaces the solution's own",
+            _ if flags.judging.debug => "--debug is not the judge's build",
+            Some(it) if !plan.options.source_limit.allows(&it.text) => {
+                "the bundle is over `source-limit`"
+            }
+            Some(_) => "",
+        };
+        let obstacle = Some(obstacle.to_owned()).filter(|it| !it.is_empty());
+        Self { parcel, obstacle }
+    }
+}
+
+impl Parcel {
+    pub fn new(plan: &BuildPlan, bundle: &Bundle, path: &Path) -> Self {
+        Self {
+            label: plan.problem.label().to_owned(),
+            path: path.to_owned(),
+            text: bundle.source.clone(),
+            url: plan.page.url.clone().unwrap_or_default(),
         }
-        Some((bundle, path)) => {
-            print(&format!("{label}: on-pass: {}\n", one_line(&command.text)))?;
-            let url = plan.page.url.as_deref().unwrap_or_default();
-            return run(command, &bundle.source, path, url).context("on-pass failed");
-        }
-    };
-    print(&format!("{label}: on-pass is not run, because {reason}\n"))
+    }
+
+    /// The command gets a copy under the workspace's `root`, which no later save changes.
+    pub fn hand_to(&self, command: &CommandLine, root: &Path) -> Result<()> {
+        let Self {
+            label,
+            path,
+            text,
+            url,
+        } = self;
+        let folder = root.join(format!("target/judge/handed/{:016x}", hash_of(text)));
+        let copy = folder.join(path.file_name().unwrap_or_default());
+        write_whole(&copy, IfExists::Replace, text)?;
+        print(&format!("{label}: on-pass: {}\n", one_line(&command.text)))?;
+        run(command, text, &copy, url).context("on-pass failed")?;
+        print(&format!(
+            "{label}: handed on {} ({} bytes)\n",
+            path.display(),
+            text.len()
+        ))
+    }
 }
 
 /// A clipboard program may stay in the background for hours, so it is given no pipe to hold.
@@ -47,10 +100,7 @@ fn run(line: &CommandLine, source: &str, path: &Path, url: &str) -> Result<()> {
     input.rewind()?;
     let shell = Program::new("sh", line.folder.clone()).with_arguments(["-c", &line.text]);
     let mut command = shell.command();
-    command
-        .stdin(input)
-        .env("BUNDLE", path::absolute(path)?)
-        .env("URL", url);
+    command.stdin(input).env("BUNDLE", path).env("URL", url);
     if !io::stdout().is_terminal() {
         command.stdout(output.try_clone()?);
     }

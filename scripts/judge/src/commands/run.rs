@@ -1,18 +1,20 @@
 //! The command `run`.
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{self, Stdio};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::{env, mem};
 
 use anyhow::{Context, Result};
 use bundler::Checks;
 
 use super::{Call, Status};
 use crate::cli::RunArgs;
-use crate::judge::set_stack;
+use crate::judge::{end_as, set_stack, spawn_dependent};
 use crate::plan::BuildPlan;
 use crate::prepare::{bundle_all, Program};
-use crate::report::with_real_positions;
+use crate::report::{ends_in_position, with_real_positions};
 use crate::terminal;
 
 /// Returns only if the program cannot be started. Otherwise its exit status is the command's.
@@ -31,20 +33,30 @@ pub fn run(call: &Call, flags: &RunArgs) -> Result<Status> {
     let mut command = Program::of_bundle(&bundle)?.command();
     set_stack(&mut command, plan.limits.bytes());
 
-    // Passing stderr on can change its order with stdout, which is worth it only for `dbg!`.
-    let mut lines = (1..).zip(bundle.source.lines());
-    if !lines.any(|(number, line)| line.contains("dbg!") && bundle.origin_of(number).is_some()) {
-        return Err(command.exec()).context("cannot start the program");
+    if flags.debug && env::var_os("RUST_BACKTRACE").is_none() {
+        command.env("RUST_BACKTRACE", "1");
     }
-    let mut program =
-        (command.stderr(Stdio::piped()).spawn()).context("cannot start the program")?;
-    let mut stderr = BufReader::new(program.stderr.take().expect("it is piped"));
-    let mut line = Vec::new();
-    while stderr.read_until(b'\n', &mut line)? > 0 {
-        let _ = io::stderr().write_all(&with_real_positions(&line, &bundle, &path));
-        line.clear();
+    let (mut printed, end) = io::pipe()?;
+    // Two streams that go to one place keep their order only if they take one way.
+    if identity(io::stdout()).ok() == identity(io::stderr()).ok() {
+        command.stdout(end.try_clone()?);
     }
-    let status = program.wait()?;
-    // As a shell reports a signal.
-    process::exit(status.code().unwrap_or(128 + status.signal().unwrap_or(0)))
+    command.stderr(end);
+    let mut program = spawn_dependent(command).context("cannot start the program")?;
+    let (mut text, mut chunk, mut has_ended) = (Vec::new(), vec![0; 1 << 16], false);
+    while !has_ended {
+        let length = printed.read(&mut chunk)?;
+        text.extend(&chunk[..length]);
+        if length == 0 || !ends_in_position(&text) {
+            let renamed = with_real_positions(&mem::take(&mut text), &bundle, &path);
+            has_ended = io::stderr().write_all(&renamed).is_err() || length == 0;
+        }
+    }
+    drop(printed);
+    end_as(program.wait()?)
+}
+
+fn identity(stream: impl AsFd) -> io::Result<(u64, u64)> {
+    let file = File::from(stream.as_fd().try_clone_to_owned()?).metadata()?;
+    Ok((file.dev(), file.ino()))
 }

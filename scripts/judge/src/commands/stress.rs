@@ -1,13 +1,13 @@
 //! The command `stress`.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::slice;
 
 use anyhow::{ensure, Context, Result};
 
 use super::{Call, Status};
 use crate::cli::StressArgs;
+use crate::files::hash_of;
 use crate::judge::{CaseKey, Judge, Judgement, StressTest};
 use crate::plan::{Generation, Plan};
 use crate::prepare::{build_helper, prepare_all};
@@ -50,7 +50,7 @@ fn judge_all(
 ) -> Result<Status> {
     reporter.opening()?;
     let (name, cases, seed) = (reporter.label(), flags.cases, flags.seed);
-    let (mut tally, mut inputs, hasher) = (Tally::default(), HashSet::new(), RandomState::new());
+    let (mut tally, mut inputs) = (Tally::default(), HashSet::new());
     for (number, key) in (1..).zip(CaseKey::series(seed, 0, cases, flags.max_size)) {
         let position = format!("{name}: case {number} of {cases}");
         let progress = Progress::start(&position);
@@ -61,7 +61,7 @@ fn judge_all(
         let judgement = judgement.with_context(|| format!("on {key}"))?;
         reporter.doubt_about(&judgement);
         tally.count(&key.to_string(), &judgement);
-        inputs.insert(hasher.hash_one(&case.input));
+        inputs.insert(hash_of(&case.input));
         if let Err(broken) = judgement.verdict.ensure_judged() {
             reporter.failure(key, &judgement)?;
             return Err(broken).context(format!("on {key}"));

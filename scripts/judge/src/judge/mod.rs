@@ -15,7 +15,10 @@ use anyhow::Result;
 pub use compare::{significant_lines, Mismatch, Spot};
 #[cfg(feature = "watch")]
 pub use run::this_tool;
-pub use run::{hard_stack_limit, set_stack, supervise, Dialogue, Run, Speaker, Stderr, KEPT_BYTES};
+pub use run::{
+    end_as, hard_stack_limit, set_stack, spawn_dependent, supervise, Dialogue, Run, Speaker,
+    Stderr, KEPT_BYTES,
+};
 pub use stress::{CaseKey, StressTest};
 pub use verdict::{Broken, Judgement, Mistake, Verdict};
 

@@ -55,6 +55,20 @@ pub struct Broken {
     pub printed: Vec<u8>,
 }
 
+impl Judgement {
+    /// The case as the program last got it.
+    pub fn last_pass(&self) -> Case {
+        let input = self
+            .later_pass
+            .as_ref()
+            .map_or(&self.case.input, |it| &it.1);
+        Case {
+            input: input.clone(),
+            answer: self.case.answer.clone(),
+        }
+    }
+}
+
 impl Broken {
     pub(super) fn new(role: HelperRole, usage: &Usage, printed: Vec<u8>) -> Self {
         let failure = match role {

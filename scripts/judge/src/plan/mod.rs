@@ -80,6 +80,15 @@ impl<'a> BuildPlan<'a> {
         (self.settings.on_pass.as_ref()).filter(|it| !it.text.trim().is_empty())
     }
 
+    /// The commands and source files that its settings name, but for `on-pass`.
+    #[cfg(feature = "watch")]
+    pub fn helpers(&self) -> impl Iterator<Item = &CommandLine> {
+        let it = &self.settings;
+        [&it.checker, &it.interactor, &it.generator, &it.reference]
+            .into_iter()
+            .flatten()
+    }
+
     fn with(
         project: &Project,
         problem: &Problem<'a>,
@@ -178,7 +187,7 @@ impl<'a> Plan<'a, Samples> {
             it.is_file() && (extension == "yml" || extension == "yaml")
         };
         let given_suite = flags.samples.as_deref().filter(is_suite);
-        let suite = given_suite.or(places.suite.as_deref());
+        let suite = given_suite.or(places.suite().map(PathBuf::as_path));
         let mut plan = Plan::new(project, problem, suite, &flags.judging)?;
         let mut samples = match &flags.samples {
             None => places.samples()?,
@@ -219,7 +228,12 @@ impl<'a> Plan<'a, Generation<'a>> {
         flags: &StressArgs,
     ) -> Result<Self> {
         let places = Places::of(project, problem);
-        let mut plan = Plan::new(project, problem, places.suite.as_deref(), &flags.judging)?;
+        let mut plan = Plan::new(
+            project,
+            problem,
+            places.suite().map(PathBuf::as_path),
+            &flags.judging,
+        )?;
         let (settings, name) = (&plan.build.settings, problem.label());
         let example = |role, ending| {
             project

@@ -21,8 +21,8 @@ pub struct Places {
     named: Vec<PathBuf>,
     /// For a package's only binary. Their subfolders may be other problems'.
     unnamed: Vec<PathBuf>,
-    /// cargo-compete's, if there is one.
-    pub suite: Option<PathBuf>,
+    /// cargo-compete's, which need not be there.
+    suite: Option<PathBuf>,
     /// The address that cargo-compete has.
     url: Option<String>,
 }
@@ -52,7 +52,7 @@ impl Places {
         Self {
             homes: within("samples").collect(),
             named: TEST_FOLDERS.into_iter().flat_map(within).collect(),
-            suite: names.last().map(file).filter(|it| it.exists()),
+            suite: names.last().map(file),
             ..Self::default()
         }
     }
@@ -69,13 +69,17 @@ impl Places {
         places
     }
 
+    pub fn suite(&self) -> Option<&PathBuf> {
+        self.suite.as_ref().filter(|it| it.exists())
+    }
+
     /// Those of the first folder that has any. Without one, the folder is where they belong.
     pub fn samples(&self) -> Result<Samples> {
         let named = self.named.iter().chain(&self.unnamed);
         let folders = Vec::from_iter(
             self.homes
                 .iter()
-                .chain(named.filter(|_| self.suite.is_none())),
+                .chain(named.filter(|_| self.suite().is_none())),
         );
         for &folder in &folders {
             let mut found = Samples::in_folder(&shortened(folder))?;
@@ -93,7 +97,7 @@ impl Places {
             .unwrap_or(folders[0]);
         let others = folders
             .into_iter()
-            .chain(&self.suite)
+            .chain(self.suite())
             .filter(|&it| it != home);
         Ok(Samples {
             searched_too: others.map(shortened).collect(),
@@ -101,14 +105,23 @@ impl Places {
         })
     }
 
-    /// Whether a change at `path`, which has no link in it, can change the samples or settings.
+    /// Every folder and file that can have a case or a setting, whether or not it is there.
     #[cfg(feature = "watch")]
-    pub fn covers(&self, path: &Path) -> bool {
+    pub fn all(self) -> Vec<PathBuf> {
+        let settings = Vec::from_iter(self.homes.iter().map(|it| it.join(PROBLEM_FILE)));
         // The files of a suite's `extend` are in a folder of its name.
-        let beside = self.suite.as_ref().map(|it| it.with_extension(""));
-        let folders = self.homes.iter().chain(&self.named).chain(&self.unnamed);
-        let mut places = folders.chain(&self.suite).chain(&beside);
-        places.any(|it| path.starts_with(it.canonicalize().as_ref().unwrap_or(it)))
+        let suite = self
+            .suite
+            .into_iter()
+            .flat_map(|it| [it.with_extension(""), it]);
+        [
+            self.homes,
+            self.named,
+            self.unnamed,
+            settings,
+            suite.collect(),
+        ]
+        .concat()
     }
 
     /// A warning if `folder` has a `judge.toml` that is not the problem's own.

@@ -1,7 +1,6 @@
 //! From a helper as it is named to a program that can be run.
 
 use std::fs;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
@@ -11,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::{building, Program};
 use crate::cli::{quoted, CommandLine};
-use crate::files::{make_whole, IfExists};
+use crate::files::{hash_of, make_whole, IfExists};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, NamedFiles, Plan, Project};
 
 /// Python ends with status 1 after any exception, which would be taken for WA. Only a failed
@@ -168,7 +167,7 @@ fn compiled(
             .chain([&path])
             .map(|it| (it, fs::read(it).ok())),
     );
-    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((flags, texts));
+    let key = hash_of((flags, texts));
     project.workspace.note_files(files);
     let folder = project.workspace.root().join("target/judge");
     let executable = folder.join(format!("{}/{key:016x}", compiler.replace('+', "p")));

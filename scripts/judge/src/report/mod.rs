@@ -6,22 +6,24 @@ mod header;
 mod mismatch;
 mod positions;
 mod samples;
+mod second_run;
 mod stderr;
 mod stress;
 mod tally;
 
 use anyhow::{Error, Result};
-use bundler::Checks;
 
+#[cfg(feature = "watch")]
+pub use excerpt::names;
 pub use excerpt::one_line;
 pub use header::assumptions;
-pub use positions::with_real_positions;
+pub use positions::{ends_in_position, with_real_positions};
 pub use samples::lack_of;
 pub use tally::Tally;
 
 use crate::cli::Invocation;
 use crate::judge::{Broken, Judgement, Mistake, Verdict};
-use crate::plan::{BuildPlan, Places, Plan, Project};
+use crate::plan::{BuildPlan, Case, Places, Plan, Project};
 use crate::prepare::{building, Prepared};
 use crate::terminal::{self, coloured, print};
 use excerpt::Detail;
@@ -59,17 +61,13 @@ impl<Cases> Reporter<'_, Cases> {
     }
 
     /// What follows the failures. The compiler's warnings often name the bug.
-    fn afterword(&self, has_wrong_answer: bool) -> String {
-        let lacks_checks =
-            self.plan.bundled().is_some() && self.plan.build.options.checks == Checks::Off;
-        let hint = match has_wrong_answer && lacks_checks {
-            true => "  An overflow is silent here, as on the judge: `--debug` finds it.\n",
-            false => "",
-        };
+    fn afterword(&self, first_wrong: Option<&(String, Case)>) -> String {
+        let overflow = first_wrong.and_then(|(name, case)| self.overflow(name, case));
+        let hint = overflow.unwrap_or_default();
         let ask = || self.plan.bundled()?.warnings(&self.plan.build.options).ok();
         match building(self.project, "asking for warnings", ask) {
             Some(it) if !it.is_empty() => format!("{hint}\nThe compiler's warnings:\n{it}\n\n"),
-            _ => hint.to_owned(),
+            _ => hint,
         }
     }
 
@@ -89,8 +87,12 @@ pub fn rejection(plan: &BuildPlan, error: &Error, rerun: &str) -> Result<()> {
     let (label, code) = (plan.problem.label(), coloured("CE", false));
     let assumed = assumptions(plan, None);
     print(&format!(
-        "{label}: {assumed}\n{label}  {code}  {error:#}\n{rerun}\n"
+        "{label}: {assumed}\n{label}  {code}  {error:#}\n{rerun}"
     ))
+}
+
+pub fn not_handed_on(label: &str, reason: &str) -> Result<()> {
+    print(&format!("{label}: on-pass is not run, because {reason}\n"))
 }
 
 pub fn error(error: &Error) {

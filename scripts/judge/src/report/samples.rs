@@ -1,6 +1,7 @@
 //! The report of `check`.
 
 use anyhow::Result;
+use bundler::Checks;
 
 use super::excerpt::{names, Detail};
 use super::{cases, Reporter, Tally};
@@ -36,6 +37,8 @@ impl Reporter<'_, Samples> {
                 text += &cases::answer("answer", judgement, detail);
             }
             text += &self.cause(judgement);
+        } else if self.plan.build.options.checks == Checks::Debug {
+            text += &self.stderr(judgement);
         }
         if has_failed {
             let solution = self.project.name_to_type(&self.plan.build.problem);
@@ -46,7 +49,12 @@ impl Reporter<'_, Samples> {
 
     pub fn summary(&self, tally: &Tally) -> Result<()> {
         if !tally.is_flawless() {
-            print(&self.afterword(tally.has_wrong_answer))?;
+            print(&self.afterword(tally.first_wrong.as_ref()))?;
+        } else if let lines @ 1.. = tally.lines_of_stderr {
+            let (label, ending) = (self.label(), if lines == 1 { "" } else { "s" });
+            print(&format!(
+                "{label}: {lines} line{ending} went to stderr, which takes time on the judge too\n"
+            ))?;
         }
         print(&format!("{}: {tally}\n", self.label()))
     }

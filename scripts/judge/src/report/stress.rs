@@ -31,8 +31,12 @@ impl Reporter<'_, Generation<'_>> {
         }
         text += &cases::output("program's output", judgement, detail);
         print(&(text + &self.cause(judgement)))?;
-        let is_wrong_answer = judgement.verdict.is_mistake();
-        print(&(self.save(&name, case)? + &self.afterword(is_wrong_answer)))
+        print(&self.save(&name, case)?)?;
+        let wrong = judgement
+            .verdict
+            .is_mistake()
+            .then(|| (name, judgement.last_pass()));
+        print(&self.afterword(wrong.as_ref()))
     }
 
     pub fn success(&self, tally: &Tally, seed: u64, distinct: usize) -> Result<()> {

@@ -6,23 +6,29 @@ use std::time::Duration;
 use super::cases::milliseconds;
 use super::excerpt::visible;
 use crate::judge::{Judgement, Verdict};
+use crate::plan::Case;
 
 #[derive(Default)]
 pub struct Tally {
     passed: usize,
     pub(super) total: usize,
-    pub(super) has_wrong_answer: bool,
+    pub(super) first_wrong: Option<(String, Case)>,
+    pub(super) lines_of_stderr: usize,
     pub(super) peak_bytes: u64,
     slowest: (Duration, String),
 }
 
 impl Tally {
-    pub fn count(&mut self, name: &str, Judgement { verdict, run, .. }: &Judgement) {
+    pub fn count(&mut self, name: &str, judgement: &Judgement) {
+        let Judgement { verdict, run, .. } = judgement;
         self.passed += usize::from(*verdict == Verdict::Accepted);
         self.total += 1;
-        self.has_wrong_answer |= verdict.is_mistake();
+        if verdict.is_mistake() && self.first_wrong.is_none() {
+            self.first_wrong = Some((visible(name.as_bytes()), judgement.last_pass()));
+        }
+        self.lines_of_stderr += run.stderr.lines;
         self.peak_bytes = self.peak_bytes.max(run.usage.peak_bytes);
-        if run.usage.cpu_time > self.slowest.0 {
+        if self.total == 1 || run.usage.cpu_time > self.slowest.0 {
             self.slowest = (run.usage.cpu_time, visible(name.as_bytes()));
         }
     }

@@ -1,7 +1,13 @@
-//! Which files are saved, and which solution is then to be judged.
+//! What a watch notices: saved files and keys.
+//!
+//! It compares the state of files, and does not listen for events. A state cannot be missed or
+//! overflow a queue, and it follows links and folders that are put back.
 
-mod folders;
+mod keys;
+mod saves;
+mod snapshot;
 mod subject;
 
-pub use folders::WatchedFolders;
-pub use subject::{folders_to_watch, Subject};
+pub use keys::{pressed_keys, Key, KEYS};
+pub use saves::Saves;
+pub use subject::Subject;

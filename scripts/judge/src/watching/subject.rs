@@ -1,21 +1,26 @@
-//! The solution that a watch is about, and what a changed file means for it.
+//! The solution that a watch is about, and what a saved file has to do with it.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use bundler::Solution;
 
-use crate::cli::CheckArgs;
-use crate::plan::{folder_of, Code, Method, Places, Plan, Problem, Project};
+use crate::cli::{CheckArgs, CommandLine};
+use crate::files::tree;
+use crate::plan::{BuildPlan, Places, Plan, Problem, Project};
 
-/// Those of the files that a helper or a `--command` may be made from.
-const HELPER_EXTENSIONS: [&str; 5] = ["cc", "cpp", "h", "py", "sh"];
+/// A program without samples is a helper if its name has one of these words.
+const HELPER_WORDS: &str = "brute bruteforce check checker draw gen generate generator interactor \
+    make naive ref reference slow validator";
 
-#[derive(Clone)]
+/// A command's argument is a part of its program if it has one of these.
+const SCRIPT_EXTENSIONS: [&str; 8] = ["c", "cc", "cpp", "java", "js", "py", "rb", "sh"];
+
+#[derive(Clone, PartialEq)]
 pub struct Subject {
     /// A NAME that means it whatever else is added.
     pub name: String,
     /// Only with `--command` can there be none.
-    source: Option<PathBuf>,
+    pub source: Option<PathBuf>,
 }
 
 impl Subject {
@@ -29,73 +34,105 @@ impl Subject {
 
     /// The solution whose main file is `file`, or that has the folder of `file` to itself.
     pub fn owning(project: &Project, file: &Path) -> Option<Self> {
-        let is_source = file.extension()? == "rs" && file.exists();
         let has_folder = |solution: &Solution| {
             let (source, targets) = (solution.source(), &solution.package.targets);
             let folder = source.with_file_name("");
             let sharing = targets.iter().filter(|it| it.src_path.starts_with(&folder));
             source.ends_with("main.rs") && file.starts_with(&folder) && sharing.count() == 1
         };
-        let owner = match project.problem(file.to_str().filter(|_| is_source)?, false) {
-            Ok(problem) => problem,
-            Err(_) => {
-                let solution = project.workspace.binaries().into_iter().find(has_folder)?;
-                project.problem(solution.source().to_str()?, false).ok()?
+        (file.extension()? == "rs" && file.exists()).then_some(())?;
+        let main = project.workspace.binaries().into_iter().find(has_folder);
+        let main = main.map_or(file, |it| it.source());
+        Some(Self::of(&project.problem(main.to_str()?, false).ok()?))
+    }
+
+    pub fn plan<'a>(&self, project: &'a Project, flags: &CheckArgs) -> Option<BuildPlan<'a>> {
+        let problem = project.problem(&self.name, true).ok()?;
+        BuildPlan::new(project, &problem, &flags.judging.build).ok()
+    }
+
+    /// Whether it serves the `other` solution, or by its name some solution, and is none itself.
+    pub fn is_helper(&self, other: Option<&Self>, project: &Project, flags: &CheckArgs) -> bool {
+        let real = |it: &PathBuf| it.canonicalize().ok();
+        let helpers = other
+            .map(|it| it.helpers(project, flags))
+            .unwrap_or_default();
+        let mut words = self
+            .name
+            .rsplit('/')
+            .take(1)
+            .flat_map(|it| it.split(['_', '-']));
+        let is_problem = |problem| {
+            let places = Places::of(project, &problem);
+            places.page().url.is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
+        };
+        helpers
+            .iter()
+            .filter_map(real)
+            .any(|it| Some(it) == self.source.as_ref().and_then(real))
+            || words.any(|word| HELPER_WORDS.split(' ').any(|it| it == word))
+                && !project.problem(&self.name, false).is_ok_and(is_problem)
+    }
+
+    /// What its plan depends on, with the folders in which a case may appear. No other file among
+    /// the samples counts, or a program that writes one would be judged without end.
+    pub fn files(&self, project: &Project, flags: &CheckArgs) -> Vec<PathBuf> {
+        let (root, packages) = (
+            project.workspace.root(),
+            &project.workspace.metadata().packages,
+        );
+        let mut files = vec![root.join("Cargo.toml"), root.join("Cargo.lock")];
+        files.extend(
+            self.source
+                .clone()
+                .into_iter()
+                .chain(self.helpers(project, flags)),
+        );
+        if let Ok(problem) = project.problem(&self.name, true) {
+            let libraries = packages
+                .iter()
+                .filter(|it| it.source.is_none() && it.targets.iter().any(|it| it.is_lib()));
+            let packages = libraries.chain(problem.solution().map(|it| it.package));
+            files.extend(packages.map(|it| it.manifest_path.clone().into()));
+            let mut places = Places::of(project, &problem).all();
+            places.extend(flags.samples.clone());
+            let found = places.iter().flat_map(tree);
+            match Plan::to_check(project, &problem, flags) {
+                Ok(plan) => files.extend(found.filter(|it| it.is_dir()).chain(plan.cases.files())),
+                Err(_) => files.extend(found),
             }
-        };
-        Some(Self::of(&owner))
+            files.extend(places);
+        }
+        files.iter().flat_map(path::absolute).collect()
     }
 
-    /// Whether it has not been cleared away.
-    pub fn exists(&self) -> bool {
-        self.source.as_ref().is_none_or(|it| it.exists())
-    }
-
-    /// Whether `other` is its checker, its interactor or what is judged in its place.
-    pub fn is_helped_by(&self, other: &Self, project: &Project, flags: &CheckArgs) -> bool {
-        let problem = project.problem(&self.name, true);
-        let Ok(plan) = problem.and_then(|it| Plan::to_check(project, &it, flags)) else {
-            return false;
-        };
-        let interactor = match &plan.method {
-            Method::Interactor { interactor, .. } => Some(interactor),
-            _ => None,
-        };
-        let validators = interactor.into_iter().chain(plan.method.checker());
-        let mut helpers = validators.map(|it| &it.helper).chain(&plan.command);
-        helpers.any(|it| matches!(it.code, Code::Target(it) if Some(it.source()) == other.source.as_deref()))
-    }
-
-    /// Whether `file`, which is no solution's, may be a library, a sample or a setting of it. Other
-    /// files do not count, or a program that writes one would be judged without end.
-    pub fn depends_on(&self, file: &Path, project: &Project, flags: &CheckArgs) -> bool {
-        let extension = file.extension().unwrap_or_default();
-        let given = flags.samples.as_ref().and_then(|it| it.canonicalize().ok());
-        let problem = project.problem(&self.name, true);
-        file.ends_with("Cargo.toml")
-            || extension == "rs" && is_among_sources(file, project)
-            || HELPER_EXTENSIONS.iter().any(|&it| extension == it)
-            || given.is_some_and(|it| file.starts_with(it))
-            || problem.is_ok_and(|it| Places::of(project, &it).covers(file))
+    fn helpers(&self, project: &Project, flags: &CheckArgs) -> Vec<PathBuf> {
+        let plan = self.plan(project, flags);
+        let lines = plan
+            .iter()
+            .flat_map(BuildPlan::helpers)
+            .chain(&flags.judging.command);
+        lines.flat_map(files_of).collect()
     }
 }
 
-/// Whether `file` is a build script, or in a folder with the root of a crate.
-fn is_among_sources(file: &Path, project: &Project) -> bool {
-    let packages = project.workspace.metadata().packages.iter();
-    let mut targets = packages.flat_map(|it| &it.targets);
-    targets.any(|it| match it.is_custom_build() {
-        true => it.src_path == file,
-        false => file.starts_with(it.src_path.with_file_name("")),
-    })
-}
-
-/// The workspace, its libraries elsewhere on the disk, and `--samples`.
-pub fn folders_to_watch(project: &Project, flags: &CheckArgs) -> Vec<PathBuf> {
-    let packages = project.workspace.metadata().packages.iter();
-    let local = packages.filter(|it| it.source.is_none()).map(folder_of);
-    let all = local
-        .chain([project.workspace.root()])
-        .chain(flags.samples.as_deref());
-    all.map(Path::to_owned).collect()
+/// The program and the scripts that `line` names, with the modules that Python finds beside those.
+fn files_of(line: &CommandLine) -> Vec<PathBuf> {
+    let words = shlex::split(&line.text).unwrap_or_default();
+    let has = |file: &Path, all: &[&str]| {
+        file.extension()
+            .is_some_and(|it| all.iter().any(|one| it == *one))
+    };
+    let scripts = words
+        .iter()
+        .filter(|it| has(it.as_ref(), &SCRIPT_EXTENSIONS));
+    let named = scripts.chain(words.first()).chain([&line.text]);
+    let mut files = Vec::from_iter(named.flat_map(|it| path::absolute(line.path_of(it))));
+    let folders = files
+        .iter()
+        .filter(|it| has(it, &["py"]))
+        .filter_map(|it| it.parent()?.read_dir().ok());
+    let beside = Vec::from_iter(folders.flatten().flatten().map(|it| it.path()));
+    files.extend(beside.into_iter().filter(|it| has(it, &["py"])));
+    files
 }

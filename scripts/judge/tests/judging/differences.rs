@@ -146,7 +146,7 @@ fn stress_ends_with_the_slowest_case_and_the_peak_memory() {
 
 #[test]
 #[ignore = "slow: compiles a solution"]
-fn a_panic_names_the_line_of_the_solution_and_a_wa_mentions_debug_once() {
+fn a_panic_names_the_line_of_the_solution_once() {
     let scratch = Scratch::new();
     scratch.write(
         "crates/core/src/lib.rs",
@@ -171,18 +171,41 @@ fn a_panic_names_the_line_of_the_solution_and_a_wa_mentions_debug_once() {
                 .env_remove("RUST_BACKTRACE"),
         )
     };
-    check(&["--case=one"]).expect(
+    let outcome = check(&["--case=one"]).expect(
         1,
         &[
             "at crates/core/src/lib.rs:2:",
             "led to it at:\n    crates/sum/src/main.rs:5:",
         ],
     );
+    assert_eq!(outcome.stdout.matches("index out of bounds").count(), 1);
+    let verbose = check(&["--case=one", "--verbose", "--on-pass=true"]).stdout;
+    assert_eq!(verbose.matches("index out of bounds").count(), 1);
+    assert!(verbose.contains("sum --verbose --case one\n"), "{verbose}");
     let own = check(&["--case=own"]).expect(1, &["panicked at crates/sum/src/main.rs:4:"]);
     assert!(
         !own.stdout.contains("second run") && !own.stdout.contains("--debug"),
         "{own:?}"
     );
-    assert_eq!(check(&[]).stdout.matches("`--debug`").count(), 1);
-    assert_eq!(check(&["--debug"]).stdout.matches("`--debug`").count(), 0);
+    assert!(!check(&["--case=wrong"])
+        .expect(1, &["WA"])
+        .stdout
+        .contains("overflow"));
+}
+
+#[test]
+#[ignore = "slow: compiles solutions"]
+fn a_second_run_finds_the_overflow_behind_the_first_wrong_answer() {
+    let scratch = Scratch::new();
+    scratch.sample("two", "200 100", "300");
+    scratch.sample("zzz", "200 200", "400");
+    let found = "second run of two, with overflow checks, found:\n    attempt to add with overflow at crates/core/src/lib.rs:1:";
+    let outcome = scratch.run(&["check"]).expect(1, &["two  WA", found]);
+    assert_eq!(outcome.stdout.matches("second run").count(), 1);
+
+    let in_std = "fn main() {\n println!(\"{}\", std::hint::black_box(20u8).pow(2)) }";
+    scratch.solution("sum", in_std, "");
+    scratch
+        .run(&["check"])
+        .expect(1, &["with overflow at crates/sum/src/main.rs:2:"]);
 }

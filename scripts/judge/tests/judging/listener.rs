@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -31,6 +31,7 @@ impl Listener {
     pub fn of(mut command: Command, scratch: Scratch) -> Self {
         let (printed, end) = io::pipe().unwrap();
         let tool = command
+            .stdin(Stdio::piped())
             .stdout(end.try_clone().unwrap())
             .stderr(end)
             .spawn()
@@ -67,6 +68,11 @@ impl Listener {
             printed += &line;
         }
         printed
+    }
+
+    #[cfg(feature = "watch")]
+    pub fn press(&self, key: &str) {
+        writeln!(self.tool.stdin.as_ref().unwrap(), "{key}").unwrap();
     }
 
     pub fn connect(&self, text: &str) -> TcpStream {

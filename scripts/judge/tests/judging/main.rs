@@ -7,6 +7,8 @@ mod compete;
 mod contests;
 mod details;
 mod differences;
+#[cfg(feature = "watch")]
+mod handing_on;
 mod helpers;
 mod interaction;
 #[cfg(feature = "listen")]

@@ -38,6 +38,7 @@ fn it_runs_only_for_one_sound_bundle_that_has_passed_all_of_its_samples() {
     for (flag, reason) in [
         ("--case=one", "--case"),
         ("--samples=samples/sum", "--samples"),
+        ("--debug", "--debug"),
         ("--command=echo 3", "a --command"),
         ("--source-limit=0.1", "the bundle is over `source-limit`"),
     ] {

@@ -77,3 +77,38 @@ fn dbg_names_the_users_file_and_line() {
         );
     }
 }
+
+#[test]
+#[ignore = "slow: compiles a solution"]
+fn a_panic_and_its_backtrace_name_the_users_files_and_the_streams_keep_their_order() {
+    let scratch = Scratch::new();
+    let main = "mod part;\nfn main() {\n    for n in 0..999 { println!(\"{n}\"); eprintln!(\"{n}\") }\n    part::f();\n    println!();\n}";
+    scratch.solution("sum", main, "");
+    scratch.write(
+        "crates/sum/src/part.rs",
+        "\n#[inline(never)] pub fn f() { assert!(std::hint::black_box(false)) }",
+    );
+    let run = |flags: &[&str]| {
+        let file = std::fs::File::create(scratch.path("printed")).unwrap();
+        let mut tool = scratch.tool(&[&["run", "sum"], flags].concat());
+        tool.env_remove("RUST_BACKTRACE")
+            .stdout(file.try_clone().unwrap())
+            .stderr(file);
+        assert_eq!(tool.status().unwrap().code(), Some(101));
+        scratch.read("printed")
+    };
+    let (printed, numbers) = (
+        run(&[]),
+        String::from_iter((0..999).map(|it| format!("{it}\n{it}\n"))),
+    );
+    let rest = printed.strip_prefix(&numbers).unwrap();
+    assert!(
+        rest.contains("panicked at crates/sum/src/part.rs:2:"),
+        "{rest}"
+    );
+    let traced = run(&["--debug"]).replace(&numbers, "");
+    assert!(
+        traced.contains(" at crates/sum/src/main.rs:4:") && !traced.contains("Main.rs"),
+        "{traced}"
+    );
+}

@@ -5,7 +5,7 @@ use std::fs;
 use crate::listener::{problem, Listener};
 use crate::support::{installed_in, is_running, wait_until, Scratch, SUM};
 
-fn watch(scratch: Scratch, flags: &[&str]) -> Listener {
+pub fn watch(scratch: Scratch, flags: &[&str]) -> Listener {
     let words = [&["watch", "--time-limit=600"], flags].concat();
     Listener::of(installed_in(scratch.path("crates/sum"), &words), scratch)
 }
@@ -107,4 +107,64 @@ fn without_a_name_it_takes_the_solution_that_was_saved_last() {
     watch.until("sum: 0 of 1");
     watch.write("src/bin/b/part.rs", "");
     watch.until("b: no samples");
+}
+
+#[test]
+#[ignore = "slow: compiles solutions"]
+fn every_file_that_a_run_has_read_is_watched_wherever_it_is() {
+    let (scratch, outside) = (Scratch::new(), tempfile::tempdir().unwrap());
+    let main = r#"#[path = "../../../.snippets/one.rs"] mod one; mod linked;
+        fn main() { println!("{}", maths::add(one::N + linked::N, include_str!("../word.txt").len() as u8)) }"#;
+    scratch.solution("sum", main, "");
+    scratch.write(".snippets/one.rs", "pub const N: u8 = 1;");
+    scratch.write("crates/sum/word.txt", "x");
+    let real = outside.path().join("real.rs");
+    fs::write(&real, "pub const N: u8 = 1;").unwrap();
+    std::os::unix::fs::symlink(&real, scratch.path("crates/sum/src/linked.rs")).unwrap();
+    let mut watch = watch(scratch, &["sum"]);
+    watch.until("1 of 1");
+    watch
+        .scratch
+        .write(".snippets/one.rs", "pub const N: u8 = 2;");
+    watch.until("0 of 1");
+    watch.write("word.txt", "");
+    watch.until("1 of 1");
+    fs::write(&real, "pub const N: u8 = 0;").unwrap();
+    watch.until("0 of 1");
+
+    let (library, away) = (
+        watch.scratch.path("crates/core"),
+        watch.scratch.path("away"),
+    );
+    fs::rename(&library, &away).unwrap();
+    watch.until("error: ");
+    fs::rename(&away, &library).unwrap();
+    watch.until("0 of 1");
+    watch.scratch.write(
+        "crates/core/src/lib.rs",
+        "pub fn add(_: u8, _: u8) -> u8 { 3 }",
+    );
+    watch.until("1 of 1");
+}
+
+#[test]
+#[ignore = "slow: compiles solutions"]
+fn saving_a_helper_runs_the_last_solution_again() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "samples/sum/judge.toml",
+        "reference = '../../crates/sum/src/bin/plain.rs'",
+    );
+    let mut watch = watch(scratch, &[]);
+    watch.write("src/main.rs", SUM);
+    watch.until("sum: 1 of 1");
+    for helper in [
+        "src/bin/plain.rs",
+        "src/bin/brute.rs",
+        "examples/sum_generate.rs",
+    ] {
+        watch.write(helper, "fn main() {}");
+        let printed = watch.until("sum: 1 of 1");
+        assert!(printed.contains(&format!("--- {helper}\n")) && !printed.contains("no samples"));
+    }
 }

@@ -131,7 +131,7 @@ impl<'a> Naming<'a> {
                 .homes
                 .push(workspace.root().join("samples").join(name));
         }
-        places.suite.is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
+        places.suite().is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
     }
 }
 

@@ -68,6 +68,7 @@ pub struct Stderr {
     pub end: Vec<u8>,
     /// The start of the first Rust panic, wherever it stood.
     pub panic: Vec<u8>,
+    pub lines: usize,
 }
 
 /// The interactor's side of a run.

@@ -17,7 +17,7 @@ mod streams;
 mod supervisor;
 
 pub use messages::{Dialogue, Job, Run, Speaker, Stderr, Usage, EXTRA_SECONDS, KEPT_BYTES};
-pub use processes::{hard_stack_limit, set_stack};
+pub use processes::{end_as, hard_stack_limit, set_stack, spawn_dependent};
 #[cfg(feature = "watch")]
 pub use runner::this_tool;
 pub use runner::Runner;

@@ -1,7 +1,7 @@
 //! Starting, scheduling, reaping and killing processes.
 
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{self, Child, Command, ExitStatus};
 use std::time::Duration;
 use std::{io, iter, mem, ptr, thread};
 
@@ -130,6 +130,32 @@ pub fn limit_files(command: &mut Command, bytes: u64) {
             Ok(())
         });
     }
+}
+
+/// On Linux, the program ends if this process is killed. Takes the command, as [`Tree::spawn`] does.
+pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this is a plain system call, which is safe between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+    command.spawn()
+}
+
+/// Ends this process with the same code, or by the same signal.
+pub fn end_as(status: ExitStatus) -> ! {
+    if let Some(number) = status.signal() {
+        // SAFETY: these are plain system calls, and no handler is installed.
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_CORE, &limit(0, 0));
+            libc::signal(number, libc::SIG_DFL);
+            libc::raise(number);
+        }
+    }
+    process::exit(status.code().unwrap_or(1))
 }
 
 /// When this thread is woken, it lets the waker go on. A side of a dialogue that has spoken is about

@@ -26,7 +26,11 @@ pub fn each_chunk(
 }
 
 pub fn read_stderr(stream: impl Read) -> io::Result<Stderr> {
-    let Stderr { mut end, mut panic } = Stderr::default();
+    let Stderr {
+        mut end,
+        mut panic,
+        mut lines,
+    } = Stderr::default();
     each_chunk(stream, usize::MAX, |chunk| {
         if panic.is_empty() {
             // The words may be split between two chunks.
@@ -36,10 +40,12 @@ pub fn read_stderr(stream: impl Read) -> io::Result<Stderr> {
         } else if panic.len() < KEPT_BYTES {
             panic.extend(chunk);
         }
+        lines += memchr::memchr_iter(b'\n', chunk).count();
         keep_end(&mut end, chunk, KEPT_BYTES + 1); // The one byte tells that there was more.
         Ok(())
     })?;
-    Ok(Stderr { end, panic })
+    lines += usize::from(end.last().is_some_and(|&it| it != b'\n'));
+    Ok(Stderr { end, panic, lines })
 }
 
 /// Keeps at least the last `bytes`. It cuts seldom, so that a flood does not slow its source down.

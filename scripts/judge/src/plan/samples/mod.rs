@@ -83,6 +83,14 @@ impl Samples {
         })
     }
 
+    #[cfg(feature = "watch")]
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> + '_ {
+        self.list.iter().flat_map(|sample| match &sample.stored {
+            Stored::InFiles(files) => [&files.inputs[..], &files.answers].concat(),
+            Stored::InSuite(_) => Vec::new(),
+        })
+    }
+
     /// Puts them in natural order. With `only`, just the cases of that name or file name stay.
     pub(super) fn select(&mut self, only: Option<&str>) -> Result<()> {
         let list = &mut self.list;

@@ -1,0 +1,114 @@
+//! A run that does not count, of Cargo's build. There a panic has its real path and line, and a
+//! backtrace or a check can take its time and memory without changing the verdict.
+
+use std::env;
+use std::path::Path;
+
+use bundler::{Bundle, Checks, Options};
+
+use super::positions::is_in_solution;
+use super::stderr::parts_of;
+use super::Reporter;
+use crate::files::shortened;
+use crate::judge::Judge;
+use crate::plan::Case;
+use crate::prepare::{building, Program};
+
+/// Parts of the paths of code that the user did not write.
+const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"];
+
+impl<Cases> Reporter<'_, Cases> {
+    /// What it adds to a `panic`, which was `shown` so.
+    pub(super) fn locate(&self, case: &Case, panic: &[u8], shown: &str) -> Option<String> {
+        let wants_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
+        let bundle = self.prepared.bundle.as_ref().map(|(bundle, _)| bundle);
+        let in_library = bundle.filter(|it| !is_in_solution(panic, it));
+        (in_library.is_some() || wants_backtrace).then_some(())?;
+        let (message, frames) = self.second_run(case, &self.plan.build.options)?;
+        let Some(place) = message.lines().next() else {
+            return Some("  a second run, to locate the panic, did not panic\n".to_owned());
+        };
+        let place = place
+            .trim_start_matches("panicked at ")
+            .trim_end_matches(':');
+        let call = in_library.and_then(|bundle| frames.iter().find(|it| is_frame_of(bundle, it)));
+        let backtrace = frames.join("\n");
+        let blocks = [
+            (
+                "a second run locates it at",
+                Some(place).filter(|&it| !shown.contains(it)),
+            ),
+            (
+                "in a second run, the solution led to it at",
+                call.map(String::as_str),
+            ),
+            (
+                "the second run's backtrace",
+                Some(&*backtrace).filter(|it| wants_backtrace && !it.is_empty()),
+            ),
+        ];
+        let block = |(heading, text): (&str, Option<&str>)| {
+            Some(self.detail().block(heading, text?.as_bytes()))
+        };
+        Some(blocks.into_iter().filter_map(block).collect())
+    }
+
+    /// Where the solution overflows on a case that it got wrong, if it does.
+    pub(super) fn overflow(&self, name: &str, case: &Case) -> Option<String> {
+        let mut options = self.plan.build.options.clone();
+        self.plan
+            .bundled()
+            .filter(|_| options.checks == Checks::Off)?;
+        options.checks = Checks::Overflow;
+        let (message, frames) = self.second_run(case, &options)?;
+        let (place, cause) = message.strip_prefix("panicked at ")?.split_once(":\n")?;
+        let cause = Some(cause.trim_end())
+            .filter(|it| it.starts_with("attempt to ") && it.ends_with("overflow"))?;
+        let is_foreign = FOREIGN.iter().any(|it| place.contains(it));
+        let place = frames.first().filter(|_| is_foreign).map_or(place, |it| it);
+        let heading = format!("a second run of {name}, with overflow checks, found");
+        Some(
+            self.detail()
+                .block(&heading, format!("{cause} at {place}").as_bytes()),
+        )
+    }
+
+    /// Its panic, and the frames of that in the user's files.
+    fn second_run(&self, case: &Case, options: &Options) -> Option<(String, Vec<String>)> {
+        let program = match self.plan.bundled() {
+            Some(it) => Program::new(
+                building(self.project, "for a second run", || it.build(options)).ok()?,
+                None,
+            ),
+            None => self.prepared.program.clone(),
+        };
+        let mut judge = Judge::new(self.prepared, self.plan.build.limits).ok()?;
+        let (message, backtrace) = parts_of(&judge.trace(program, case).ok()?.panic);
+        Some((message, own_frames(&backtrace)))
+    }
+}
+
+fn is_frame_of(bundle: &Bundle, frame: &str) -> bool {
+    let real = |path: &Path| path.canonicalize().ok();
+    let file = frame
+        .split_once(".rs:")
+        .and_then(|(stem, _)| real(format!("{stem}.rs").as_ref()));
+    file.is_some() && bundle.own_files().any(|it| real(it) == file)
+}
+
+/// A frame is a line with its number and function, and then one with `at` and its position.
+fn own_frames(backtrace: &str) -> Vec<String> {
+    let lines = Vec::from_iter(backtrace.lines().take_while(|line| line.starts_with(' ')));
+    let frame = |pair: &[&str]| {
+        let position = pair[1].trim_start().strip_prefix("at ")?;
+        let function = pair[0].split_once(": ").map_or(pair[0], |it| it.1).trim();
+        let is_own = position.contains(".rs:") && !FOREIGN.iter().any(|it| position.contains(it));
+        is_own.then(|| {
+            format!(
+                "{} in {function}",
+                shortened(position.trim_start_matches("./")).display()
+            )
+        })
+    };
+    lines.windows(2).filter_map(frame).collect()
+}

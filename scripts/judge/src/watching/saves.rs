@@ -1,0 +1,180 @@
+//! Which files have been saved: among the workspace's sources, and among those that a run depends on.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, mem, thread};
+
+use anyhow::Error;
+
+use super::snapshot::Snapshot;
+use super::Subject;
+use crate::cli::CheckArgs;
+use crate::files::tree;
+use crate::plan::{folder_of, Project};
+
+/// An editor takes several steps to save, which are to count as one change.
+const TIME_TO_SAVE: Duration = Duration::from_millis(30);
+const MAX_STEPS: usize = 30;
+
+pub struct Saves<'a> {
+    /// As Cargo last read it.
+    pub project: Project,
+    /// Why Cargo could not read it again.
+    pub failure: Option<Error>,
+    flags: &'a CheckArgs,
+    pub subject: Option<Subject>,
+    /// What the subject's plan depends on, and what its last run read besides.
+    planned: Vec<PathBuf>,
+    read: BTreeSet<PathBuf>,
+    /// What has left the plan during the last look.
+    dropped: Vec<PathBuf>,
+    /// Of `planned` and `read`.
+    inputs: Snapshot,
+    sources: Snapshot,
+}
+
+impl<'a> Saves<'a> {
+    pub fn new(project: Project, flags: &'a CheckArgs) -> Self {
+        let mut sources = Snapshot::default();
+        sources.renew(|| sources_of(&project));
+        Self {
+            project,
+            failure: None,
+            flags,
+            subject: None,
+            planned: Vec::new(),
+            read: BTreeSet::new(),
+            dropped: Vec::new(),
+            inputs: Snapshot::default(),
+            sources,
+        }
+    }
+
+    pub fn turn_to(&mut self, subject: Subject) {
+        if self.subject.as_ref() != Some(&subject) {
+            self.subject = Some(subject);
+            self.read.clear();
+            self.replan();
+        }
+    }
+
+    /// A run that did not get far may not have read all that is going to matter.
+    pub fn learn(&mut self, read: BTreeSet<PathBuf>, started: SystemTime, is_all: bool) {
+        self.dropped.clear();
+        for file in self
+            .read
+            .difference(&read)
+            .filter(|it| is_all && !self.planned.contains(it))
+        {
+            self.inputs.remove(file);
+        }
+        for file in read
+            .iter()
+            .filter(|it| !self.is_input(it))
+            .collect::<Vec<_>>()
+        {
+            self.inputs.add_as_of(file, started);
+        }
+        self.read.retain(|_| !is_all);
+        self.read.extend(read);
+    }
+
+    /// Since the last call, in the order of their saving. Only an urgent look is sure to find them.
+    pub fn look(&mut self, is_urgent: bool) -> Vec<PathBuf> {
+        let mut saved = BTreeSet::new();
+        self.dropped.clear();
+        for step in 0..MAX_STEPS {
+            let (is_urgent, mut more) = (is_urgent || step > 0, Vec::new());
+            if is_urgent || self.sources.is_due() {
+                more = self.look_at_sources();
+            }
+            let paths = || self.planned.iter().chain(&self.read).cloned().collect();
+            let changes = (is_urgent || self.inputs.is_due())
+                .then(|| self.inputs.renew(paths))
+                .flatten();
+            if changes.is_some() || !more.is_empty() {
+                more.extend(changes.into_iter().flatten().chain(self.replan()));
+            }
+            if more.is_empty() {
+                break;
+            }
+            saved.extend(more);
+            thread::sleep(TIME_TO_SAVE);
+        }
+        let mut saved = Vec::from_iter(saved);
+        saved.sort_by_key(|it| self.sources.touched(it));
+        saved
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.planned.iter().chain(&self.read)
+    }
+
+    pub fn is_input(&self, file: &Path) -> bool {
+        self.inputs().chain(&self.dropped).any(|it| it == file)
+    }
+
+    fn look_at_sources(&mut self) -> Vec<PathBuf> {
+        let saved = self
+            .sources
+            .renew(|| sources_of(&self.project))
+            .unwrap_or_default();
+        let is_known = |file: &PathBuf| {
+            let mut targets = self
+                .project
+                .workspace
+                .metadata()
+                .packages
+                .iter()
+                .flat_map(|it| &it.targets);
+            file.exists() && targets.any(|it| it.src_path == *file)
+        };
+        if !saved.iter().all(is_known) {
+            self.failure = Project::open(self.project.workspace.root())
+                .map(|it| self.project = it)
+                .err();
+        }
+        saved
+    }
+
+    /// Returns the files that have joined or left the plan.
+    fn replan(&mut self) -> Vec<PathBuf> {
+        let planned = self
+            .subject
+            .as_ref()
+            .map(|it| it.files(&self.project, self.flags));
+        self.dropped
+            .extend(mem::replace(&mut self.planned, planned.unwrap_or_default()));
+        let paths = self.inputs().cloned().collect();
+        self.inputs.renew(|| paths).unwrap_or_default()
+    }
+}
+
+/// The manifests, and the files that are solutions or may become some.
+fn sources_of(project: &Project) -> Vec<PathBuf> {
+    let (root, members) = (
+        project.workspace.root(),
+        project.workspace.metadata().workspace_packages(),
+    );
+    let parents = members.iter().filter_map(|it| folder_of(it).parent());
+    let parents = BTreeSet::from_iter(parents.filter(|it| it.starts_with(root)));
+    let beside = parents
+        .into_iter()
+        .flat_map(fs::read_dir)
+        .flatten()
+        .flatten();
+    let mut files = BTreeSet::from_iter(beside.map(|it| it.path().join("Cargo.toml")));
+    files.insert(root.join("Cargo.toml"));
+    for package in members {
+        let folders = ["src", "examples"].map(|it| folder_of(package).join(it));
+        files.extend(
+            folders
+                .iter()
+                .flat_map(tree)
+                .filter(|it| it.extension().is_some_and(|it| it == "rs")),
+        );
+        files.extend(package.targets.iter().map(|it| it.src_path.clone().into()));
+    }
+    files.into_iter().collect()
+}
