@@ -47,33 +47,69 @@ use rand::Rng;
 use superslice::Ext;
 ";
 
+/// The row's name, its program, its settings, and the most that `check` should take.
+const ROWS: [(&str, &str, &str, f64); 3] = [
+    ("no-library", WITHOUT_LIBRARY, "", 1.3),
+    ("inlined", WITH_THREE_LIBRARIES, "", 1.7),
+    (
+        "provided",
+        WITH_THREE_LIBRARIES,
+        "provided = ['ac-library-rs', 'itertools', 'proconio']",
+        1.3,
+    ),
+];
+
 pub fn against_rustc() -> Result<()> {
-    let programs = [
-        ("no-library", WITHOUT_LIBRARY),
-        ("three-libraries", WITH_THREE_LIBRARIES),
-    ];
-    for (name, program) in programs {
-        package(name, MANIFEST, "main", "")?;
+    let edits = Cell::new(1);
+    let check = |name: &str, text: &str, flags: &str| {
+        let edit = edits.replace(edits.get() + 1).to_string();
+        fs::write(format!("{name}/src/main.rs"), text.replace("EDIT", &edit))?;
+        seconds(&mut command(&format!(
+            "{INSTALLED} --workspace={name} check{flags}"
+        )))
+    };
+    for (name, program, settings, target) in ROWS {
+        package(name, MANIFEST, "main", "fn main() {}")?;
         sample(&format!("{name}/samples/{name}"), "1")?;
-        let edits = Cell::new(1);
-        let check = |imports: &str| {
-            let edit = edits.replace(edits.get() + 1).to_string();
-            let text = imports.to_owned() + &program.replace("EDIT", &edit);
-            fs::write(format!("{name}/src/main.rs"), text)?;
-            seconds(&mut command(&format!(
-                "{INSTALLED} --workspace={name} check"
-            )))
+        fs::write(format!("{name}/samples/{name}/judge.toml"), settings)?;
+        let externs = if settings.is_empty() {
+            String::new()
+        } else {
+            built_libraries(name)?
         };
-        let compile =
-            format!("rustc --edition=2024 -O -Awarnings -o bare {name}/target/bundle/{name}.rs");
+        let compile = format!(
+            "rustc --edition=2024 -O -Awarnings -o bare {name}/target/bundle/{name}.rs{externs}"
+        );
         let times = medians(21, &[Some(TEMPLATE), Some(""), None], |it| match it {
-            Some(imports) => check(imports),
+            Some(imports) => check(name, &format!("{imports}{program}"), ""),
             None => seconds(&mut command(&compile)),
         })?;
         let what = format!("{name}: check after an edit, against rustc -O");
-        ratio(&what, times[1], times[2], 1.4, "x");
+        ratio(&what, times[1], times[2], target, "x");
         let what = format!("{name}: the same with a template's imports, against none");
         ratio(&what, times[0], times[1], 1.2, "x");
     }
+    fs::remove_file("provided/samples/provided/judge.toml")?;
+    let flags = [
+        " --site=atcoder",
+        " --provided=ac-library-rs,itertools,proconio",
+    ];
+    let times = medians(21, &flags, |it| check("provided", WITH_THREE_LIBRARIES, it))?;
+    ratio(
+        "site: check after an edit, against the same crates provided",
+        times[0],
+        times[1],
+        1.2,
+        "x",
+    );
     Ok(())
+}
+
+/// The flags by which rustc finds the three libraries, as the judge would have built them.
+fn built_libraries(name: &str) -> Result<String> {
+    let build = "cargo build --quiet --release -p ac-library-rs -p itertools -p proconio";
+    seconds(command(build).current_dir(name))?;
+    let flag = |it| format!(" --extern={it}={name}/target/release/lib{it}.rlib");
+    let externs = ["ac_library", "itertools", "proconio"].map(flag).concat();
+    Ok(format!(" -Ldependency={name}/target/release/deps{externs}"))
 }

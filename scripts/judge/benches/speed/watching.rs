@@ -29,7 +29,7 @@ fn among(solutions: u32) -> Result<()> {
         }
     }
     let mut watch = command(&format!("{INSTALLED} --workspace={watched} watch"));
-    let mut watch = watch.stdout(Stdio::piped()).spawn()?;
+    let mut watch = watch.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
     let lines = RefCell::new(BufReader::new(watch.stdout.take().context("no pipe")?).lines());
     let wait_for = |text: &str| {
         let mut lines = lines.borrow_mut();

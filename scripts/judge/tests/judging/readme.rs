@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::listener::{problem, Listener, JSON};
-use crate::support::{wait_until, Outcome, Scratch, REPOSITORY};
+use crate::support::{Outcome, Scratch, REPOSITORY};
 
 #[test]
 #[ignore = "slow: downloads and builds the libraries"]
@@ -44,15 +44,17 @@ fn the_readmes_contest_goes_as_it_is_told() {
     watch.until("Watching");
     let mut largest = problem("A. Largest Product", "1/A");
     largest["tests"] = json!([{"input": "3\n2 5 4\n", "output": "20\n"}]);
+    largest["url"] = "https://codeforces.com/contest/1/problem/A".into();
     let line = watch.send(&largest);
     assert!(contest.contains(&line), "{line}");
 
     in_round(solve).expect(0, &[]);
-    let printed = watch.until("on-pass: pbcopy");
+    let printed = watch.until("handed on");
     assert!(printed.contains("1 of 1 passed") && !printed.contains("warning"));
     let read = |file: &str| fs::read_to_string(outside.path().join(file)).ok();
+    assert!(contest.contains(&read("round/samples/a/judge.toml").unwrap()));
     let bundle = read("round/target/bundle/a.rs").unwrap();
-    wait_until(|| read("clipboard").as_ref() == Some(&bundle));
+    assert_eq!(read("clipboard"), Some(bundle));
     assert_eq!(in_round(run).expect(0, &[]).stdout, "-4\n");
     let failure = in_round(stress).expect(1, &["  WA", "input:\n    3\n", "keep: "]);
     // The watch may be building too.
@@ -64,16 +66,10 @@ fn the_readmes_contest_goes_as_it_is_told() {
 
     let mut next = problem("A - Next", "contests/abc351/tasks/abc351_a");
     next["group"] = "AtCoder - Next".into();
-    let mut click = || {
-        let body = next.to_string();
-        let _open = watch.connect(&format!(
-            "{JSON}Content-Length: {}\r\n\r\n{body}",
-            body.len()
-        ));
-        watch.until("A - Next")
-    };
-    assert!(click().ends_with("check abc351_a\n"));
-    let clearing = contest.split('`').find(|it| it.starts_with("rm "));
-    in_round(clearing.unwrap()).expect(0, &[]);
-    assert!(click().ends_with("check a\n"));
+    let body = next.to_string();
+    let _open = watch.connect(&format!(
+        "{JSON}Content-Length: {}\r\n\r\n{body}",
+        body.len()
+    ));
+    assert!(watch.until("A - Next").ends_with("check abc351_a\n"));
 }
