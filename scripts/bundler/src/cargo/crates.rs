@@ -3,7 +3,7 @@
 //! `cargo metadata` merges features over the whole workspace. So it supplies only the paths and
 //! names here, and `cargo tree` decides what is in.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -86,6 +86,9 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
         dependencies: BTreeMap::new(),
         workspace,
     };
+    if stands_alone(solution, options)? {
+        return Ok(vec![new_crate(package, target, "")]);
+    }
     let tree = tree_of(solution, options, metadata)?;
 
     let mut crates: Vec<Crate> = Vec::new();
@@ -141,6 +144,17 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
         }
     }
     Ok(crates)
+}
+
+/// Whether the solution is one file that names no library, in a package without features. Then
+/// there is nothing to ask Cargo.
+fn stands_alone(solution: Solution, options: &Options) -> Result<bool> {
+    let text = fs::read_to_string(solution.source()).unwrap_or_default();
+    let words = HashSet::<_>::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let is_named = |name: &str| !name.is_ascii() || words.contains(&*name.replace('-', "_"));
+    let libraries = solution.libraries(options)?.into_iter().map(|it| it.0);
+    let has_features = !solution.package.features.is_empty() || !options.features.is_empty();
+    Ok(!has_features && !libraries.chain(["mod", "include"]).any(is_named))
 }
 
 /// The tree lists the dependencies of a crate only where that crate first appears.
