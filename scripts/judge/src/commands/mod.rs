@@ -7,6 +7,8 @@ mod draw;
 mod listen;
 mod new;
 mod on_pass;
+#[cfg(feature = "watch")]
+mod outbox;
 mod run;
 mod stress;
 #[cfg(feature = "watch")]

@@ -1,16 +1,16 @@
 //! Which files have been saved: among the workspace's sources, and among those that a run depends on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, mem, thread};
 
-use anyhow::Error;
+use anyhow::{Error, Result};
 
 use super::snapshot::Snapshot;
 use super::Subject;
 use crate::cli::CheckArgs;
-use crate::files::tree;
+use crate::files::{hash_of, tree};
 use crate::plan::{folder_of, Project};
 
 /// An editor takes several steps to save, which are to count as one change.
@@ -22,7 +22,7 @@ pub struct Saves<'a> {
     pub project: Project,
     /// Why Cargo could not read it again.
     pub failure: Option<Error>,
-    flags: &'a CheckArgs,
+    pub flags: &'a CheckArgs,
     pub subject: Option<Subject>,
     /// What the subject's plan depends on, and what its last run read besides.
     planned: Vec<PathBuf>,
@@ -107,7 +107,26 @@ impl<'a> Saves<'a> {
         saved
     }
 
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+    /// Does `work`, which gets `text`. Of the files that change meanwhile, returns only those that
+    /// the user seems to have edited: inputs with other bytes, and sources without that text.
+    pub fn edited_during(
+        &mut self,
+        text: &str,
+        work: impl FnOnce() -> Result<()>,
+    ) -> Result<Vec<PathBuf>> {
+        let content = |file: &PathBuf| fs::read(file).ok().map(hash_of);
+        let before = BTreeMap::from_iter(self.inputs().map(|it| (it.clone(), content(it))));
+        work()?;
+        let is_own = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|it| !it.contains(text));
+        let mut saved = self.look(true);
+        saved.retain(|file| match before.get(file) {
+            Some(old) => *old != content(file),
+            None => !self.is_input(file) && is_own(file),
+        });
+        Ok(saved)
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.planned.iter().chain(&self.read)
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fs, mem};
 
 /// The rest after a look, as a multiple of the time that it took.
-const REST: u32 = 300;
+const REST: u32 = 400;
 const LONGEST_REST: Duration = Duration::from_secs(1);
 
 #[derive(Default)]

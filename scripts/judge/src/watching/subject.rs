@@ -4,6 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use bundler::Solution;
 
+use super::Saves;
 use crate::cli::{CheckArgs, CommandLine};
 use crate::files::tree;
 use crate::plan::{BuildPlan, Places, Plan, Problem, Project};
@@ -46,17 +47,24 @@ impl Subject {
         Some(Self::of(&project.problem(main.to_str()?, false).ok()?))
     }
 
+    /// Whether it has not been cleared away.
+    pub fn exists(&self) -> bool {
+        self.source.iter().all(|it| it.exists())
+    }
+
     pub fn plan<'a>(&self, project: &'a Project, flags: &CheckArgs) -> Option<BuildPlan<'a>> {
         let problem = project.problem(&self.name, true).ok()?;
         BuildPlan::new(project, &problem, &flags.judging.build).ok()
     }
 
-    /// Whether it serves the `other` solution, or by its name some solution, and is none itself.
-    pub fn is_helper(&self, other: Option<&Self>, project: &Project, flags: &CheckArgs) -> bool {
-        let real = |it: &PathBuf| it.canonicalize().ok();
-        let helpers = other
-            .map(|it| it.helpers(project, flags))
-            .unwrap_or_default();
+    /// Whether it is not the subject of the watch but serves that, or by its name serves some other.
+    pub fn is_helper(&self, saves: &Saves) -> bool {
+        let (project, real) = (&saves.project, |it: &PathBuf| it.canonicalize().ok());
+        let helpers = match &saves.subject {
+            Some(subject) if subject == self => return false,
+            Some(subject) => subject.helpers(project, saves.flags),
+            None => Vec::new(),
+        };
         let mut words = self
             .name
             .rsplit('/')
@@ -66,10 +74,8 @@ impl Subject {
             let places = Places::of(project, &problem);
             places.page().url.is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
         };
-        helpers
-            .iter()
-            .filter_map(real)
-            .any(|it| Some(it) == self.source.as_ref().and_then(real))
+        let source = self.source.as_ref().and_then(real);
+        (helpers.iter()).any(|it| real(it) == source)
             || words.any(|word| HELPER_WORDS.split(' ').any(|it| it == word))
                 && !project.problem(&self.name, false).is_ok_and(is_problem)
     }
