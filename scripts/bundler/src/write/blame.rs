@@ -228,11 +228,14 @@ impl<'a> Blame<'a> {
         let names = indices
             .into_iter()
             .map(|it| self.crates[it].package.name.as_str());
-        format!(
-            "Set `provided = {:?}` if the judge has that. Otherwise do without it, or with fewer \
-             features (`default-features = false`).",
-            Vec::from_iter(names)
-        )
+        let (names, rest) = (
+            Vec::from_iter(names),
+            "with fewer features (`default-features = false`)",
+        );
+        match self.options.source_limit.is_certain {
+            true => format!("The judge does not provide {names:?}, so do without, or {rest}."),
+            false => format!("Set `provided = {names:?}` if the judge has that. Otherwise do without it, or {rest}."),
+        }
     }
 
     fn keep_text(&self) -> Result<String> {

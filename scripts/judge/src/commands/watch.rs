@@ -125,6 +125,7 @@ impl Watch<'_> {
             return Ok(false);
         };
         self.change = change;
+        let cause = cause.canonicalize().unwrap_or(cause);
         self.judge(Some(&shortened(cause).to_string_lossy()))?;
         Ok(true)
     }

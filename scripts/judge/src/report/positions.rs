@@ -24,7 +24,8 @@ pub fn ends_in_position(text: &[u8]) -> bool {
     let end = text
         .iter()
         .rposition(|it| !it.is_ascii_digit() && *it != b':');
-    end.is_some_and(|end| text[..=end].ends_with(Bundle::FILE_NAME.as_bytes()))
+    text.ends_with(b"./")
+        || end.is_some_and(|end| text[..=end].ends_with(Bundle::FILE_NAME.as_bytes()))
 }
 
 /// Whether the first line of `panic` has a position in the solution itself.

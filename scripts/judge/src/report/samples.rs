@@ -50,7 +50,9 @@ impl Reporter<'_, Samples> {
     pub fn summary(&self, tally: &Tally) -> Result<()> {
         if !tally.is_flawless() {
             print(&self.afterword(tally.first_wrong.as_ref()))?;
-        } else if let lines @ 1.. = tally.lines_of_stderr {
+        } else if let (lines @ 1.., Checks::Off) =
+            (tally.lines_of_stderr, self.plan.build.options.checks)
+        {
             let (label, ending) = (self.label(), if lines == 1 { "" } else { "s" });
             print(&format!(
                 "{label}: {lines} line{ending} went to stderr, which takes time on the judge too\n"

@@ -75,9 +75,10 @@ impl Subject {
             places.page().url.is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
         };
         let source = self.source.as_ref().and_then(real);
-        (helpers.iter()).any(|it| real(it) == source)
-            || words.any(|word| HELPER_WORDS.split(' ').any(|it| it == word))
-                && !project.problem(&self.name, false).is_ok_and(is_problem)
+        let seems_one = words.any(|word| HELPER_WORDS.split(' ').any(|it| it == word))
+            || self.source.as_ref().is_some_and(|it| saves.is_input(it));
+        helpers.iter().any(|it| real(it) == source)
+            || seems_one && !project.problem(&self.name, false).is_ok_and(is_problem)
     }
 
     /// What its plan depends on, with the folders in which a case may appear. No other file among

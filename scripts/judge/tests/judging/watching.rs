@@ -131,6 +131,16 @@ fn every_file_that_a_run_has_read_is_watched_wherever_it_is() {
     watch.until("1 of 1");
     fs::write(&real, "pub const N: u8 = 0;").unwrap();
     watch.until("0 of 1");
+    watch.write("src/bin/other.rs", "pub const N: u8 = 1;");
+    watch.write(
+        "src/main.rs",
+        &watch
+            .read("src/main.rs")
+            .replace("mod linked", "#[path = \"bin/other.rs\"] mod linked"),
+    );
+    watch.until("1 of 1");
+    watch.write("src/bin/other.rs", "pub const N: u8 = 0;");
+    watch.until("0 of 1");
 
     let (library, away) = (
         watch.scratch.path("crates/core"),
