@@ -74,6 +74,7 @@ fn last_touched(path: &Path) -> Option<SystemTime> {
 /// The files that a compiler has read, by the first rule of what it wrote for `make`.
 pub fn files_in_dep_info(text: &str) -> Vec<PathBuf> {
     let text = text.replace("\\\n", "").replace("\\ ", "\0");
+    let text = text.replace("\\#", "#").replace("$$", "$");
     let rule = text.lines().find_map(|it| it.split_once(": "));
     let words = rule
         .unwrap_or_default()

@@ -8,7 +8,7 @@ use crate::cli::CheckArgs;
 use crate::judge::Judge;
 use crate::plan::{BuildPlan, Plan, Samples};
 use crate::prepare::{prepare_all, Prepared};
-use crate::report::{self, Tally};
+use crate::report::{self, Reporter, Tally};
 use crate::terminal;
 
 pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
@@ -48,10 +48,8 @@ pub fn check_and(
     }
 
     let is_alone = plans.len() == 1 && status == Status::Passed;
-    for (plan, prepared) in plans
-        .iter()
-        .zip(prepare_all(&call.project, &call.bundles, &plans))
-    {
+    let prepared = prepare_all(&call.project, &call.bundles, &plans);
+    for (plan, prepared) in plans.iter().zip(prepared) {
         let bundle = prepared.as_ref().ok().and_then(|it| it.bundle.as_ref());
         let parcel = bundle.map(|(bundle, path)| Parcel::new(&plan.build, bundle, path));
         let judged = Status::of(&plan.build.problem, judge_all(call, plan, prepared))?;
@@ -64,6 +62,9 @@ pub fn check_and(
 
 fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> Result<Status> {
     let prepared = call.unless_rejected(prepared, &plan.build)?;
+    let reporter = prepared.as_ref().map(|it| call.reporter(plan, it));
+    // Even without samples there is a file to submit, and an edition to choose.
+    reporter.iter().try_for_each(Reporter::header)?;
     let samples = &plan.cases;
     let advice = match plan.method.checker() {
         Some(it) if it.needs_answer => ", or use --no-answers to take any file as an input",
@@ -74,13 +75,11 @@ fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> R
         "{}: add CASE.in and CASE.out there{advice}",
         report::lack_of(samples)
     );
-    let Some(prepared) = prepared else {
+    let Some(reporter) = reporter else {
         return Ok(Status::Failed);
     };
-    let reporter = call.reporter(plan, &prepared);
-    reporter.header()?;
     reporter.passed_over()?;
-    let mut judge = Judge::new(&prepared, plan.build.limits)?;
+    let mut judge = Judge::new(reporter.prepared, plan.build.limits)?;
     let (mut status, mut tally) = (Status::Passed, Tally::default());
     for sample in &samples.list {
         let case = sample.read()?;
@@ -93,9 +92,8 @@ fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> R
         }
     }
     reporter.summary(&tally)?;
-    Ok(if tally.is_flawless() {
-        status
-    } else {
-        status.max(Status::Failed)
-    })
+    match tally.is_flawless() {
+        true => Ok(status),
+        false => Ok(status.max(Status::Failed)),
+    }
 }

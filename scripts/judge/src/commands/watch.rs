@@ -12,7 +12,7 @@ use anyhow::{ensure, Result};
 
 use super::listen::Inbox;
 use super::outbox::Outbox;
-use super::watched_run::{Outcome, WatchedRun};
+use super::watched_run::WatchedRun;
 use super::Status;
 use crate::cli::{CheckArgs, Invocation, ListenArgs, WatchArgs};
 use crate::files::shortened;
@@ -89,13 +89,13 @@ impl Watch<'_> {
             .as_ref()
             .map(|it| (it.outcome.recv_timeout(TICK), it.started))
         {
-            Some((Ok(Outcome { offer, files_read }), started)) => {
-                (self.saves).learn(files_read, started, offer.parcel.is_some());
+            Some((Ok(outcome), started)) => {
+                (self.saves).learn(outcome.files_read, started, outcome.is_complete);
                 // Nothing is handed on without a last look for saves.
                 let saved = self.saves.look(true);
                 if !self.respond(saved)? {
-                    (self.run, self.outbox.parcel) = (None, offer.parcel);
-                    self.conclude(offer.obstacle)?;
+                    (self.run, self.outbox.parcel) = (None, outcome.offer.parcel);
+                    self.conclude(outcome.offer.obstacle)?;
                 }
             }
             Some(_) => {}

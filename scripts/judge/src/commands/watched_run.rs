@@ -33,6 +33,8 @@ pub struct WatchedRun {
 pub struct Outcome {
     pub offer: Offer,
     pub files_read: BTreeSet<PathBuf>,
+    /// Whether it got as far as the cases.
+    pub is_complete: bool,
 }
 
 impl WatchedRun {
@@ -67,6 +69,7 @@ impl Default for Outcome {
         Self {
             offer: Offer { parcel, obstacle },
             files_read: BTreeSet::new(),
+            is_complete: false,
         }
     }
 }
@@ -83,6 +86,7 @@ pub fn check(open: impl FnOnce() -> Result<Call>, flags: &CheckArgs) -> Result<S
         Ok(())
     });
     let is_unjudged = !matches!(status, Ok(Status::Passed | Status::Failed));
+    outcome.is_complete = !is_unjudged && outcome.offer.parcel.is_some();
     if is_unjudged && outcome.offer.parcel.is_none() && flags.judging.command.is_none() {
         outcome.offer.parcel = bundle_alone(&call, flags);
     }

@@ -53,19 +53,15 @@ impl<'a> Helper<'a> {
         if line.path_of(&line.text).is_file() {
             words = vec![line.text.clone()];
         }
-        let path = words
-            .first()
-            .filter(|_| words.len() == 1)
-            .map(|it| line.path_of(it))
-            .unwrap_or_default();
+        let path = match &words[..] {
+            [word] => line.path_of(word),
+            _ => PathBuf::new(),
+        };
         // A source file that runs by itself is a command.
         let is_command = line.text.contains('/') && !line.text.contains(char::is_whitespace);
         let is_source = !is_command || interpreter_of(&path).is_none();
-        let code = match path
-            .extension()
-            .and_then(|it| it.to_str())
-            .filter(|_| is_source)
-        {
+        let extension = path.extension().filter(|_| is_source);
+        let code = match extension.and_then(|it| it.to_str()) {
             Some("rs") => {
                 let failure = || format!("cannot build the {role}: cannot open {}", path.display());
                 path.metadata().with_context(failure)?;
@@ -78,11 +74,8 @@ impl<'a> Helper<'a> {
                 script: path,
                 arguments: Vec::new(),
             },
-            _ => (role
-                .is_validator()
-                .then(|| python_in(&line, words))
-                .flatten())
-            .unwrap_or(Code::Shell),
+            _ if role.is_validator() => python_in(&line, words).unwrap_or(Code::Shell),
+            _ => Code::Shell,
         };
         Ok(Some(Self { role, line, code }))
     }
@@ -143,16 +136,12 @@ fn plain_words(line: &CommandLine) -> Vec<String> {
 fn python_in(line: &CommandLine, mut words: Vec<String>) -> Option<Code<'static>> {
     let arguments = words.split_off(words.iter().position(|it| it.ends_with(".py"))? + 1);
     let script = Some(line.path_of(&words.pop()?)).filter(|it| it.is_file())?;
-    let interpreter = if words.is_empty() {
-        interpreter_of(&script)?
-    } else {
-        words
+    let interpreter = match words[..] {
+        [] => interpreter_of(&script)?,
+        _ => words,
     };
-    let program = interpreter
-        .iter()
-        .rfind(|it| !it.starts_with('-'))?
-        .rsplit('/')
-        .next()?;
+    let program = interpreter.iter().rfind(|it| !it.starts_with('-'))?;
+    let program = program.rsplit('/').next()?;
     (program.starts_with("python") || program.starts_with("pypy")).then_some(Code::Python {
         interpreter,
         script,
@@ -164,10 +153,7 @@ fn python_in(line: &CommandLine, mut words: Vec<String>) -> Option<Code<'static>
 fn interpreter_of(script: &Path) -> Option<Vec<String>> {
     (script.metadata().ok()?.permissions().mode() & 0o111 != 0).then_some(())?;
     let text = fs::read_to_string(script).ok()?;
-    let line = text
-        .lines()
-        .next()?
-        .strip_prefix("#!")
-        .filter(|it| !it.starts_with('['))?;
+    let line = text.lines().next()?.strip_prefix("#!");
+    let line = line.filter(|it| !it.starts_with('['))?;
     Some(line.split_whitespace().map(str::to_owned).collect())
 }

@@ -187,7 +187,7 @@ impl<'a> Plan<'a, Samples> {
             it.is_file() && (extension == "yml" || extension == "yaml")
         };
         let given_suite = flags.samples.as_deref().filter(is_suite);
-        let suite = given_suite.or(places.suite().map(PathBuf::as_path));
+        let suite = given_suite.or(places.suite());
         let mut plan = Plan::new(project, problem, suite, &flags.judging)?;
         let mut samples = match &flags.samples {
             None => places.samples()?,
@@ -228,12 +228,7 @@ impl<'a> Plan<'a, Generation<'a>> {
         flags: &StressArgs,
     ) -> Result<Self> {
         let places = Places::of(project, problem);
-        let mut plan = Plan::new(
-            project,
-            problem,
-            places.suite().map(PathBuf::as_path),
-            &flags.judging,
-        )?;
+        let mut plan = Plan::new(project, problem, places.suite(), &flags.judging)?;
         let (settings, name) = (&plan.build.settings, problem.label());
         let example = |role, ending| {
             project

@@ -69,8 +69,8 @@ impl Places {
         places
     }
 
-    pub fn suite(&self) -> Option<&PathBuf> {
-        self.suite.as_ref().filter(|it| it.exists())
+    pub fn suite(&self) -> Option<&Path> {
+        self.suite.as_deref().filter(|it| it.exists())
     }
 
     /// Those of the first folder that has any. Without one, the folder is where they belong.
@@ -97,7 +97,7 @@ impl Places {
             .unwrap_or(folders[0]);
         let others = folders
             .into_iter()
-            .chain(self.suite())
+            .chain(self.suite().and(self.suite.as_ref()))
             .filter(|&it| it != home);
         Ok(Samples {
             searched_too: others.map(shortened).collect(),

@@ -101,10 +101,8 @@ impl Project {
             ensure!(may_lack_solution, catalogue.lack_of(name));
             return Ok(Problem::NameOnly(name.to_owned()));
         };
-        if let Some((later, page)) = self
-            .later_namesake(solution)
-            .filter(|_| name == solution.name())
-        {
+        let namesake = (name == solution.name()).then(|| self.later_namesake(solution));
+        if let Some((later, page)) = namesake.flatten() {
             let (title, later) = (page.title.unwrap_or_default(), catalogue.named(later).label);
             bail!(
                 "{name:?} is ambiguous: say `{later}` for a later contest's \"{}\", or `{}` for the other",
@@ -117,10 +115,8 @@ impl Project {
 
     /// The NAME by which a call can ask for `problem`.
     pub fn name_to_type(&self, problem: &Problem) -> Option<String> {
-        match problem
-            .solution()
-            .filter(|&it| self.later_namesake(it).is_some())
-        {
+        let has_lost_its_name = |it: &Solution| self.later_namesake(*it).is_some();
+        match problem.solution().filter(has_lost_its_name) {
             Some(solution) => Some(shortened(solution.source()).display().to_string()),
             None => problem.name().map(str::to_owned),
         }

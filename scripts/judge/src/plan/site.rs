@@ -49,16 +49,11 @@ impl Site {
     pub(super) fn at(url: &str) -> &'static str {
         let rest = url.split_once("://").map_or(url, |it| it.1);
         let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-        let host = authority
-            .rsplit('@')
-            .next()
-            .and_then(|it| it.split(':').next());
-        let host = format!(".{}", host.unwrap_or_default().trim().to_ascii_lowercase());
+        let host = authority.rsplit('@').next().unwrap_or_default();
+        let host = host.split(':').next().unwrap_or_default();
+        let host = format!(".{}", host.trim().to_ascii_lowercase());
         let has_host = |it: &&Self| it.hosts.iter().any(|it| host.ends_with(&format!(".{it}")));
-        SITES
-            .iter()
-            .find(has_host)
-            .map_or(Self::NONE, |it| &it.name)
+        (SITES.iter().find(has_host)).map_or(Self::NONE, |it| &it.name)
     }
 
     /// What remains of `general` settings, which are for any judge.
@@ -96,12 +91,8 @@ impl Site {
         };
         for it in settings.provided.iter().flatten() {
             let mut known = facts.provided.iter().flatten();
-            let known = known.find(|known| known.name == it.name);
-            if let Some(release) = it
-                .release
-                .as_ref()
-                .or(known.and_then(|it| it.release.as_ref()))
-            {
+            let known = known.find(|known| known.name == it.name).unwrap_or(it);
+            if let Some(release) = it.release.as_ref().or(known.release.as_ref()) {
                 options.pinned.insert(it.name.clone(), release.clone());
             }
             if it.release.is_none() && !it.name.is_empty() {

@@ -1,11 +1,11 @@
 //! From a helper as it is named to a program that can be run.
 
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::{fs, mem};
 
 use anyhow::{anyhow, ensure, Context, Result};
-use bundler::{files_in_dep_info, Checks, Options, Solution};
+use bundler::{files_in_dep_info, Checks, Edition, Options, Solution};
 use tempfile::NamedTempFile;
 
 use super::{building, Program};
@@ -43,7 +43,12 @@ pub fn build_helper<Cases>(
             .map(program),
         Code::Rust(path) => {
             let mut flags = options_for(*role, None, &plan.build).run_flags();
-            flags.push(format!("--edition={}", plan.build.edition()));
+            let own = plan
+                .build
+                .problem
+                .solution()
+                .map(|it| it.edition(&Options::default()));
+            flags.push(format!("--edition={}", own.unwrap_or(Edition::E2021)));
             flags.extend(["-O", "--crate-name=helper"].map(String::from));
             compiled(project, "rustc", &flags, "--emit=dep-info", path).map(program)
         }
@@ -88,27 +93,22 @@ fn shell(role: HelperRole, CommandLine { text, folder }: &CommandLine) -> Result
 /// than the named `files` and those that it redirects its output to.
 fn from_anywhere(line: &CommandLine, files: &NamedFiles) -> Result<CommandLine> {
     let folder = path::absolute(line.path_of("."))?;
-    let named = Vec::from_iter(
-        files
-            .input
-            .iter()
-            .chain(&files.output)
-            .map(|it| folder.join(it)),
-    );
-    let mut text = String::new();
+    let named = [&files.input, &files.output].map(|it| it.as_ref().map(|it| folder.join(it)));
+    let (mut text, mut next) = (String::new(), String::new());
     for piece in line.text.split_inclusive([' ', ';']) {
-        let word = piece.trim_end_matches([' ', ';']);
-        let path = folder.join(shlex::split(word).unwrap_or_default().concat());
-        let is_command = text.is_empty() && !word.contains('/');
-        match path.is_file()
-            && !is_command
-            && !named.contains(&path)
-            && !text.trim_end().ends_with('>')
-        {
-            true => text += &(quoted([path.display()]) + &piece[word.len()..]),
-            false => text += piece,
+        next += piece;
+        let word = next.trim_end_matches([' ', ';']);
+        let Some(unquoted) = shlex::split(word) else {
+            continue; // The space was between quotes.
+        };
+        let path = folder.join(unquoted.concat());
+        let is_no_path = text.is_empty() && !word.contains('/') || text.trim_end().ends_with('>');
+        if path.is_file() && !is_no_path && !named.contains(&Some(path.clone())) {
+            next = quoted([path.display()]) + &next[word.len()..];
         }
+        text += &mem::take(&mut next);
     }
+    text += &next;
     Ok(CommandLine {
         text,
         ..line.clone()
@@ -148,26 +148,14 @@ fn compiled(
     let path = (path.canonicalize()).with_context(|| format!("cannot open {}", path.display()))?;
     let compile = |flag: Option<&str>, output: &Path| {
         let mut command = Command::new(compiler);
-        output_of(
-            command
-                .args(flags)
-                .args(flag)
-                .arg(&path)
-                .arg("-o")
-                .arg(output),
-        )
-        .map(drop)
+        command.args(flags).args(flag).arg(&path);
+        output_of(command.arg("-o").arg(output)).map(drop)
     };
     let list = NamedTempFile::new()?.into_temp_path();
     compile(Some(listing), &list)?;
     let files = files_in_dep_info(&fs::read_to_string(list)?);
-    let texts = Vec::from_iter(
-        files
-            .iter()
-            .chain([&path])
-            .map(|it| (it, fs::read(it).ok())),
-    );
-    let key = hash_of((flags, texts));
+    let texts = files.iter().chain([&path]).map(|it| fs::read(it).ok());
+    let key = hash_of((flags, &files, Vec::from_iter(texts)));
     project.workspace.note_files(files);
     let folder = project.workspace.root().join("target/judge");
     let executable = folder.join(format!("{}/{key:016x}", compiler.replace('+', "p")));

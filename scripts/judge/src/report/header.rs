@@ -36,16 +36,15 @@ impl<Cases> Reporter<'_, Cases> {
 pub fn assumptions(plan: &BuildPlan, bundle: Option<&Bundle>) -> String {
     let planned = plan.edition();
     let edition = bundle.map_or(planned, |it| it.edition);
-    let is_compared = plan.options.verification == Verification::Compare;
+    let is_unchecked = plan.options.verification != Verification::Compare;
+    let is_compacted = bundle.is_some_and(|it| it.is_compacted);
+    let lacks_clippy = bundle.is_some_and(|it| it.may_be_too_new);
     let remarks = [
         (edition != planned, " (choose that on the judge)"),
+        (is_compacted, ", libraries compacted"),
+        (is_unchecked, ", not compared with Cargo's build"),
         (
-            bundle.is_some_and(|it| it.is_compacted),
-            ", libraries compacted",
-        ),
-        (!is_compared, ", not compared with Cargo's build"),
-        (
-            bundle.is_some_and(|it| it.may_be_too_new),
+            lacks_clippy,
             ", not checked against the site's Rust, for lack of clippy",
         ),
     ];
@@ -55,26 +54,17 @@ pub fn assumptions(plan: &BuildPlan, bundle: Option<&Bundle>) -> String {
 
 /// `None` for the default.
 fn way_of(method: &Method<Helper>) -> Option<String> {
-    let named = |Validator {
-                     helper, protocol, ..
-                 }: &Validator<Helper>| {
-        let kind = if *protocol == Protocol::Kattis {
-            "Kattis "
-        } else {
-            ""
-        };
-        format!("the {kind}{} {}", helper.role, one_line(helper.name()))
+    let named = |it: &Validator<Helper>| {
+        let kind = (it.protocol == Protocol::Kattis).then_some("Kattis ");
+        let (role, name) = (it.helper.role, one_line(it.helper.name()));
+        format!("the {}{role} {name}", kind.unwrap_or_default())
     };
     match method {
         Method::Compare(comparison) => {
-            let case = if comparison.ignores_case {
-                ", ignoring case"
-            } else {
-                ""
-            };
+            let case = comparison.ignores_case.then_some(", ignoring case");
             let way = match comparison.strictness {
                 Strictness::Bytes => "bytes".to_owned(),
-                Strictness::Lines => comparison.ignores_case.then_some("lines")?.to_owned(),
+                Strictness::Lines => case.map(|_| "lines".to_owned())?,
                 Strictness::Tokens => "tokens".to_owned(),
                 Strictness::TokensWithin(Tolerance { absolute, relative })
                     if absolute != relative =>
@@ -85,7 +75,7 @@ fn way_of(method: &Method<Helper>) -> Option<String> {
                     format!("tokens with a tolerance of {:?}", it.absolute)
                 }
             };
-            Some(way + case)
+            Some(way + case.unwrap_or_default())
         }
         Method::Checker(checker) => Some(named(checker)),
         Method::Interactor {

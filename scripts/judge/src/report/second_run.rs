@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bundler::{Bundle, Checks, Options};
 
+use super::excerpt::one_line;
 use super::positions::is_in_solution;
 use super::stderr::parts_of;
 use super::Reporter;
@@ -28,64 +29,55 @@ impl<Cases> Reporter<'_, Cases> {
         let Some(place) = message.lines().next() else {
             return Some("  a second run, to locate the panic, did not panic\n".to_owned());
         };
-        let place = place
-            .trim_start_matches("panicked at ")
-            .trim_end_matches(':');
-        let call = in_library.and_then(|bundle| frames.iter().find(|it| is_frame_of(bundle, it)));
-        let backtrace = frames.join("\n");
-        let blocks = [
-            (
-                "a second run locates it at",
-                Some(place).filter(|&it| !shown.contains(it)),
-            ),
-            (
-                "in a second run, the solution led to it at",
-                call.map(String::as_str),
-            ),
-            (
-                "the second run's backtrace",
-                Some(&*backtrace).filter(|it| wants_backtrace && !it.is_empty()),
-            ),
-        ];
-        let block = |(heading, text): (&str, Option<&str>)| {
-            Some(self.detail().block(heading, text?.as_bytes()))
-        };
-        Some(blocks.into_iter().filter_map(block).collect())
+        let place = place.trim_start_matches("panicked at ");
+        let (place, mut text) = (place.trim_end_matches(':'), String::new());
+        let mut add =
+            |heading, lines: &str| text += &self.detail().block(heading, lines.as_bytes());
+        if !shown.contains(place) {
+            add("a second run locates it at", place);
+        }
+        if let Some(call) = in_library.and_then(|it| frames.iter().find(|at| is_frame_of(it, at))) {
+            add("in a second run, the solution led to it at", call);
+        }
+        if wants_backtrace && !frames.is_empty() {
+            add("the second run's backtrace", &frames.join("\n"));
+        }
+        Some(text)
     }
 
     /// Where the solution overflows on a case that it got wrong, if it does.
     pub(super) fn overflow(&self, name: &str, case: &Case) -> Option<String> {
         let mut options = self.plan.build.options.clone();
-        self.plan
-            .bundled()
-            .filter(|_| options.checks == Checks::Off)?;
+        (self.plan.bundled()).filter(|_| options.checks == Checks::Off)?;
         options.checks = Checks::Overflow;
         let (message, frames) = self.second_run(case, &options)?;
-        let (place, cause) = message.strip_prefix("panicked at ")?.split_once(":\n")?;
-        let cause = Some(cause.trim_end())
-            .filter(|it| it.starts_with("attempt to ") && it.ends_with("overflow"))?;
-        let is_foreign = FOREIGN.iter().any(|it| place.contains(it));
-        let place = frames.first().filter(|_| is_foreign).map_or(place, |it| it);
-        let heading = format!("a second run of {name}, with overflow checks, found");
-        Some(
-            self.detail()
-                .block(&heading, format!("{cause} at {place}").as_bytes()),
-        )
+        let (place, cause) = message.trim_end().split_once(":\n")?;
+        (cause.starts_with("attempt to ") && cause.ends_with("overflow")).then_some(())?;
+        let place = match frames.first() {
+            Some(frame) if is_foreign(place) => frame,
+            _ => place.trim_start_matches("panicked at "),
+        };
+        let found = format!("a second run of {name}, with overflow checks, found");
+        Some(format!("  {found}:\n    {cause} at {}\n", one_line(place)))
     }
 
     /// Its panic, and the frames of that in the user's files.
     fn second_run(&self, case: &Case, options: &Options) -> Option<(String, Vec<String>)> {
         let program = match self.plan.bundled() {
-            Some(it) => Program::new(
-                building(self.project, "for a second run", || it.build(options)).ok()?,
-                None,
-            ),
+            Some(solution) => {
+                let built = building(self.project, "for a second run", || solution.build(options));
+                Program::new(built.ok()?, None)
+            }
             None => self.prepared.program.clone(),
         };
         let mut judge = Judge::new(self.prepared, self.plan.build.limits).ok()?;
         let (message, backtrace) = parts_of(&judge.trace(program, case).ok()?.panic);
         Some((message, own_frames(&backtrace)))
     }
+}
+
+fn is_foreign(position: &str) -> bool {
+    FOREIGN.iter().any(|it| position.contains(it))
 }
 
 fn is_frame_of(bundle: &Bundle, frame: &str) -> bool {
@@ -102,13 +94,9 @@ fn own_frames(backtrace: &str) -> Vec<String> {
     let frame = |pair: &[&str]| {
         let position = pair[1].trim_start().strip_prefix("at ")?;
         let function = pair[0].split_once(": ").map_or(pair[0], |it| it.1).trim();
-        let is_own = position.contains(".rs:") && !FOREIGN.iter().any(|it| position.contains(it));
-        is_own.then(|| {
-            format!(
-                "{} in {function}",
-                shortened(position.trim_start_matches("./")).display()
-            )
-        })
+        let shown = shortened(position.trim_start_matches("./"));
+        let is_own = position.contains(".rs:") && !is_foreign(position);
+        is_own.then(|| format!("{} in {function}", shown.display()))
     };
     lines.windows(2).filter_map(frame).collect()
 }

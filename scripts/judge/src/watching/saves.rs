@@ -60,24 +60,16 @@ impl<'a> Saves<'a> {
     }
 
     /// A run that did not get far may not have read all that is going to matter.
-    pub fn learn(&mut self, read: BTreeSet<PathBuf>, started: SystemTime, is_all: bool) {
+    pub fn learn(&mut self, read: BTreeSet<PathBuf>, started: SystemTime, is_complete: bool) {
         self.dropped.clear();
-        for file in self
-            .read
-            .difference(&read)
-            .filter(|it| is_all && !self.planned.contains(it))
-        {
-            self.inputs.remove(file);
+        let new = Vec::from_iter(read.iter().filter(|it| !self.is_input(it)));
+        (new.into_iter()).for_each(|it| self.inputs.add_as_of(it, started));
+        if is_complete {
+            self.read.clear();
         }
-        for file in read
-            .iter()
-            .filter(|it| !self.is_input(it))
-            .collect::<Vec<_>>()
-        {
-            self.inputs.add_as_of(file, started);
-        }
-        self.read.retain(|_| !is_all);
         self.read.extend(read);
+        let kept = BTreeSet::from_iter(self.planned.iter().chain(&self.read));
+        self.inputs.retain(|it| kept.contains(it));
     }
 
     /// Since the last call, in the order of their saving. Only an urgent look is sure to find them.
@@ -135,36 +127,26 @@ impl<'a> Saves<'a> {
     }
 
     fn look_at_sources(&mut self) -> Vec<PathBuf> {
-        let saved = self
-            .sources
-            .renew(|| sources_of(&self.project))
-            .unwrap_or_default();
-        let is_known = |file: &PathBuf| {
-            let mut targets = self
-                .project
-                .workspace
-                .metadata()
-                .packages
-                .iter()
-                .flat_map(|it| &it.targets);
-            file.exists() && targets.any(|it| it.src_path == *file)
-        };
-        if !saved.iter().all(is_known) {
-            self.failure = Project::open(self.project.workspace.root())
-                .map(|it| self.project = it)
-                .err();
+        let saved = self.sources.renew(|| sources_of(&self.project));
+        let (saved, workspace) = (saved.unwrap_or_default(), &self.project.workspace);
+        let targets = workspace
+            .metadata()
+            .packages
+            .iter()
+            .flat_map(|it| &it.targets);
+        let is_known = |file: &PathBuf| targets.clone().any(|it| it.src_path == *file);
+        if !saved.iter().all(|it| it.exists() && is_known(it)) {
+            let project = Project::open(workspace.root());
+            self.failure = project.map(|it| self.project = it).err();
         }
         saved
     }
 
     /// Returns the files that have joined or left the plan.
     fn replan(&mut self) -> Vec<PathBuf> {
-        let planned = self
-            .subject
-            .as_ref()
-            .map(|it| it.files(&self.project, self.flags));
-        self.dropped
-            .extend(mem::replace(&mut self.planned, planned.unwrap_or_default()));
+        let files = |it: &Subject| it.files(&self.project, self.flags);
+        let planned = self.subject.iter().flat_map(files).collect();
+        (self.dropped).extend(mem::replace(&mut self.planned, planned));
         let paths = self.inputs().cloned().collect();
         self.inputs.renew(|| paths).unwrap_or_default()
     }
@@ -172,27 +154,17 @@ impl<'a> Saves<'a> {
 
 /// The manifests, and the files that are solutions or may become some.
 fn sources_of(project: &Project) -> Vec<PathBuf> {
-    let (root, members) = (
-        project.workspace.root(),
-        project.workspace.metadata().workspace_packages(),
-    );
+    let root = project.workspace.root();
+    let members = project.workspace.metadata().workspace_packages();
     let parents = members.iter().filter_map(|it| folder_of(it).parent());
     let parents = BTreeSet::from_iter(parents.filter(|it| it.starts_with(root)));
-    let beside = parents
-        .into_iter()
-        .flat_map(fs::read_dir)
-        .flatten()
-        .flatten();
-    let mut files = BTreeSet::from_iter(beside.map(|it| it.path().join("Cargo.toml")));
+    let beside = parents.into_iter().flat_map(fs::read_dir).flatten();
+    let mut files = BTreeSet::from_iter(beside.flatten().map(|it| it.path().join("Cargo.toml")));
     files.insert(root.join("Cargo.toml"));
     for package in members {
         let folders = ["src", "examples"].map(|it| folder_of(package).join(it));
-        files.extend(
-            folders
-                .iter()
-                .flat_map(tree)
-                .filter(|it| it.extension().is_some_and(|it| it == "rs")),
-        );
+        let is_source = |it: &PathBuf| it.extension().is_some_and(|it| it == "rs");
+        files.extend(folders.iter().flat_map(tree).filter(is_source));
         files.extend(package.targets.iter().map(|it| it.src_path.clone().into()));
     }
     files.into_iter().collect()

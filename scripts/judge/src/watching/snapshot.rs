@@ -63,8 +63,8 @@ impl Snapshot {
         }
     }
 
-    pub fn remove(&mut self, path: &Path) {
-        self.stamps.remove(path);
+    pub fn retain(&mut self, is_kept: impl Fn(&PathBuf) -> bool) {
+        self.stamps.retain(|path, _| is_kept(path));
     }
 
     pub fn touched(&self, path: &Path) -> Option<SystemTime> {

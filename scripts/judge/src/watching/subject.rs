@@ -65,11 +65,8 @@ impl Subject {
             Some(subject) => subject.helpers(project, saves.flags),
             None => Vec::new(),
         };
-        let mut words = self
-            .name
-            .rsplit('/')
-            .take(1)
-            .flat_map(|it| it.split(['_', '-']));
+        let name = self.name.rsplit('/').next().unwrap_or_default();
+        let mut words = name.split(['_', '-']);
         let is_problem = |problem| {
             let places = Places::of(project, &problem);
             places.page().url.is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
@@ -84,21 +81,13 @@ impl Subject {
     /// What its plan depends on, with the folders in which a case may appear. No other file among
     /// the samples counts, or a program that writes one would be judged without end.
     pub fn files(&self, project: &Project, flags: &CheckArgs) -> Vec<PathBuf> {
-        let (root, packages) = (
-            project.workspace.root(),
-            &project.workspace.metadata().packages,
-        );
-        let mut files = vec![root.join("Cargo.toml"), root.join("Cargo.lock")];
-        files.extend(
-            self.source
-                .clone()
-                .into_iter()
-                .chain(self.helpers(project, flags)),
-        );
+        let (root, metadata) = (project.workspace.root(), project.workspace.metadata());
+        let mut files = self.helpers(project, flags);
+        files.extend(["Cargo.toml", "Cargo.lock"].map(|it| root.join(it)));
+        files.extend(self.source.clone());
         if let Ok(problem) = project.problem(&self.name, true) {
-            let libraries = packages
-                .iter()
-                .filter(|it| it.source.is_none() && it.targets.iter().any(|it| it.is_lib()));
+            let local = metadata.packages.iter().filter(|it| it.source.is_none());
+            let libraries = local.filter(|it| it.targets.iter().any(|it| it.is_lib()));
             let packages = libraries.chain(problem.solution().map(|it| it.package));
             files.extend(packages.map(|it| it.manifest_path.clone().into()));
             let mut places = Places::of(project, &problem).all();
@@ -115,11 +104,8 @@ impl Subject {
 
     fn helpers(&self, project: &Project, flags: &CheckArgs) -> Vec<PathBuf> {
         let plan = self.plan(project, flags);
-        let lines = plan
-            .iter()
-            .flat_map(BuildPlan::helpers)
-            .chain(&flags.judging.command);
-        lines.flat_map(files_of).collect()
+        let lines = plan.iter().flat_map(BuildPlan::helpers);
+        (lines.chain(&flags.judging.command).flat_map(files_of)).collect()
     }
 }
 

@@ -118,10 +118,10 @@ fn a_cpp_helper_is_compiled_again_only_when_it_or_a_header_changes() {
     let scratch = Scratch::new();
     scratch.write(
         "my checker.cpp",
-        "#include \"verdict.h\"\nint main(int count, char**) { return count == 4 ? VERDICT : 3; }",
+        "#include \"#1 $verdict.h\"\nint main(int count, char**) { return count == 4 ? VERDICT : 3; }",
     );
     let check = |header| {
-        scratch.write("verdict.h", header);
+        scratch.write("#1 $verdict.h", header);
         scratch.run(&["check", "sum", "--command=true", "--checker=my checker.cpp"])
     };
     let made_at = || {

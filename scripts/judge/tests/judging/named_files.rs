@@ -16,15 +16,15 @@ fn with_files() -> Scratch {
 #[test]
 fn a_command_finds_the_case_in_one_file_and_answers_in_the_other() {
     let scratch = with_files();
-    scratch.write("sum.awk", "{ print $1 + $2 }");
-    let right = "echo chatter; awk -f sum.awk input.txt > output.txt";
+    scratch.write("my sum.awk", "{ print $1 + $2 }");
+    let right = "echo chatter; awk -f 'my sum.awk' input.txt > output.txt";
     scratch.check_command(right).expect(0, &["one  AC"]);
     scratch
-        .check_command("awk -f sum.awk > output.txt")
+        .check_command("awk -f 'my sum.awk' > output.txt")
         .expect(1, &["one  WA"]);
     let lack = "did not write \"output.txt\"";
     scratch
-        .check_command("awk -f sum.awk input.txt")
+        .check_command("awk -f 'my sum.awk' input.txt")
         .expect(1, &["one  WA", lack]);
     scratch
         .check_command("exec yes > output.txt")
@@ -36,7 +36,7 @@ fn a_command_finds_the_case_in_one_file_and_answers_in_the_other() {
     assert_eq!(outcome.cases(), [("one", "AC"), ("two", "WA")]);
 
     for reference in [
-        "--reference=awk -f sum.awk",
+        "--reference=awk -f 'my sum.awk'",
         "--reference=echo 3 > output.txt",
     ] {
         let generator = "--generator=echo 1 2; :";

@@ -109,3 +109,11 @@ fn nothing_that_the_tool_writes_shows_in_git() {
     assert!(scratch.path("elsewhere/bundler").exists());
     assert_eq!(git(&["status", "--porcelain"]), before);
 }
+
+#[test]
+fn a_target_folder_that_the_tool_makes_has_cargos_tag() {
+    let scratch = Scratch::new();
+    scratch.check_command("echo 3").expect(0, &[]);
+    let signature = "Signature: 8a477f597d28d172789f06886806bc55";
+    assert!(scratch.read("target/CACHEDIR.TAG").starts_with(signature));
+}
