@@ -139,6 +139,8 @@ impl Rustc {
         rustc.args([
             "--emit=dep-info".to_owned(),
             format!("--out-dir={shown}"),
+            // Neither a panic nor a backtrace is to have a folder before the file's name.
+            format!("--remap-path-prefix={}=", self.folder.display()),
             format!("--remap-path-prefix={shown}="),
         ]);
         rustc.envs(self.settings.iter().map(|it| ("CLIPPY_CONF_DIR", it)));

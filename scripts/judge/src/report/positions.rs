@@ -12,7 +12,7 @@ pub fn with_real_positions(mut text: &[u8], bundle: &Bundle, path: &Path) -> Vec
     let mut result = Vec::new();
     while let Some((before, line, after)) = split_at_position(text) {
         let (file, line) = bundle.origin_of(line).unwrap_or((path, line));
-        result.extend(before.strip_suffix(b"./").unwrap_or(before));
+        result.extend(before);
         result.extend(format!("{}:{line}", shortened(file).display()).bytes());
         text = after;
     }
@@ -24,8 +24,7 @@ pub fn ends_in_position(text: &[u8]) -> bool {
     let end = text
         .iter()
         .rposition(|it| !it.is_ascii_digit() && *it != b':');
-    text.ends_with(b"./")
-        || end.is_some_and(|end| text[..=end].ends_with(Bundle::FILE_NAME.as_bytes()))
+    end.is_some_and(|end| text[..=end].ends_with(Bundle::FILE_NAME.as_bytes()))
 }
 
 /// Whether the first line of `panic` has a position in the solution itself.
