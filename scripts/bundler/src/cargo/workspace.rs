@@ -6,13 +6,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, OnceLock};
+use std::thread;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::Value;
 
 use super::process::stdout_of;
-use super::toolchain::{ask_for_version, cargo_in};
+use super::toolchain::{ask_for_version, cargo_in, own_rustc};
 use super::{once, Answers, Cache, Solution, PLATFORM};
 
 /// The line by which backups, and `cargo clean`, know a folder of build output.
@@ -48,18 +49,27 @@ impl Workspace {
         let root = root
             .canonicalize()
             .with_context(|| format!("cannot open {}", root.display()))?;
-        let metadata = metadata_text(&root, &[]).and_then(|it| Ok(MetadataCommand::parse(it)?));
+        let (metadata, version) = thread::scope(|scope| {
+            let version = scope.spawn(|| version_in(&root, &own_rustc()));
+            let metadata = metadata_text(&root, &[]).and_then(|it| Ok(MetadataCommand::parse(it)?));
+            (metadata, version.join().expect("asking does not panic"))
+        });
         // Only a Cargo before 1.77 has spaces in its ids, so a newer one need not be asked.
         let is_recent = |it: &Metadata| !it.packages.iter().any(|it| it.id.repr.contains(' '));
         let old_version = match metadata.as_ref().is_ok_and(is_recent) {
             true => None,
             false => ask_for_version(&root)?,
         };
+        let (metadata, answers) = (metadata?, Answers::default());
+        // Another folder may have another toolchain.
+        if metadata.workspace_root == root {
+            let _ = answers.get(Question::Version(own_rustc()), || version);
+        }
         Ok(Self {
-            metadata: metadata?,
+            metadata,
             can_keep_going: old_version.is_none_or(|minor| minor >= 74),
             with_all_features: OnceLock::new(),
-            answers: Answers::default(),
+            answers,
             building: Mutex::default(),
             turn_to_build: Mutex::default(),
             files_read: Mutex::default(),
@@ -111,7 +121,7 @@ impl Workspace {
 
     /// Asking takes a quarter of the time of a small compilation.
     pub(crate) fn version_of(&self, rustc: &Path) -> Result<String> {
-        let ask = || stdout_of(Command::new(rustc).arg("-vV").current_dir(self.root()));
+        let ask = || version_in(self.root(), rustc);
         self.answers.get(Question::Version(rustc.to_owned()), ask)
     }
 
@@ -177,6 +187,10 @@ pub fn make_target_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     fs::write(folder.join(".gitignore"), "*\n")?;
     fs::write(folder.join("CACHEDIR.TAG"), CACHE_TAG)
+}
+
+fn version_in(folder: &Path, rustc: &Path) -> Result<String> {
+    stdout_of(Command::new(rustc).arg("-vV").current_dir(folder))
 }
 
 fn metadata_text(root: &Path, flags: &[&str]) -> Result<String> {
