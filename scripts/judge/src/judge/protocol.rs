@@ -16,13 +16,18 @@ use crate::prepare::Program;
 pub const TESTLIB_FAILURE: i32 = 3;
 
 /// Where a validator finds its files, and leaves its own.
-pub struct ValidatorFiles(PathBuf);
+pub struct ValidatorFiles {
+    folder: PathBuf,
+    feedback: PathBuf,
+}
 
 impl ValidatorFiles {
     /// Nothing of an earlier case stays.
     pub fn empty_in(parent: &Path) -> Result<Self> {
-        let folder = emptied(parent, "validator")?;
-        emptied(&folder, "feedback").map(|_| Self(folder))
+        Ok(Self {
+            folder: emptied(parent, "validator")?,
+            feedback: emptied(parent, "feedback")?,
+        })
     }
 
     /// With `input output [answer]` for testlib, and with `input answer feedback/ [flags]` for Kattis.
@@ -35,16 +40,20 @@ impl ValidatorFiles {
     ) -> Result<Program> {
         let answer = case.answer.as_ref().map(String::as_bytes);
         let answer = answer.or(output.map(|_| &b""[..]));
-        let mut arguments = vec![put(&self.0, "input", case.input.as_bytes())?];
+        let mut arguments = vec![put(&self.folder, "input", case.input.as_bytes())?];
         match validator.protocol {
             Protocol::Testlib => {
-                arguments.push(put(&self.0, "output", output.unwrap_or_default())?);
-                arguments.extend(answer.map(|it| put(&self.0, "answer", it)).transpose()?);
+                arguments.push(put(&self.folder, "output", output.unwrap_or_default())?);
+                arguments.extend(
+                    answer
+                        .map(|it| put(&self.folder, "answer", it))
+                        .transpose()?,
+                );
             }
             Protocol::Kattis => {
                 arguments.extend([
-                    put(&self.0, "answer", answer.unwrap_or_default())?,
-                    self.0.join("feedback/"),
+                    put(&self.folder, "answer", answer.unwrap_or_default())?,
+                    self.feedback.join(""),
                 ]);
             }
         }
@@ -56,12 +65,12 @@ impl ValidatorFiles {
 
     /// What one of testlib's interactors has written down for the checker.
     pub fn output(&self) -> Vec<u8> {
-        fs::read(self.0.join("output")).unwrap_or_default()
+        fs::read(self.folder.join("output")).unwrap_or_default()
     }
 
     /// What one of Kattis's validators has to say, with any score at the end of the last line.
     pub fn message(&self) -> Vec<u8> {
-        let read = |name| fs::read(self.0.join("feedback").join(name)).unwrap_or_default();
+        let read = |name| fs::read(self.feedback.join(name)).unwrap_or_default();
         let texts = ["judgemessage.txt", "teammessage.txt"].map(read);
         let texts = texts
             .iter()
@@ -81,7 +90,7 @@ impl ValidatorFiles {
 
     /// The input, if one of Kattis's validators asks for another pass.
     pub fn take_next_pass(&self) -> Result<Option<String>> {
-        let file = self.0.join("feedback/nextpass.in");
+        let file = self.feedback.join("nextpass.in");
         let take =
             || fs::read_to_string(&file).and_then(|input| fs::remove_file(&file).map(|()| input));
         (file.exists().then(take).transpose()).context("cannot read the validator's nextpass.in")

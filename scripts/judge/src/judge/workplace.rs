@@ -41,6 +41,10 @@ impl Runner {
 /// A folder in which nothing of an earlier run stays.
 pub fn emptied(parent: &Path, name: &str) -> Result<PathBuf> {
     let folder = parent.join(name);
+    // To make one takes as long as a small case.
+    if fs::read_dir(&folder).is_ok_and(|mut it| it.next().is_none()) {
+        return Ok(folder);
+    }
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     Ok(folder)
