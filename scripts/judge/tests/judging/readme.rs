@@ -44,7 +44,7 @@ fn the_readmes_contest_goes_as_it_is_told() {
     watch.until("Watching");
     let mut largest = problem("A. Largest Product", "1/A");
     largest["tests"] = json!([{"input": "3\n2 5 4\n", "output": "20\n"}]);
-    largest["url"] = "https://codeforces.com/contest/1/problem/A".into();
+    largest["url"] = "https://codeforces.com/contest/9999/problem/A".into();
     let line = watch.send(&largest);
     assert!(contest.contains(&line), "{line}");
 
