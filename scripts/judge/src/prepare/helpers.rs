@@ -14,17 +14,24 @@ use crate::files::{hash_of, make_whole, IfExists};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, NamedFiles, Plan, Project};
 
 /// Python ends with status 1 after any exception, which would be taken for WA. Only a failed
-/// `assert` is meant so.
-const PYTHON_VALIDATOR: &str = "import os, runpy, sys, traceback
+/// `assert` is meant so. After one in a thread, where people get a deep stack, it ends with 0.
+const PYTHON_VALIDATOR: &str = "import os, runpy, sys, threading, traceback
+def report(error):
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code.co_filename != script: trace = trace.tb_next
+    traceback.print_exception(type(error), error, trace)
+    return 1 if isinstance(error, AssertionError) else os.EX_SOFTWARE
+def end_after(failure):
+    if isinstance(failure.exc_value, SystemExit): return
+    status = report(failure.exc_value)
+    try: sys.stdout.flush()
+    finally: os._exit(status)
+threading.excepthook = end_after
 del sys.argv[0]
 script = sys.argv[0]
 sys.path[0] = os.path.dirname(os.path.realpath(script))
 try: runpy.run_path(script, run_name='__main__')
-except Exception as error:
-    trace = error.__traceback__
-    while trace and trace.tb_frame.f_code.co_filename != script: trace = trace.tb_next
-    traceback.print_exception(type(error), error, trace)
-    sys.exit(1 if isinstance(error, AssertionError) else os.EX_SOFTWARE)";
+except Exception as error: sys.exit(report(error))";
 
 pub fn build_helper<Cases>(
     project: &Project,

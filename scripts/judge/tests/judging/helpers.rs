@@ -99,13 +99,19 @@ fn a_rust_helper_is_fresh_and_checks_for_overflow_whether_or_not_cargo_knows_it(
 fn only_a_failed_assert_of_a_python_checker_is_wa() {
     let scratch = Scratch::new();
     scratch.executable("check.py", "");
-    let checker = "#!/usr/bin/env python3\nimport sys\nif __name__ == '__main__':\n    assert 6 // int(open(sys.argv[2]).read()) == 2";
-    scratch.write("check.py", checker);
-    for checker in ["check.py", "./check.py", "python3 -u check.py"] {
+    let main = "#!/usr/bin/env python3\nimport sys, threading\ndef main():\n    print('judging')\n    assert 6 // int(open(sys.argv[2]).read()) == 2\n    sys.exit()";
+    for (checker, start) in [
+        ("check.py", "main()"),
+        ("./check.py", "main()"),
+        ("python3 -u check.py", "main()"),
+        ("check.py", "threading.Thread(target=main).start()"),
+    ] {
+        let source = format!("{main}\nif __name__ == '__main__': {start}");
+        scratch.write("check.py", source);
         let check =
             |command| scratch.run(&["check", "sum", "--checker", checker, "--command", command]);
         check("echo 3").expect(0, &[]);
-        check("echo 1").expect(1, &["one  WA", "AssertionError"]);
+        check("echo 1").expect(1, &["one  WA", "judging", "AssertionError"]);
         let broken =
             check("echo 0").expect(2, &["output:\n    0\n", "is broken", "ZeroDivisionError"]);
         assert!(!broken.stderr.contains("runpy"), "{broken:?}");
