@@ -82,7 +82,9 @@ mod verify;
 mod write;
 
 pub use bundle::{bundle, Bundle};
-pub use cargo::{files_in_dep_info, make_target_folder, Solution, Workspace};
+pub use cargo::{
+    files_in_dep_info, hash_of, make_target_folder, time_of_last_change, Solution, Workspace,
+};
 pub use cargo_metadata::Edition;
 pub use options::{Checks, Options, Release, SourceLimit, Verification, EDITIONS};
 pub use rejection::Rejection;

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::fs::{self, Permissions};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -66,11 +65,6 @@ pub fn tree(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let entries = walk
         .filter_entry(|it| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b"."));
     entries.flatten().map(walkdir::DirEntry::into_path)
-}
-
-/// The same in every run of one build of this tool.
-pub fn hash_of(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// Relative to the caller's directory, if it is in there.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
-use std::path::Path;
+use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, Target};
@@ -15,6 +15,7 @@ use super::process::stdout_of;
 use super::workspace::Question;
 use super::{Solution, Workspace};
 use crate::options::Options;
+use crate::syntax::ends_word;
 
 #[derive(Clone)]
 pub struct Crate<'w> {
@@ -61,6 +62,12 @@ impl<'w> Crate<'w> {
         let entries = fs::read_dir(self.target.src_path.with_file_name(""));
         let bytes: Option<u64> = entries.into_iter().flatten().flatten().map(size).sum();
         bytes.is_some_and(|bytes| bytes < 200_000)
+    }
+
+    /// For a message: relative to the workspace, if it is in there.
+    pub fn shown<'p>(&self, path: &'p Path) -> path::Display<'p> {
+        let relative = path.strip_prefix(self.workspace.root());
+        relative.unwrap_or(path).display()
     }
 
     pub fn folder(&self) -> &'w Path {
@@ -150,7 +157,7 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
 /// there is nothing to ask Cargo.
 fn stands_alone(solution: Solution, options: &Options) -> Result<bool> {
     let text = fs::read_to_string(solution.source()).unwrap_or_default();
-    let words = HashSet::<_>::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let words = HashSet::<_>::from_iter(text.split(ends_word));
     let is_named = |name: &str| !name.is_ascii() || words.contains(&*name.replace('-', "_"));
     let libraries = solution.libraries(options)?.into_iter().map(|it| it.0);
     let has_features = !solution.package.features.is_empty() || !options.features.is_empty();

@@ -65,10 +65,13 @@ impl Ledger {
     }
 }
 
-/// The time of the last change of any kind, which unlike that of the last save cannot be set back.
 fn last_touched(path: &Path) -> Option<SystemTime> {
-    let file = fs::metadata(path).ok()?;
-    Some(SystemTime::UNIX_EPOCH + Duration::new(file.ctime() as u64, file.ctime_nsec() as u32))
+    fs::metadata(path).ok().as_ref().map(time_of_last_change)
+}
+
+/// Of a change of any kind. Unlike the time of the last save, it cannot be set back.
+pub fn time_of_last_change(file: &fs::Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(file.ctime() as u64, file.ctime_nsec() as u32)
 }
 
 /// The files that a compiler has read, by the first rule of what it wrote for `make`.

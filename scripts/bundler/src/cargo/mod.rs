@@ -22,7 +22,7 @@ pub use build::Build;
 pub use builder::{Builder, Goal};
 pub use cache::Cache;
 pub use crates::{crates_of, Crate};
-pub use inputs::{files_in_dep_info, Stamp};
+pub use inputs::{files_in_dep_info, hash_of, time_of_last_change, Stamp};
 pub use memo::{once, Answers};
 pub use reference::{ir_flags, Reference, References, Unit};
 pub use rustc::{Rustc, FILE_NAME};

@@ -37,7 +37,7 @@ impl<'a> File<'a> {
 
     fn read(path: &Path, reading: &'a Reading<'a>, parent: Option<&'a Self>) -> Result<Self> {
         let krate = reading.own.krate;
-        let unreadable = || format!("cannot read {}", shown(path, krate));
+        let unreadable = || format!("cannot read {}", krate.shown(path));
         reading.will_read(path);
         let real_path = path.canonicalize().with_context(unreadable)?;
         let text = fs::read_to_string(path).with_context(unreadable)?;
@@ -56,12 +56,12 @@ impl<'a> File<'a> {
         ensure!(
             ancestors.clone().count() < MAX_FILE_DEPTH,
             "{}: files name each other more than {MAX_FILE_DEPTH} deep",
-            shown(path, krate)
+            krate.shown(path)
         );
         ensure!(
             ancestors.all(|file| file.path.canonicalize().ok().as_ref() != Some(&real_path)),
             "{} includes itself",
-            shown(path, krate)
+            krate.shown(path)
         );
         Ok(Self {
             path: path.to_owned(),
@@ -107,7 +107,7 @@ impl<'a> File<'a> {
     /// An error that names the line of a byte offset.
     pub fn error_at(&self, at: usize, problem: impl Display) -> Error {
         let line = 1 + self.text[..at].matches('\n').count();
-        anyhow!("{}:{line}: {problem}", shown(&self.path, self.krate))
+        anyhow!("{}:{line}: {problem}", self.krate.shown(&self.path))
     }
 }
 
@@ -119,10 +119,4 @@ fn longest_chain(tokens: &[Token]) -> usize {
     };
     let statements = tokens.split(|token| token.text == ";");
     statements.map(chain).max().unwrap_or(0)
-}
-
-fn shown<'p>(path: &'p Path, krate: &Crate) -> impl Display + 'p {
-    path.strip_prefix(krate.workspace.root())
-        .unwrap_or(path)
-        .display()
 }

@@ -157,3 +157,8 @@ fn is_keyword(word: &str) -> bool {
         | "mod" | "move" | "mut" | "pub" | "ref" | "return" | "static" | "struct" | "trait"
         | "true" | "type" | "unsafe" | "use" | "where" | "while")
 }
+
+/// For splitting a text into words without lexing it.
+pub fn ends_word(character: char) -> bool {
+    !character.is_alphanumeric() && character != '_'
+}

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_metadata::Edition;
@@ -12,6 +11,7 @@ use super::{Origins, Part, Text};
 use crate::cargo::{Crate, FILE_NAME};
 use crate::options::Options;
 use crate::rejection::Rejection;
+use crate::syntax::ends_word;
 
 /// Later errors mostly follow from the first ones, and a large crate can have thousands.
 const MAX_ERRORS: usize = 3;
@@ -118,7 +118,7 @@ impl<'a> Blame<'a> {
         for piece in pieces {
             let (line, rest) = piece.split_once(':').unwrap_or(("", piece));
             message += &match line.parse().ok().and_then(|it| origins.of(it)) {
-                Some((file, line)) => format!("{}:{line}:{rest}", self.shown(file)),
+                Some((file, line)) => format!("{}:{line}:{rest}", self.crates[0].shown(file)),
                 None => format!("{path}:{piece}"),
             };
         }
@@ -161,7 +161,7 @@ impl<'a> Blame<'a> {
         let prefix = format!("{}_", part.module);
         let names = Vec::from_iter(
             part.text
-                .split(is_break)
+                .split(ends_word)
                 .filter_map(|it| it.strip_prefix(&prefix)),
         );
         let call_in = |line: &str| {
@@ -175,16 +175,17 @@ impl<'a> Blame<'a> {
                 .filter_map(|it| it.strip_suffix('!'));
             let attributes = attributes.map(|it| (format!("#[{it}]"), it));
             let calls = calls
-                .filter_map(|it| it.rsplit(is_break).next())
+                .filter_map(|it| it.rsplit(ends_word).next())
                 .map(|it| (format!("{it}!"), it));
             let mut all = attributes.chain(calls);
             Some(
-                all.find(|it| it.1.split(is_break).any(|word| names.contains(&word)))?
+                all.find(|it| it.1.split(ends_word).any(|word| names.contains(&word)))?
                     .0,
             )
         };
         self.text.origin.files.iter().find_map(|(_, file)| {
-            let (text, path) = (fs::read_to_string(&file.path).ok()?, self.shown(&file.path));
+            let text = fs::read_to_string(&file.path).ok()?;
+            let path = self.crates[0].shown(&file.path);
             let (number, call) = (1..)
                 .zip(text.lines())
                 .find_map(|it| Some((it.0, call_in(it.1)?)))?;
@@ -200,7 +201,7 @@ impl<'a> Blame<'a> {
             (self.text.parts.iter()).partition(|it| self.crates[it.krate].is_ours);
         let uses = |user: &Part, part: &Part| {
             let mut dependencies = self.crates[user.krate].dependencies.values();
-            let mut words = user.text.split(is_break);
+            let mut words = user.text.split(ends_word);
             let macros = format!("{}_", part.module);
             dependencies.any(|&it| it == part.krate)
                 && words.any(|it| it == part.module || it.starts_with(&macros))
@@ -255,13 +256,4 @@ impl<'a> Blame<'a> {
         let package = self.crates[index].package;
         format!("`{}` {}", package.name, package.version)
     }
-
-    fn shown(&self, path: &Path) -> String {
-        let relative = path.strip_prefix(self.crates[0].workspace.root());
-        relative.unwrap_or(path).display().to_string()
-    }
-}
-
-fn is_break(character: char) -> bool {
-    !character.is_alphanumeric() && character != '_'
 }

@@ -5,13 +5,13 @@ use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
-use bundler::Bundle;
+use bundler::{hash_of, Bundle};
 use serde::{Deserialize, Serialize};
 use tempfile::tempfile;
 
 use super::Status;
 use crate::cli::{CheckArgs, CommandLine};
-use crate::files::{hash_of, write_whole, IfExists};
+use crate::files::{write_whole, IfExists};
 use crate::plan::BuildPlan;
 use crate::prepare::Program;
 use crate::report::one_line;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::slice;
 
 use anyhow::{ensure, Context, Result};
+use bundler::hash_of;
 
 use super::{Call, Status};
 use crate::cli::StressArgs;
-use crate::files::hash_of;
 use crate::judge::{CaseKey, Judge, Judgement, StressTest};
 use crate::plan::{Generation, Plan};
 use crate::prepare::{build_helper, prepare_all};

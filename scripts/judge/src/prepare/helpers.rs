@@ -5,12 +5,12 @@ use std::process::Command;
 use std::{fs, mem};
 
 use anyhow::{anyhow, ensure, Context, Result};
-use bundler::{files_in_dep_info, Checks, Edition, Options, Solution};
+use bundler::{files_in_dep_info, hash_of, Checks, Edition, Options, Solution};
 use tempfile::NamedTempFile;
 
 use super::{building, Program};
 use crate::cli::{quoted, CommandLine};
-use crate::files::{hash_of, make_whole, IfExists};
+use crate::files::{make_whole, IfExists};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, NamedFiles, Plan, Project};
 
 /// Python ends with status 1 after any exception, which would be taken for WA. Only a failed

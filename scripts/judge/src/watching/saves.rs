@@ -6,11 +6,12 @@ use std::time::{Duration, SystemTime};
 use std::{fs, mem, thread};
 
 use anyhow::{Error, Result};
+use bundler::hash_of;
 
 use super::snapshot::Snapshot;
 use super::Subject;
 use crate::cli::CheckArgs;
-use crate::files::{hash_of, tree};
+use crate::files::tree;
 use crate::plan::{folder_of, Project};
 
 /// An editor takes several steps to save, which are to count as one change.
