@@ -122,8 +122,10 @@ impl<'a> Verifier<'a> {
         let compare = || self.comparer.compare(text, edition, cache);
         let find_too_new = |judges: u32| {
             let entry = cache.finding((&executable, judges));
-            let ask = || too_new::items_newer_than(judges, &source, &flags, &self.rustc, cache);
-            let errors = cache.read(&entry).map_or_else(ask, |it| Ok(Some(it)))?;
+            if let Some(errors) = cache.read(&entry) {
+                return Ok(Some(errors));
+            }
+            let errors = too_new::items_newer_than(judges, &source, &flags, &self.rustc, cache)?;
             errors.iter().try_for_each(|it| cache.store(&entry, it))?;
             anyhow::Ok(errors)
         };

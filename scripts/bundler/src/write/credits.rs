@@ -11,11 +11,11 @@ pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {
     let is_credited = |krate: &&&Crate| {
         let is_apart = ![solution.folder(), krate.workspace.root()].contains(&krate.folder());
         let has_terms =
-            krate.package.license.is_some() || !notices(krate).is_ok_and(|it| it.is_empty());
+            || krate.package.license.is_some() || !notices(krate).is_ok_and(|it| it.is_empty());
         match krate.is_ours {
             true => is_apart && !own_files(krate).is_empty(),
             // A library in another folder is the user's own, unless it says otherwise.
-            false => !krate.is_local() || has_terms,
+            false => !krate.is_local() || has_terms(),
         }
     };
     let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();

@@ -75,15 +75,15 @@ impl Inbox {
         } = companion::file(&scaffold, task).with_context(failure)?;
         let (source, news) = (scaffold.source(&name), news.join("; "));
         // Before the line, on which the user may act at once.
-        let (unseen, text) = (scaffold.unseen(&[&name]), fs::read(&source));
-        let now = Project::open(self.project.workspace.root()).ok();
+        let (now, text) = (scaffold.reopened(), fs::read(&source));
+        let unseen = now.as_ref().map(|it| scaffold.unseen(it, &[&name]));
         let typed = now.and_then(|it| it.name_to_type(&it.problem(source.to_str()?, false).ok()?));
         let name = quoted([typed.unwrap_or(name.clone())]);
         print(&format!(
             "{title} ({}, {news}): cargo judge check {name}\n",
             source.display()
         ))?;
-        terminal::warnings(&unseen);
+        terminal::warnings(&unseen.unwrap_or_default());
         Ok(path::absolute(source)
             .ok()
             .zip(text.ok())

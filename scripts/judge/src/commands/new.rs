@@ -27,6 +27,8 @@ pub fn new(project: &Project, flags: &NewArgs) -> Result<Status> {
             ))?;
         }
     }
-    terminal::warnings(&scaffold.unseen(&added));
+    if let Some(now) = scaffold.reopened() {
+        terminal::warnings(&scaffold.unseen(&now, &added));
+    }
     Ok(status)
 }

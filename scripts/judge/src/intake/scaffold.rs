@@ -87,11 +87,13 @@ impl<'a> Scaffold<'a> {
         additions.file(&self.source(name), self.template(Some(name))?)
     }
 
-    /// For each of these new sources that is no binary to Cargo, how to make it one.
-    pub fn unseen(&self, names: &[&str]) -> Vec<String> {
-        let Ok(now) = Project::open(folder_of(self.package)) else {
-            return Vec::new(); // The next command will say what Cargo cannot read.
-        };
+    /// The project with what has been added. If Cargo cannot read it, the next command will say so.
+    pub fn reopened(&self) -> Option<Project> {
+        Project::open(folder_of(self.package)).ok()
+    }
+
+    /// For each of these new sources that is no binary to Cargo `now`, how to make it one.
+    pub fn unseen(&self, now: &Project, names: &[&str]) -> Vec<String> {
         let is_unseen = |name: &&&str| {
             now.problem(&self.source(name).to_string_lossy(), false)
                 .is_err()

@@ -6,11 +6,12 @@ use anyhow::{ensure, Context, Result};
 use cargo_metadata::Package;
 use serde_json::{Map, Value};
 
-use super::{table, Places, ProblemFile, Project, Site};
+use super::{table, Page, Places, ProblemFile, Project, Site};
 use crate::cli::Settings;
 
-/// A suite of cargo-compete goes between the two.
+/// A suite of cargo-compete goes between `general` and `particular`.
 pub struct Layers {
+    pub page: Page,
     pub site: &'static Site,
     /// The tables of the workspace and the package, the site's facts, and their tables for the site.
     general: Settings,
@@ -55,8 +56,9 @@ impl Layers {
         }
         particular = particular.overridden_by(flags.clone());
 
-        let url = places.page().url.filter(|it| !it.trim().is_empty());
-        let name = (particular.site.as_deref()).or(url.as_deref().map(Site::at));
+        let page = places.page();
+        let url = page.url.as_deref().filter(|it| !it.trim().is_empty());
+        let name = (particular.site.as_deref()).or(url.map(Site::at));
         let site = Site::named(name.or(general.site.as_deref()).unwrap_or(Site::NONE))?;
         general = site.corrected(general)?;
         for section in sections() {
@@ -66,6 +68,7 @@ impl Layers {
             general = general.overridden_by(section.inner("sites", &site.name)?);
         }
         Ok(Self {
+            page,
             site,
             general,
             particular,

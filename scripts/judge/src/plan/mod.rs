@@ -67,7 +67,7 @@ pub struct Generation<'a> {
 impl<'a> BuildPlan<'a> {
     pub fn new(project: &Project, problem: &Problem<'a>, flags: &BuildArgs) -> Result<Self> {
         let layers = layers_of(project, problem, flags)?;
-        Self::with(project, problem, layers, Settings::default(), flags)
+        Self::with(problem, layers, Settings::default(), flags)
     }
 
     /// That of the bundle, unless the code needs another.
@@ -90,13 +90,13 @@ impl<'a> BuildPlan<'a> {
     }
 
     fn with(
-        project: &Project,
         problem: &Problem<'a>,
         layers: Layers,
         suite: Settings,
         flags: &BuildArgs,
     ) -> Result<Self> {
-        let (site, settings) = (layers.site, layers.folded(suite)?);
+        let (page, site) = (layers.page.clone(), layers.site);
+        let settings = layers.folded(suite)?;
         let mut options = site.options(&settings)?;
         options.rustc = flags.rustc.clone();
         if flags.no_check {
@@ -105,7 +105,7 @@ impl<'a> BuildPlan<'a> {
         let package = problem.solution().map(|it| it.package);
         Ok(Self {
             problem: problem.clone(),
-            page: Places::of(project, problem).page(),
+            page,
             site,
             options,
             limits: Limits {
@@ -145,7 +145,7 @@ impl<'a> Plan<'a, Vec<Sample>> {
         let layers = layers_of(project, problem, &flags.build)?;
         let suite = suite.map(|file| Suite::read(&shortened(file), &layers.particular));
         let suite = suite.transpose()?.unwrap_or_default();
-        let mut build = BuildPlan::with(project, problem, layers, suite.settings, &flags.build)?;
+        let mut build = BuildPlan::with(problem, layers, suite.settings, &flags.build)?;
         build.warnings.extend(suite.warnings);
         if flags.debug {
             build.options.checks = Checks::Debug;
