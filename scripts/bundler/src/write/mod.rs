@@ -25,7 +25,6 @@ pub struct Part {
 }
 
 /// A bundle, in parts.
-#[derive(Clone)]
 pub struct Text {
     pub parts: Vec<Part>,
     credits: String,
@@ -36,7 +35,7 @@ pub struct Text {
 }
 
 /// What a text was made from.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Origin {
     /// The crates that were read for it, each after one that uses it.
     pub read: Vec<usize>,

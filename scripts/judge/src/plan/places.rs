@@ -97,7 +97,8 @@ impl Places {
             .unwrap_or(folders[0]);
         let others = folders
             .into_iter()
-            .chain(self.suite().and(self.suite.as_ref()))
+            .map(PathBuf::as_path)
+            .chain(self.suite())
             .filter(|&it| it != home);
         Ok(Samples {
             searched_too: others.map(shortened).collect(),

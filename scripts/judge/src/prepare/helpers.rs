@@ -83,7 +83,7 @@ fn shell(role: HelperRole, CommandLine { text, folder }: &CommandLine) -> Result
     let first_word = text.split_whitespace().next().context("it is empty")?;
     let is_plain = |c: char| c.is_alphanumeric() || "./_-+".contains(c);
     if first_word.chars().all(is_plain) && !text.contains('(') {
-        let lookup = output_of(&mut sh(&["-c", r#"command -v -- "$0""#, first_word]).command());
+        let lookup = run_quietly(&mut sh(&["-c", r#"command -v -- "$0""#, first_word]).command());
         ensure!(lookup.is_ok(), "there is no program {first_word:?}");
     }
     let script = match role.reads_the_case() {
@@ -92,7 +92,7 @@ fn shell(role: HelperRole, CommandLine { text, folder }: &CommandLine) -> Result
         false => format!("{} \"$@\"", text.trim_end()),
     };
     // The shell's status for a syntax error is 2, which would be taken for WA.
-    output_of(&mut sh(&["-nc", &script]).command())?;
+    run_quietly(&mut sh(&["-nc", &script]).command())?;
     Ok(sh(&["-c", &script, "sh"]))
 }
 
@@ -156,7 +156,7 @@ fn compiled(
     let compile = |flag: Option<&str>, output: &Path| {
         let mut command = Command::new(compiler);
         command.args(flags).args(flag).arg(&path);
-        output_of(command.arg("-o").arg(output)).map(drop)
+        run_quietly(command.arg("-o").arg(output))
     };
     let list = NamedTempFile::new()?.into_temp_path();
     compile(Some(listing), &list)?;
@@ -176,14 +176,14 @@ fn compiled(
 fn python(role: HelperRole, python: &Program, script: &Path) -> Result<Program> {
     let script = path::absolute(script)?;
     let parse = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
-    output_of(python.command().args(["-c", parse]).arg(&script))?;
+    run_quietly(python.command().args(["-c", parse]).arg(&script))?;
     // With `-B` it leaves no `__pycache__` among the user's files.
     let flags = ["-B", "-c", PYTHON_VALIDATOR].into_iter();
     let python = python.with_arguments(flags.take(if role.is_validator() { 3 } else { 1 }));
     Ok(python.with_arguments([script]))
 }
 
-fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+fn run_quietly(command: &mut Command) -> Result<()> {
     let (output, name) = (command.output(), command.get_program().display());
     let output = output.with_context(|| format!("cannot run {name}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
@@ -192,5 +192,5 @@ fn output_of(command: &mut Command) -> Result<Vec<u8>> {
         "{name} failed:\n{}",
         complaint.trim_end()
     );
-    Ok(output.stdout)
+    Ok(())
 }

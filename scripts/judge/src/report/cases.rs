@@ -54,10 +54,11 @@ pub fn output(heading: &str, Judgement { verdict, run, .. }: &Judgement, detail:
         Verdict::WrongAnswer(Mistake::Differs(it)) => {
             detail.block_around(heading, &run.stdout, it.actual.line)
         }
-        _ if verdict.is_mistake() => detail.block(heading, &run.stdout),
-        Verdict::Accepted | Verdict::NoAnswer | Verdict::Unjudged(_) => {
-            detail.block(heading, &run.stdout)
-        }
+        Verdict::Accepted
+        | Verdict::WrongAnswer(_)
+        | Verdict::PartlyCorrect(_)
+        | Verdict::NoAnswer
+        | Verdict::Unjudged(_) => detail.block(heading, &run.stdout),
         _ => detail.last_block(&format!("end of the {heading}"), &run.stdout),
     }
 }
