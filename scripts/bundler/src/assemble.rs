@@ -5,7 +5,8 @@ use std::{panic, thread};
 
 use anyhow::{Context, Error, Result};
 
-use crate::cargo::{crates_of, own_rustc, Crate, References, Solution, Stamp};
+use crate::changes::Stamp;
+use crate::find::{crates_of, Crate, Solution};
 use crate::load::Loader;
 use crate::migrate::Migration;
 use crate::options::{Options, Verification};
@@ -14,6 +15,7 @@ use crate::recipe::{Pruning, Recipe};
 use crate::rejection::Rejection;
 use crate::relocate::relocate;
 use crate::syntax::lex;
+use crate::toolchain::{own_rustc, CargoBuilds};
 use crate::verify::names_in_calls;
 use crate::write::{Blame, Origin, Part, Text};
 
@@ -25,7 +27,7 @@ pub struct Sources<'a> {
     pub solution: Solution<'a>,
     pub options: &'a Options,
     pub crates: Vec<Crate<'a>>,
-    pub references: References<'a>,
+    pub cargo_builds: CargoBuilds<'a>,
     loader: Loader<'a>,
     unused: UnusedImports,
     called: Option<Called>,
@@ -42,7 +44,7 @@ pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
             let migration = Migration {
                 crates: &sources.crates,
                 loader: &sources.loader,
-                references: &sources.references,
+                cargo_builds: &sources.cargo_builds,
                 read: &read,
             };
             // The solution may be in two parts.
@@ -63,31 +65,33 @@ pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
 impl<'a> Sources<'a> {
     /// Asks Cargo and rustc their first questions side by side.
     pub fn of(solution: Solution<'a>, options: &'a Options) -> Result<Self> {
-        let references = References::new(solution, options);
+        let cargo_builds = CargoBuilds::new(solution, options);
         let is_verified = options.verification != Verification::Skip;
-        let (crates, reference) = thread::scope(|scope| {
-            let reference = scope.spawn(|| {
+        let (crates, cargo_build) = thread::scope(|scope| {
+            let cargo_build = scope.spawn(|| {
                 let wanted = UnusedImports::libraries_in_doubt(solution, options)?;
-                wanted.map(|it| references.get(&it, &[])).transpose()
+                wanted.map(|it| cargo_builds.get(&it, &[])).transpose()
             });
             if is_verified {
                 scope.spawn(|| solution.workspace.version_of(&own_rustc()));
             }
             let crates = crates_of(solution, options);
-            (crates, reference.join().expect("asking does not panic"))
+            (crates, cargo_build.join().expect("asking does not panic"))
         });
-        let (crates, reference) = (crates?, reference?);
-        let unused = reference.as_ref().map(|it| UnusedImports::of(it, &crates));
+        let (crates, cargo_build) = (crates?, cargo_build?);
+        let unused = cargo_build
+            .as_ref()
+            .map(|it| UnusedImports::of(it, &crates));
         // Only a compilation can tell that this knowledge has misled.
-        let reference = reference.filter(|_| is_verified);
+        let cargo_build = cargo_build.filter(|_| is_verified);
         Ok(Self {
             unused: unused.unwrap_or_default(),
-            called: reference.and_then(|it| names_in_calls(&it, solution.workspace)),
+            called: cargo_build.and_then(|it| names_in_calls(&it, solution.workspace)),
             loader: Loader::new(solution, &crates, options),
             solution,
             options,
             crates,
-            references,
+            cargo_builds,
         })
     }
 
@@ -103,7 +107,7 @@ impl<'a> Sources<'a> {
         if !is_verified || !error.downcast_ref().is_some_and(is_ours) {
             return error;
         }
-        self.references.ensure_no_errors().err().unwrap_or(error)
+        self.cargo_builds.ensure_no_errors().err().unwrap_or(error)
     }
 
     /// rustc has not seen all that a judge may compile, and only the text tells what it has not.

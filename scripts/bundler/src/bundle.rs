@@ -6,10 +6,11 @@ use anyhow::{bail, Result};
 use cargo_metadata::Edition;
 
 use crate::assemble::{assemble, Sources};
-use crate::cargo::{Solution, FILE_NAME};
+use crate::find::Solution;
 use crate::options::{Options, Verification};
 use crate::recipe::Recipe;
 use crate::rejection::Rejection;
+use crate::toolchain::FILE_NAME;
 use crate::verify::{Failure, Verified, Verifier};
 use crate::write::{Blame, Origins, Text};
 
@@ -63,7 +64,7 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
         let result = first_that_holds(&sources);
         // After a save, Cargo may have built other code than the text was made from.
         let is_sound = sources.stamps().all(|file| {
-            let was_touched = file.was_touched_since(sources.references.started);
+            let was_touched = file.was_touched_since(sources.cargo_builds.started);
             file.is_current() && (!was_touched || start == MAX_STARTS)
         });
         if is_sound {
@@ -79,7 +80,7 @@ fn first_that_holds(sources: &Sources) -> Result<Bundle> {
     if sources.options.verification == Verification::Skip && !text.origin.has_refusal {
         return finished(sources, &text, smallest.edition, None, None);
     }
-    let verifier = Verifier::new(&sources.crates, &sources.references)?;
+    let verifier = Verifier::new(&sources.crates, &sources.cargo_builds)?;
     let (mut recipe, mut cause) = (smallest, None::<(Text, Failure)>);
     loop {
         let failure = match verifier.verify(&text, recipe.edition)? {

@@ -14,7 +14,7 @@
 //!
 //! The bundler is a pipeline, with a folder for each stage:
 //!
-//! 1. `cargo` finds the crates.
+//! 1. `find` finds the crates.
 //! 2. `load` reads a crate into one text. `migrate` can take that to a newer edition.
 //! 3. `relocate` turns each library into a module.
 //! 4. `prune` drops what the solution does not seem to reach.
@@ -69,22 +69,25 @@
 
 mod assemble;
 mod bundle;
-mod cargo;
+mod changes;
+mod find;
 mod load;
+mod memo;
 mod migrate;
 mod options;
 mod prune;
 mod recipe;
 mod rejection;
 mod relocate;
+mod store;
 mod syntax;
+mod toolchain;
 mod verify;
 mod write;
 
 pub use bundle::{bundle, Bundle};
-pub use cargo::{
-    files_in_dep_info, hash_of, make_target_folder, time_of_last_change, Solution, Workspace,
-};
 pub use cargo_metadata::Edition;
+pub use changes::{files_in_dep_info, hash_of, time_of_last_change};
+pub use find::{make_target_folder, Solution, Workspace};
 pub use options::{Checks, Options, Release, SourceLimit, Verification, EDITIONS};
 pub use rejection::Rejection;

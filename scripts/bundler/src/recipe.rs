@@ -2,7 +2,7 @@
 
 use cargo_metadata::Edition;
 
-use crate::cargo::{Crate, Solution};
+use crate::find::{Crate, Solution};
 use crate::options::Options;
 use crate::verify::{Failure, Symptom};
 use crate::write::Text;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure, Context, Error, Result};
 
 use super::reading::Reading;
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::syntax::{items, lex, Item, Token};
 
 /// syn recurses without brackets too, as in `- - - 1`. Longer chains are left to rustc to check.

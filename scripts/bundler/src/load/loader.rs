@@ -6,8 +6,11 @@ use anyhow::{anyhow, Context, Error, Result};
 
 use super::reading::{Edit, Environment, Notes, Reading};
 use super::{stand_ins_for_macros, text_of};
-use crate::cargo::{once, Build, Builder, Crate, Goal, Solution, Stamp};
+use crate::changes::Stamp;
+use crate::find::{Crate, Solution};
+use crate::memo::once;
 use crate::options::Options;
+use crate::toolchain::{Build, Builder, Goal};
 
 pub struct Loader<'w> {
     solution: Solution<'w>,

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use cargo_metadata::BuildScript;
 
-use crate::cargo::{Crate, Stamp};
+use crate::changes::Stamp;
+use crate::find::Crate;
 
 /// Changes the text of the file at a path, before anything else does.
 pub type Edit<'a> = &'a dyn Fn(String, &Path) -> String;

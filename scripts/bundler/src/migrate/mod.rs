@@ -11,9 +11,10 @@ use anyhow::Result;
 use cargo_metadata::Edition;
 use rustfix::{collect_suggestions, CodeFix, Filter, Suggestion};
 
-use crate::cargo::{own_rustc, Crate, References, Rustc, FILE_NAME};
+use crate::find::Crate;
 use crate::load::Loader;
 use crate::options::EDITIONS;
+use crate::toolchain::{own_rustc, CargoBuilds, Rustc, FILE_NAME};
 
 /// Suggestions that overlap need another round. This is the limit of `cargo fix`.
 const MAX_ROUNDS: usize = 4;
@@ -22,7 +23,7 @@ const MAX_ROUNDS: usize = 4;
 pub struct Migration<'a> {
     pub crates: &'a [Crate<'a>],
     pub loader: &'a Loader<'a>,
-    pub references: &'a References<'a>,
+    pub cargo_builds: &'a CargoBuilds<'a>,
     /// The crates of the bundle.
     pub read: &'a [usize],
 }
@@ -50,7 +51,7 @@ impl Migration<'_> {
         let declared = Vec::from_iter(dependencies.iter().map(|it| (&it.package.id, &it.features)));
         let settings = (
             &rustc,
-            &self.references.options.cfg,
+            &self.cargo_builds.options.cfg,
             krate.target.edition,
             edition,
         );
@@ -77,13 +78,13 @@ impl Migration<'_> {
 
     /// For checking `krate` against what Cargo has made of its dependencies.
     fn flags(&self, krate: &Crate) -> Result<Vec<String>> {
-        let mut flags = self.references.options.cfg_flags();
+        let mut flags = self.cargo_builds.options.cfg_flags();
         let as_library = ["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"];
         flags.extend(as_library.map(String::from));
         flags.push("--error-format=json".to_owned());
         if !krate.dependencies.is_empty() {
             let wanted = Vec::from_iter(self.read.iter().map(|&it| self.crates[it].package));
-            let build = &self.references.get(&wanted, &[])?.build;
+            let build = &self.cargo_builds.get(&wanted, &[])?.build;
             let library = |(name, &to): (&String, &usize)| {
                 Some((name.clone(), build.library_of(&self.crates[to]).ok()?))
             };

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::syntax::{lex, macro_definitions, Item, Token};
 use names::{addresses, Address};
 use scopes::Scopes;

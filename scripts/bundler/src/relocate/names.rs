@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::scopes::Scopes;
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::syntax::{attribute_at, imports, items, Import, Item, ItemKind, Kind, Token, Tokens};
 
 /// Where a crate is found in the bundle.

@@ -15,31 +15,32 @@ use super::layout::Closures;
 use super::lockstep::first_difference;
 use super::named_types::without_named_types;
 use super::names::paths_in;
-use crate::cargo::{
-    ir_flags, own_rustc, Cache, Crate, Reference, References, Rustc, Stamp, Unit, Workspace,
-};
+use crate::changes::Stamp;
+use crate::find::{Crate, Workspace};
+use crate::store::Cache;
+use crate::toolchain::{ir_flags, own_rustc, CargoBuild, CargoBuilds, Rustc, Unit};
 use crate::write::Text;
 
 pub struct Comparer<'a> {
     crates: &'a [Crate<'a>],
-    references: &'a References<'a>,
+    cargo_builds: &'a CargoBuilds<'a>,
     /// Cargo's own, which need not be the judge's.
     rustc: Rustc,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(crates: &'a [Crate<'a>], references: &'a References<'a>) -> Result<Self> {
-        let rustc = Rustc::new(own_rustc(), references.solution.workspace)?;
+    pub fn new(crates: &'a [Crate<'a>], cargo_builds: &'a CargoBuilds<'a>) -> Result<Self> {
+        let rustc = Rustc::new(own_rustc(), cargo_builds.solution.workspace)?;
         Ok(Self {
             crates,
-            references,
+            cargo_builds,
             rustc,
         })
     }
 
     /// `None` if the two agree. A failure of Cargo's build is an error.
     pub fn compare(&self, text: &Text, edition: Edition, cache: &Cache) -> Result<Option<Failure>> {
-        let (crates, source, options) = (self.crates, text.source(), self.references.options);
+        let (crates, source, options) = (self.crates, text.source(), self.cargo_builds.options);
         let declared = crates
             .iter()
             .map(|it| (&it.package.id, it.target, &it.features, it.is_provided));
@@ -63,17 +64,21 @@ impl<'a> Comparer<'a> {
         let mut flags = ir_flags(options);
         flags.push(format!("--edition={edition}"));
         if !text.provided.is_empty() {
-            let reference = self.references.get(&wanted, &[])?;
-            reference.ensure_success()?;
-            let library =
-                |&it: &usize| Ok((crates[it].name(), reference.build.library_of(&crates[it])?));
+            let cargo_build = self.cargo_builds.get(&wanted, &[])?;
+            cargo_build.ensure_success()?;
+            let library = |&it: &usize| {
+                Ok((
+                    crates[it].name(),
+                    cargo_build.build.library_of(&crates[it])?,
+                ))
+            };
             let libraries: Result<Vec<_>> = text.provided.iter().map(library).collect();
-            flags.extend(reference.build.extern_flags(libraries?));
+            flags.extend(cargo_build.build.extern_flags(libraries?));
         }
         let ir = thread::scope(|scope| {
             // Which build it needs is known beforehand only if the text reads no variable.
             if !source.contains("env!") {
-                scope.spawn(|| self.references.get(&wanted, &[]).is_ok());
+                scope.spawn(|| self.cargo_builds.get(&wanted, &[]).is_ok());
             }
             self.rustc.compile(&source, &flags, cache)
         })?;
@@ -83,20 +88,20 @@ impl<'a> Comparer<'a> {
         if !ir.has_succeeded {
             return Ok(Some(Failure::Errors(ir.printed)));
         }
-        let reference = self.references.get(&wanted, &hidden)?;
-        reference.ensure_success()?;
+        let cargo_build = self.cargo_builds.get(&wanted, &hidden)?;
+        cargo_build.ensure_success()?;
         let finding = self.difference(
-            &reference,
+            &cargo_build,
             text,
             edition,
             &fs::read_to_string(ir.output("ll"))?,
         )?;
 
-        let inputs = Vec::from_iter(reference.build.inputs.iter().map(|it| Stamp::of(it)));
+        let inputs = Vec::from_iter(cargo_build.build.inputs.iter().map(|it| Stamp::of(it)));
         let mut all = inputs
             .iter()
             .chain(text.origin.files.iter().map(|it| &it.1));
-        if !all.any(|it| it.was_touched_since(self.references.started)) {
+        if !all.any(|it| it.was_touched_since(self.cargo_builds.started)) {
             cache.store(&entry, &(&finding, &inputs))?;
         }
         Ok(finding.map(Failure::Differs))
@@ -104,14 +109,14 @@ impl<'a> Comparer<'a> {
 
     fn difference(
         &self,
-        reference: &Reference,
+        cargo_build: &CargoBuild,
         text: &Text,
         edition: Edition,
         ir: &str,
     ) -> Result<Option<Finding>> {
-        let provided = provided_units(reference, self.crates);
+        let provided = provided_units(cargo_build, self.crates);
         let bundle = self.readable([ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
-        let cargo = self.readable(reference.units.iter().map(|it| &*it.ir));
+        let cargo = self.readable(cargo_build.units.iter().map(|it| &*it.ir));
         let [bundle, cargo] = [&bundle, &cargo].map(|it| ProgramIr::new(it.iter().map(|it| &**it)));
         ensure!(
             cargo.roots().contains_key("main"),
@@ -141,7 +146,7 @@ impl<'a> Comparer<'a> {
 }
 
 /// The provided crates and their dependencies, which a bundle links too.
-fn provided_units<'r>(reference: &'r Reference, crates: &[Crate]) -> Vec<&'r Unit> {
+fn provided_units<'r>(cargo_build: &'r CargoBuild, crates: &[Crate]) -> Vec<&'r Unit> {
     let mut pending = Vec::from_iter((1..crates.len()).filter(|&it| crates[it].is_provided));
     let mut found = HashSet::new();
     while let Some(index) = pending.pop() {
@@ -150,12 +155,12 @@ fn provided_units<'r>(reference: &'r Reference, crates: &[Crate]) -> Vec<&'r Uni
         }
     }
     let is_found = |unit: &&Unit| found.iter().any(|&index| unit.is_of(crates[index].target));
-    reference.units.iter().filter(is_found).collect()
+    cargo_build.units.iter().filter(is_found).collect()
 }
 
 /// Every name in the paths of the functions that the workspace's own crates have or call.
-pub fn names_in_calls(reference: &Reference, workspace: &Workspace) -> Option<HashSet<String>> {
-    let (solution, libraries) = reference.units.split_first()?;
+pub fn names_in_calls(cargo_build: &CargoBuild, workspace: &Workspace) -> Option<HashSet<String>> {
+    let (solution, libraries) = cargo_build.units.split_first()?;
     let members = workspace.metadata().workspace_packages();
     let targets = Vec::from_iter(members.iter().flat_map(|it| &it.targets));
     let is_ours = |unit: &&Unit| targets.iter().any(|it| unit.is_of(it));

@@ -5,7 +5,7 @@ use cargo_metadata::Edition;
 use super::failure::{Finding, Symptom};
 use super::ir::ProgramIr;
 use super::lockstep::{Change, Difference};
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::write::Text;
 
 const LOCATORS: [&str; 4] = ["file!", "line!", "column!", "module_path!"];

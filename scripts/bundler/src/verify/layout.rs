@@ -10,7 +10,7 @@ use cargo_metadata::Edition;
 use super::body::Body;
 use super::dialect::llvm::CLOSURE_ITSELF;
 use super::ir::{ProgramIr, Symbol};
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::write::Text;
 
 #[derive(Default)]

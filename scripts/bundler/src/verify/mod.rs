@@ -54,9 +54,12 @@ use std::{fs, thread};
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::{Artifact, Edition};
 
-use crate::cargo::{Answers, Build, Builder, Cache, Crate, Goal, References, Rustc};
+use crate::find::Crate;
+use crate::memo::Answers;
 use crate::options::Verification;
 use crate::rejection::Rejection;
+use crate::store::Cache;
+use crate::toolchain::{Build, Builder, CargoBuilds, Goal, Rustc};
 use crate::write::{Blame, Text};
 pub use comparer::names_in_calls;
 use comparer::Comparer;
@@ -72,7 +75,7 @@ pub struct Verified {
 
 pub struct Verifier<'a> {
     crates: &'a [Crate<'a>],
-    references: &'a References<'a>,
+    cargo_builds: &'a CargoBuilds<'a>,
     cache: Cache,
     rustc: Rustc,
     comparer: Comparer<'a>,
@@ -88,21 +91,21 @@ struct Linkage {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(crates: &'a [Crate<'a>], references: &'a References<'a>) -> Result<Self> {
-        let workspace = references.solution.workspace;
+    pub fn new(crates: &'a [Crate<'a>], cargo_builds: &'a CargoBuilds<'a>) -> Result<Self> {
+        let workspace = cargo_builds.solution.workspace;
         Ok(Self {
             crates,
-            references,
+            cargo_builds,
             cache: workspace.cache()?,
-            rustc: Rustc::new(references.options.rustc()?, workspace)?,
-            comparer: Comparer::new(crates, references)?,
+            rustc: Rustc::new(cargo_builds.options.rustc()?, workspace)?,
+            comparer: Comparer::new(crates, cargo_builds)?,
             linkages: Answers::default(),
         })
     }
 
     /// A [`Rejection`] if no other text can do better, as when Cargo's own build fails.
     pub fn verify(&self, text: &Text, edition: Edition) -> Result<Result<Verified, Failure>> {
-        let (cache, source, options) = (&self.cache, text.source(), self.references.options);
+        let (cache, source, options) = (&self.cache, text.source(), self.cargo_builds.options);
         let minor = self.rustc.minor_version().unwrap_or(u32::MAX);
         ensure!(
             edition < Edition::E2024 || minor >= FIRST_WITH_2024,
@@ -112,7 +115,7 @@ impl<'a> Verifier<'a> {
             .linkages
             .get(text.provided.clone(), || self.linkage(&text.provided));
         let linkage =
-            linkage.map_err(|it| self.references.ensure_no_errors().err().unwrap_or(it))?;
+            linkage.map_err(|it| self.cargo_builds.ensure_no_errors().err().unwrap_or(it))?;
         let edition_flags = vec![format!("--edition={edition}"), "-O".into()];
         let flags = [edition_flags, options.run_flags(), linkage.flags].concat();
         let executable = cache.entry((&source, &self.rustc, &flags, linkage.built_at));
@@ -144,7 +147,7 @@ impl<'a> Verifier<'a> {
         let (errors, difference) = (errors?, difference.transpose()?.flatten());
         if let Some(failure) = errors.map(Failure::Errors).or(difference) {
             if let Failure::Errors(_) = failure {
-                self.references.ensure_no_errors()?;
+                self.cargo_builds.ensure_no_errors()?;
             }
             return Ok(Err(failure));
         }
@@ -162,14 +165,14 @@ impl<'a> Verifier<'a> {
 
     /// Whether `source` is the solution's own file, in its own edition.
     fn is_as_written(&self, source: &str, edition: Edition) -> bool {
-        let solution = self.references.solution;
+        let solution = self.cargo_builds.solution;
         let written = fs::read_to_string(solution.source()).unwrap_or_default();
         let written = written.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         solution.target.edition == edition && written.trim_end() == source.trim_end()
     }
 
     fn linkage(&self, provided: &[usize]) -> Result<Linkage> {
-        let (mut linkage, options) = (Linkage::default(), self.references.options);
+        let (mut linkage, options) = (Linkage::default(), self.cargo_builds.options);
         let (mut pinned, mut own) = (Vec::new(), Vec::new());
         for krate in provided.iter().map(|&it| &self.crates[it]) {
             match options.release_of(krate.package) {
@@ -177,7 +180,7 @@ impl<'a> Verifier<'a> {
                 None => own.push(krate),
             }
         }
-        let builder = || Builder::wait_for_turn(self.references.solution, options);
+        let builder = || Builder::wait_for_turn(self.cargo_builds.solution, options);
         if !pinned.is_empty() {
             let failure = "cannot build the crates in the judge's releases";
             let build = builder()?.pinned(pinned.iter().map(|it| it.0.clone()).collect());

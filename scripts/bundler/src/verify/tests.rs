@@ -61,7 +61,7 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
     let workspace = Workspace::open(folder.path()).unwrap();
     let options = Options::default();
     let sources = Sources::of(workspace.binaries()[0], &options).unwrap();
-    let verifier = Verifier::new(&sources.crates, &sources.references).unwrap();
+    let verifier = Verifier::new(&sources.crates, &sources.cargo_builds).unwrap();
     let difference = |&(right, wrong): &(&str, &str)| {
         let mut text = assemble(&sources, Recipe::smallest(sources.solution, &options)).unwrap();
         let part = text.parts.iter_mut().find(|it| it.text.contains(right));

@@ -5,7 +5,8 @@ use std::fs;
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 
-use crate::cargo::{Cache, Rustc};
+use crate::store::Cache;
+use crate::toolchain::Rustc;
 
 const LINT: &str = "clippy::incompatible_msrv";
 

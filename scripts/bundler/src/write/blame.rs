@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use cargo_metadata::Edition;
 
 use super::{Origins, Part, Text};
-use crate::cargo::{Crate, FILE_NAME};
+use crate::find::Crate;
 use crate::options::Options;
 use crate::rejection::Rejection;
 use crate::syntax::ends_word;
+use crate::toolchain::FILE_NAME;
 
 /// Later errors mostly follow from the first ones, and a large crate can have thousands.
 const MAX_ERRORS: usize = 3;

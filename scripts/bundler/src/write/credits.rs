@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::notices::{notices, own_files};
-use crate::cargo::Crate;
+use crate::find::Crate;
 
 /// Names those of `libraries` that are other people's, and gives each distinct notice once.
 pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {

@@ -10,8 +10,10 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use crate::cargo::{Crate, Stamp, FILE_NAME};
+use crate::changes::Stamp;
+use crate::find::Crate;
 use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens};
+use crate::toolchain::FILE_NAME;
 pub use blame::Blame;
 pub use origins::Origins;
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use spdx::expression::{ExprNode, Operator};
 use spdx::{Expression, LicenseReq, ParseMode};
 
-use crate::cargo::Crate;
+use crate::find::Crate;
 
 /// Licences that ask for nothing.
 const WAIVERS: [&str; 4] = ["CC0-1.0", "Unlicense", "0BSD", "MIT-0"];

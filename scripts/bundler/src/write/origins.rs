@@ -7,7 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Text;
-use crate::cargo::{Crate, Stamp};
+use crate::changes::Stamp;
+use crate::find::Crate;
 
 #[derive(Debug)]
 pub struct Origins {

@@ -9,9 +9,10 @@ use cargo_metadata::diagnostic::DiagnosticSpan;
 use cargo_metadata::Package;
 
 use super::Unseen;
-use crate::cargo::{Crate, Reference, Solution};
+use crate::find::{Crate, Solution};
 use crate::options::{Options, Verification};
 use crate::syntax::{imports, lex, thin_import, use_items, Edits, Import, Token, Tokens};
+use crate::toolchain::CargoBuild;
 
 #[derive(Default)]
 pub struct UnusedImports {
@@ -61,9 +62,9 @@ impl UnusedImports {
     }
 
     /// The first of `crates` is the solution.
-    pub fn of(reference: &Reference, crates: &[Crate]) -> Self {
+    pub fn of(cargo_build: &CargoBuild, crates: &[Crate]) -> Self {
         let solution = &crates[0];
-        let lints = reference.build.diagnostics(solution.target);
+        let lints = cargo_build.build.diagnostics(solution.target);
         let lints =
             lints.filter(|it| (it.code.as_ref()).is_some_and(|it| it.code == "unused_imports"));
         let place = |span: &DiagnosticSpan| {

@@ -8,7 +8,7 @@ mod declare;
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::syntax::{Import, Token};
 
 /// The root of a crate has that crate's index.

@@ -10,7 +10,7 @@ use cargo_metadata::Edition;
 use super::names::Address;
 use super::scopes::{Meaning, Namespace, ScopeId};
 use super::Survey;
-use crate::cargo::Crate;
+use crate::find::Crate;
 use crate::syntax::{items, Edits, Item, ItemKind, Kind, Token, Tokens};
 
 pub struct Rewriter<'a> {

@@ -8,7 +8,9 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 
-use super::{Answers, Build, Builder, Goal, Solution};
+use super::{Build, Builder, Goal};
+use crate::find::Solution;
+use crate::memo::Answers;
 use crate::options::Options;
 use crate::rejection::Rejection;
 use crate::syntax::{lex, Token};
@@ -34,7 +36,7 @@ pub fn ir_flags(options: &Options) -> Vec<String> {
     [IR_FLAGS.map(String::from).to_vec(), options.cfg_flags()].concat()
 }
 
-pub struct Reference {
+pub struct CargoBuild {
     pub build: Build,
     /// The solution first, and then each library that it links. Empty if the build failed.
     pub units: Vec<Unit>,
@@ -47,16 +49,16 @@ pub struct Unit {
 }
 
 /// Cargo's side is the same for every text, and is built only if it is needed.
-pub struct References<'a> {
+pub struct CargoBuilds<'a> {
     pub solution: Solution<'a>,
     pub options: &'a Options,
     /// No build began before this.
     pub started: SystemTime,
     /// By the variables that were hidden.
-    built: Answers<Vec<String>, Arc<Reference>>,
+    built: Answers<Vec<String>, Arc<CargoBuild>>,
 }
 
-impl<'a> References<'a> {
+impl<'a> CargoBuilds<'a> {
     pub fn new(solution: Solution<'a>, options: &'a Options) -> Self {
         Self {
             solution,
@@ -67,7 +69,7 @@ impl<'a> References<'a> {
     }
 
     /// `wanted` is a first guess at the packages that it needs. It finds no `hidden` variable.
-    pub fn get(&self, wanted: &[&Package], hidden: &[String]) -> Result<Arc<Reference>> {
+    pub fn get(&self, wanted: &[&Package], hidden: &[String]) -> Result<Arc<CargoBuild>> {
         self.built.get(hidden.to_vec(), || {
             let mut builder = Builder::wait_for_turn(self.solution, self.options)?;
             builder.hidden = hidden;
@@ -83,18 +85,18 @@ impl<'a> References<'a> {
                 true => units_of(&build).context("Cargo's build left no LLVM IR")?,
                 false => Vec::new(),
             };
-            Ok(Arc::new(Reference { build, units }))
+            Ok(Arc::new(CargoBuild { build, units }))
         })
     }
 
     /// A [`Rejection`] if rustc finds errors in the user's own files.
     pub fn ensure_no_errors(&self) -> Result<()> {
-        let reference = self.get(&[], &[])?;
-        (reference.build.compile_errors()).map_or(Ok(()), |_| reference.ensure_success())
+        let cargo_build = self.get(&[], &[])?;
+        (cargo_build.build.compile_errors()).map_or(Ok(()), |_| cargo_build.ensure_success())
     }
 }
 
-impl Reference {
+impl CargoBuild {
     /// A [`Rejection`] in Cargo's words, if the build failed.
     pub fn ensure_success(&self) -> Result<()> {
         self.build

@@ -9,9 +9,11 @@ use anyhow::{ensure, Context, Result};
 use tempfile::TempDir;
 
 use super::process::{ensure_disk_had_room, read_tethered};
-use super::toolchain::minor_version;
-use super::{files_in_dep_info, Cache, Workspace};
+use super::programs::minor_version;
+use crate::changes::files_in_dep_info;
+use crate::find::Workspace;
 use crate::rejection::Rejection;
+use crate::store::Cache;
 
 /// What the compiler is told that a bundle is called, as on a judge.
 pub const FILE_NAME: &str = "Main.rs";

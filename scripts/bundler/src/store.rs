@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::inputs::hash_of;
-use super::process::stdout_of;
+use crate::changes::hash_of;
+use crate::toolchain::stdout_of;
 
 /// An executable is several MB, and each edit makes another.
 const KEPT_UNUSED: Duration = Duration::from_secs(24 * 60 * 60);

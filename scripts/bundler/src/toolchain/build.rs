@@ -9,7 +9,9 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, PackageId, Target};
 
-use super::{files_in_dep_info, Crate, PLATFORM};
+use super::PLATFORM;
+use crate::changes::files_in_dep_info;
+use crate::find::Crate;
 
 /// After a failure, it holds all that Cargo could make.
 #[derive(Default)]
@@ -149,7 +151,7 @@ impl Build {
         flags
     }
 
-    pub(super) fn executable(self) -> Result<PathBuf> {
+    pub fn executable(self) -> Result<PathBuf> {
         self.ensure_success()?;
         let executable = self.artifacts.into_iter().find_map(|it| it.executable);
         Ok(executable.context("cargo built no executable")?.into())

@@ -10,9 +10,10 @@ use anyhow::{Context, Result};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{MetadataCommand, Package};
 
-use super::inputs::hash_of;
 use super::process::stdout_of;
-use super::{Workspace, PLATFORM};
+use super::PLATFORM;
+use crate::changes::hash_of;
+use crate::find::Workspace;
 use crate::options::{Options, Release};
 
 impl Options {

@@ -6,8 +6,9 @@ use std::process::Command;
 use anyhow::Result;
 use cargo_metadata::{Edition, Metadata, Package, Target};
 
-use super::{Builder, Goal, Workspace, PLATFORM};
+use super::Workspace;
 use crate::options::Options;
+use crate::toolchain::{Builder, Goal, PLATFORM};
 
 /// A binary or an example of the workspace.
 #[derive(Clone, Copy)]
@@ -68,7 +69,7 @@ impl<'w> Solution<'w> {
     }
 
     /// A Cargo command for this solution, with its features.
-    pub(super) fn cargo(&self, subcommand: &str, options: &Options) -> Command {
+    pub(crate) fn cargo(&self, subcommand: &str, options: &Options) -> Command {
         let mut cargo = self.workspace.cargo();
         cargo.args([subcommand, "--package", &self.package_spec()]);
         // Under resolver 1, the features go to the package of this manifest.
@@ -84,12 +85,12 @@ impl<'w> Solution<'w> {
     }
 
     /// The features that it requires, and those that the user asks for.
-    pub(super) fn features(&self, options: &Options) -> Vec<String> {
+    pub(crate) fn features(&self, options: &Options) -> Vec<String> {
         [&self.target.required_features[..], &options.features].concat()
     }
 
     /// Metadata that has every package which those features bring in.
-    pub(super) fn metadata(&self, options: &Options) -> Result<&'w Metadata> {
+    pub(crate) fn metadata(&self, options: &Options) -> Result<&'w Metadata> {
         match self.features(options)[..] {
             [] => Ok(self.workspace.metadata()),
             _ => self.workspace.metadata_with_all_features(),

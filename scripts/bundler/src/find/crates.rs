@@ -10,12 +10,12 @@ use std::path::{self, Path};
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, Target};
 
-use super::inputs::hash_of;
-use super::process::stdout_of;
 use super::workspace::Question;
 use super::{Solution, Workspace};
+use crate::changes::hash_of;
 use crate::options::Options;
 use crate::syntax::ends_word;
+use crate::toolchain::stdout_of;
 
 #[derive(Clone)]
 pub struct Crate<'w> {

@@ -11,11 +11,12 @@ use std::sync::MutexGuard;
 use anyhow::{Context, Result};
 use cargo_metadata::{Message, Metadata, Package, PackageId};
 
-use super::inputs::{hash_of, Ledger};
 use super::process::{ensure_disk_had_room, read_tethered};
+use super::programs::{own_rustc, program_in};
 use super::reach::Reach;
-use super::toolchain::{own_rustc, program_in};
-use super::{pinned, Build, Solution, PLATFORM};
+use super::{pinned, Build, PLATFORM};
+use crate::changes::{hash_of, Ledger};
+use crate::find::Solution;
 use crate::options::Options;
 
 const WRAPPER: &str = include_str!("wrapper.sh");

@@ -12,9 +12,12 @@ use anyhow::{Context, Result};
 use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::Value;
 
-use super::process::stdout_of;
-use super::toolchain::{ask_for_version, cargo_in, own_rustc};
-use super::{once, Answers, Cache, Solution, PLATFORM};
+use super::Solution;
+use crate::memo::{once, Answers};
+use crate::store::Cache;
+use crate::toolchain::stdout_of;
+use crate::toolchain::PLATFORM;
+use crate::toolchain::{ask_for_version, cargo_in, own_rustc};
 
 /// The line by which backups, and `cargo clean`, know a folder of build output.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
@@ -24,17 +27,17 @@ pub struct Workspace {
     metadata: Metadata,
     with_all_features: OnceLock<Result<Metadata>>,
     /// Questions to Cargo and rustc that many solutions share.
-    pub(super) answers: Answers<Question, String>,
-    pub(super) building: Mutex<Vec<String>>,
+    pub(crate) answers: Answers<Question, String>,
+    pub(crate) building: Mutex<Vec<String>>,
     /// Taken before the lock on the build folder, so that only another call is waited for there.
-    pub(super) turn_to_build: Mutex<()>,
+    pub(crate) turn_to_build: Mutex<()>,
     files_read: Mutex<BTreeSet<PathBuf>>,
     /// Cargo knows `--keep-going`.
-    pub(super) can_keep_going: bool,
+    pub(crate) can_keep_going: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Question {
+pub(crate) enum Question {
     /// Of this compiler.
     Version(PathBuf),
     /// The metadata with every feature on.
@@ -153,7 +156,7 @@ impl Workspace {
     }
 
     /// This may download more crates, so it is read only for a solution that asks for features.
-    pub(super) fn metadata_with_all_features(&self) -> Result<&Metadata> {
+    pub(crate) fn metadata_with_all_features(&self) -> Result<&Metadata> {
         once(&self.with_all_features, || {
             Ok(MetadataCommand::parse(self.text_with_all_features()?)?)
         })
