@@ -34,6 +34,8 @@ pub struct Options {
     pub source_limit: SourceLimit,
     /// The N of the judge's Rust 1.N, if that is known.
     pub rust_version: Option<u32>,
+    /// The judge's platform, as rustc names it, if the text must also type-check for that.
+    pub target: Option<String>,
     /// What is done to be sure of the text.
     pub verification: Verification,
     /// The compiler of the executable. By default `rustc`.
@@ -99,6 +101,7 @@ impl Default for Options {
                 is_certain: false,
             },
             rust_version: None,
+            target: None,
             verification: Verification::Compare,
             rustc: None,
             checks: Checks::Off,

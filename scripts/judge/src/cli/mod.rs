@@ -10,7 +10,7 @@ use std::slice;
 use clap::{value_parser, Args, Parser, Subcommand};
 
 pub use invocation::{quoted, Invocation};
-pub use settings::{CommandLine, Compare, Protocol, Settings};
+pub use settings::{CommandLine, Compare, LineEnds, Protocol, Settings};
 #[cfg(feature = "listen")]
 pub use values::is_file_name;
 #[cfg(any(feature = "compete", feature = "listen"))]
@@ -208,9 +208,6 @@ pub struct JudgingArgs {
 
 #[derive(Args)]
 pub struct BuildArgs {
-    /// The judge's compiler [default: rustc]
-    #[arg(long, value_name = "PATH")]
-    pub rustc: Option<PathBuf>,
     /// Do not compare the file with Cargo's build; `bundle` then compiles only what it must
     #[arg(long)]
     pub no_check: bool,

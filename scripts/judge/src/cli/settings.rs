@@ -4,14 +4,23 @@ use std::path::PathBuf;
 
 use bundler::Edition;
 use clap::{Parser, ValueEnum};
+use serde::{Deserialize, Serialize};
 
 use super::values::*;
 
-const FOR_JUDGING: [&str; 11] = [
+/// The settings that matter only where a program is run.
+const FOR_RUNNING: [&str; 5] = [
     "input-file",
     "output-file",
-    "time-limit",
     "memory-limit",
+    "stack-limit",
+    "variables",
+];
+
+/// The settings that matter only where a verdict is given.
+const FOR_JUDGING: [&str; 9] = [
+    "line-ends",
+    "time-limit",
     "compare",
     "tolerance",
     "ignore-case",
@@ -31,9 +40,15 @@ pub struct Settings {
     /// Crates that the judge has, as NAME or NAME@VERSION, separated by commas
     #[arg(long, value_name = "CRATES", value_delimiter = ',', value_parser = parse_provided)]
     pub provided: Option<Vec<Provided>>,
-    /// The judge's Rust, beyond which nothing of std may be used
+    /// The judge's Rust, which selects the compiler
     #[arg(long, value_name = "VERSION", value_parser = parse_rust_version)]
     pub rust_version: Option<u32>,
+    /// The judge's compiler [default: rustup's for --rust-version, or else your own]
+    #[arg(long, value_name = "PATH", value_parser = parse_path)]
+    pub rustc: Option<PathBuf>,
+    /// The judge's platform, for which the file must also type-check
+    #[arg(long, value_name = "TRIPLE", value_parser = parse_target)]
+    pub target: Option<String>,
     /// Pass this to the compiler's --cfg; may be repeated
     #[arg(long, value_name = "SPEC", value_parser = parse_cfg)]
     pub cfg: Option<Vec<String>>,
@@ -53,9 +68,18 @@ pub struct Settings {
     /// CPU time for each case [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = parse_limit)]
     pub time_limit: Option<f64>,
-    /// Peak resident memory, and the size of the stack [default: 256]
+    /// Peak resident memory [default: 256]
     #[arg(long, value_name = "MB", value_parser = parse_limit)]
     pub memory_limit: Option<f64>,
+    /// The size of the stack [default: the site's, or the memory limit]
+    #[arg(long, value_name = "MB", value_parser = parse_limit)]
+    pub stack_limit: Option<f64>,
+    /// The line ends of the program's input [default: the site's, or lf]
+    #[arg(long, value_name = "KIND")]
+    pub line_ends: Option<LineEnds>,
+    /// A variable that the judge sets for the program; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
+    pub variables: Option<Vec<String>>,
     /// The program reads this file, and not stdin
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub input_file: Option<String>,
@@ -109,6 +133,14 @@ pub enum Compare {
     Bytes,
 }
 
+/// How the lines of a program's input end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+pub enum LineEnds {
+    #[default]
+    Lf,
+    Crlf,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Protocol {
     #[default]
@@ -140,6 +172,8 @@ impl Settings {
             site: later.site.or(self.site),
             provided: later.provided.or(self.provided),
             rust_version: later.rust_version.or(self.rust_version),
+            rustc: later.rustc.or(self.rustc),
+            target: later.target.or(self.target),
             cfg: later.cfg.or(self.cfg),
             features: later.features.or(self.features),
             no_default_features: later.no_default_features.or(self.no_default_features),
@@ -147,6 +181,9 @@ impl Settings {
             source_limit: later.source_limit.or(self.source_limit),
             time_limit: later.time_limit.or(self.time_limit),
             memory_limit: later.memory_limit.or(self.memory_limit),
+            stack_limit: later.stack_limit.or(self.stack_limit),
+            line_ends: later.line_ends.or(self.line_ends),
+            variables: later.variables.or(self.variables),
             input_file: later.input_file.or(self.input_file),
             output_file: later.output_file.or(self.output_file),
             compare: later.compare.or(self.compare.filter(|_| keeps_way)),
@@ -182,8 +219,9 @@ pub fn is_idle_in(command: &str, flag: &str) -> bool {
     match flag {
         "template" => matches!(command, "bundle" | "run" | "check" | "stress"),
         "on-pass" => !matches!(command, "check" | "watch"),
-        "memory-limit" if command == "run" => false, // The limit is the size of the stack.
         "generator" | "reference" => !matches!(command, "stress" | "watch"),
-        _ => matches!(command, "bundle" | "run") && FOR_JUDGING.contains(&flag),
+        _ if FOR_RUNNING.contains(&flag) => command == "bundle",
+        _ if FOR_JUDGING.contains(&flag) => matches!(command, "bundle" | "run"),
+        _ => false,
     }
 }

@@ -97,6 +97,27 @@ pub fn parse_rust_version(text: &str) -> Result<u32, &'static str> {
     (minor.filter(|&it| it >= 20)).ok_or("expected a version such as \"1.90\", with its quotes")
 }
 
+/// Reads the name of one of rustc's targets. An empty one stands for none.
+pub fn parse_target(text: &str) -> Result<String, &'static str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    let is_name = text.starts_with(char::is_alphabetic) && text.contains('-');
+    if text.is_empty() || is_name && text.chars().all(is_plain) {
+        Ok(text.to_owned())
+    } else {
+        Err("expected a target of rustc, such as x86_64-pc-windows-msvc")
+    }
+}
+
+/// Reads `NAME=VALUE`. An empty text stands for no variable.
+pub fn parse_variable(text: &str) -> Result<String, &'static str> {
+    let has_name = text.find('=').is_some_and(|length| length > 0);
+    if text.is_empty() || has_name && !text.contains('\0') {
+        Ok(text.to_owned())
+    } else {
+        Err("expected NAME=VALUE")
+    }
+}
+
 pub fn is_file_name(text: &str) -> bool {
     !text.contains(['/', '\\', '\0']) && !matches!(text, "." | "..") && text.len() < 256
 }

@@ -17,6 +17,12 @@ pub struct Layers {
     general: Settings,
     /// `judge.toml`, the `bin` table and the flags.
     pub particular: Settings,
+    /// The same without the flags.
+    in_problems_files: Settings,
+    /// The site's facts, as the user's tables for the site correct them.
+    pub facts: Settings,
+    /// The problem's site, if `--site` sets that aside.
+    pub replaced_site: Option<String>,
 }
 
 /// `[workspace.metadata.judge]` or `[package.metadata.judge]`.
@@ -54,25 +60,46 @@ impl Layers {
         if let Some((package, binary)) = package.as_ref().zip(binary) {
             particular = particular.overridden_by(package.inner("bin", binary)?);
         }
+        let in_problems_files = particular.clone();
         particular = particular.overridden_by(flags.clone());
 
         let page = places.page();
         let url = page.url.as_deref().filter(|it| !it.trim().is_empty());
         let name = (particular.site.as_deref()).or(url.map(Site::at));
         let site = Site::named(name.or(general.site.as_deref()).unwrap_or(Site::NONE))?;
-        general = site.corrected(general)?;
+        let mut problems_site = in_problems_files.site.as_deref().or(url.map(Site::at));
+        if site.name == Site::NONE {
+            problems_site = problems_site.or(general.site.as_deref());
+        }
+        let replaced_site = problems_site
+            .filter(|&it| it != Site::NONE && it != site.name)
+            .map(str::to_owned);
+        general.edition = general.edition.filter(|it| site.editions.contains(it));
+        let mut facts = site.facts()?;
+        general = general.overridden_by(facts.clone());
         for section in sections() {
             for name in section.names("sites") {
                 Site::named(name).with_context(|| section.place(".sites"))?;
             }
-            general = general.overridden_by(section.inner("sites", &site.name)?);
+            let corrections = section.inner("sites", &site.name)?;
+            facts = facts.overridden_by(corrections.clone());
+            general = general.overridden_by(corrections);
         }
         Ok(Self {
             page,
             site,
             general,
             particular,
+            in_problems_files,
+            facts,
+            replaced_site,
         })
+    }
+
+    /// The settings that a call without flags would have, but for the site's defaults.
+    pub fn lasting(&self, suite: Settings) -> Settings {
+        let general = self.general.clone().overridden_by(suite);
+        general.overridden_by(self.in_problems_files.clone())
     }
 
     pub fn folded(self, suite: Settings) -> Result<Settings> {

@@ -1,6 +1,8 @@
 //! Stage 1: flags and files become a plain value. Nothing is written, built or printed.
 
+mod conditions;
 mod contests;
+mod departure;
 mod helper;
 mod layers;
 mod limits;
@@ -20,6 +22,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{ensure, Context, Result};
 use bundler::{Checks, Edition, Options, Solution, Verification};
 
+pub use conditions::Conditions;
 pub use helper::{Code, Helper, HelperRole};
 pub use layers::Layers;
 pub use limits::{megabytes, Limits};
@@ -41,8 +44,11 @@ pub struct BuildPlan<'a> {
     pub site: &'static Site,
     pub options: Options,
     pub limits: Limits,
+    #[allow(dead_code)]
+    pub conditions: Conditions,
     pub warnings: Vec<String>,
     settings: Settings,
+    departure: Option<String>,
 }
 
 /// What is judged, on which cases, and in what way.
@@ -75,6 +81,15 @@ impl<'a> BuildPlan<'a> {
         (self.problem.solution()).map_or(Edition::E2021, |it| it.edition(&self.options))
     }
 
+    /// Why a pass of this build says nothing sure about the judge's. `None` means that it does.
+    #[allow(dead_code)]
+    pub fn departure_from_site(&self) -> Option<String> {
+        if self.options.checks != Checks::Off {
+            return Some("--debug is not the judge's build".to_owned());
+        }
+        self.departure.clone()
+    }
+
     /// An empty command overrides another with none.
     pub fn on_pass(&self) -> Option<&CommandLine> {
         (self.settings.on_pass.as_ref()).filter(|it| !it.text.trim().is_empty())
@@ -96,24 +111,27 @@ impl<'a> BuildPlan<'a> {
         flags: &BuildArgs,
     ) -> Result<Self> {
         let (page, site) = (layers.page.clone(), layers.site);
+        let departure = departure::of(&layers, &suite, &flags.settings)?;
         let settings = layers.folded(suite)?;
         let mut options = site.options(&settings)?;
-        options.rustc = flags.rustc.clone();
         if flags.no_check {
             options.verification = Verification::Compile;
         }
         let package = problem.solution().map(|it| it.package);
+        let limits = Limits {
+            seconds: settings.time_limit.unwrap_or(2.0),
+            megabytes: settings.memory_limit.unwrap_or(256.0),
+        };
         Ok(Self {
             problem: problem.clone(),
             page,
             site,
             options,
-            limits: Limits {
-                seconds: settings.time_limit.unwrap_or(2.0),
-                megabytes: settings.memory_limit.unwrap_or(256.0),
-            },
+            limits,
+            conditions: Conditions::of(&settings, limits),
             warnings: package.map(layers::idle_tables).unwrap_or_default(),
             settings,
+            departure,
         })
     }
 }

@@ -24,7 +24,7 @@ static SITES: LazyLock<Vec<Site>> = LazyLock::new(|| {
 pub struct Site {
     pub name: String,
     hosts: Vec<String>,
-    editions: Vec<Edition>,
+    pub(super) editions: Vec<Edition>,
     /// In its source limit, in place of bytes.
     counts_characters: bool,
     facts: Value,
@@ -56,10 +56,8 @@ impl Site {
         (SITES.iter().find(has_host)).map_or(Self::NONE, |it| &it.name)
     }
 
-    /// What remains of `general` settings, which are for any judge.
-    pub(super) fn corrected(&self, mut general: Settings) -> Result<Settings> {
-        general.edition = general.edition.filter(|it| self.editions.contains(it));
-        Ok(general.overridden_by(table::parse(&self.facts)?))
+    pub(super) fn facts(&self) -> Result<Settings> {
+        table::parse(&self.facts)
     }
 
     pub(super) fn with_defaults(&self, settings: Settings) -> Result<Settings> {
@@ -87,6 +85,8 @@ impl Site {
                 is_certain: facts.source_limit.is_some(),
             },
             rust_version: settings.rust_version,
+            rustc: (settings.rustc.clone()).filter(|it| !it.as_os_str().is_empty()),
+            target: settings.target.clone().filter(|it| !it.is_empty()),
             ..Options::default()
         };
         for it in settings.provided.iter().flatten() {

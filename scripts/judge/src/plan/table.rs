@@ -27,6 +27,12 @@ pub fn in_file(table: &Value, file: &Path) -> Result<Settings> {
         command.folder = Some(folder.clone());
     }
     settings.template = settings.template.map(|it| folder.join(it));
+    // A bare name is left to be found in `PATH`.
+    if let Some(rustc) = &mut settings.rustc {
+        if rustc.components().count() > 1 {
+            *rustc = folder.join(&rustc);
+        }
+    }
     Ok(settings)
 }
 

@@ -1,0 +1,141 @@
+//! Whether a call builds or checks a solution in another way than its judge will.
+//!
+//! The judge is what the site's facts and the user's files describe. A flag departs from that if it
+//! contradicts the description in a way that lets a wrong file pass. A flag that is only stricter,
+//! or that says what nothing else has said, is no departure.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::{Layers, Site};
+use crate::cli::Settings;
+
+/// The first departure of a call with these `flags`, in words for the user.
+pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<String>> {
+    if let Some(site) = &layers.replaced_site {
+        return Ok(Some(format!(
+            "--site sets aside the problem's site, {site}"
+        )));
+    }
+    let lasting = layers.lasting(suite.clone());
+    let actual = lasting.clone().overridden_by(flags.clone());
+    if let Some(difference) = difference_in_cfgs(&layers.facts, &actual) {
+        return Ok(Some(difference));
+    }
+    let judge = with_what_is_implied(lasting, layers.site);
+    if let Some(name) = crate_that_is_lacking(layers.site, &judge, &actual)? {
+        return Ok(Some(format!(
+            "the judge does not have {name} as --provided says"
+        )));
+    }
+    let flag = contradicting_flag(layers.site, &judge, flags);
+    Ok(flag.map(|flag| format!("--{flag} is not the judge's")))
+}
+
+/// Code under a `cfg` is not even compiled, so not even a problem's own file may change the site's.
+fn difference_in_cfgs(facts: &Settings, actual: &Settings) -> Option<String> {
+    let sites = as_set(&facts.cfg)?;
+    let ours = as_set(&actual.cfg).unwrap_or_default();
+    if let Some(missing) = sites.difference(&ours).next() {
+        return Some(format!("it was built without the judge's --cfg {missing}"));
+    }
+    let added = ours.difference(&sites).next()?;
+    Some(format!(
+        "it was built with --cfg {added}, which the judge does not set"
+    ))
+}
+
+/// A site that says nothing of `cfg`s, variables or line ends is taken to have nothing special.
+fn with_what_is_implied(mut lasting: Settings, site: &Site) -> Settings {
+    if site.name != Site::NONE {
+        lasting.cfg.get_or_insert_default();
+        lasting.variables.get_or_insert_default();
+        lasting.line_ends.get_or_insert_default();
+    }
+    lasting.stack_limit = lasting.stack_limit.or(lasting.memory_limit);
+    lasting
+}
+
+/// A crate that is left out of the bundle, although the `judge` lacks it or has another release.
+fn crate_that_is_lacking(
+    site: &Site,
+    judge: &Settings,
+    actual: &Settings,
+) -> Result<Option<String>> {
+    if judge.provided.is_none() {
+        return Ok(None);
+    }
+    let judges = site.options(judge)?;
+    let ours = site.options(actual)?;
+    for (name, release) in &ours.pinned {
+        let is_there = judges.pinned.get(name).is_some_and(|judges| {
+            judges.version == release.version
+                && release
+                    .features
+                    .iter()
+                    .all(|it| judges.features.contains(it))
+        });
+        if !is_there && !judges.provided.contains(name) {
+            return Ok(Some(name.clone()));
+        }
+    }
+    let is_there =
+        |name: &String| judges.provided.contains(name) || judges.pinned.contains_key(name);
+    Ok(ours.provided.into_iter().find(|name| !is_there(name)))
+}
+
+/// The name of the first of the `flags` that contradicts what is known of the `judge`.
+fn contradicting_flag(site: &Site, judge: &Settings, flags: &Settings) -> Option<&'static str> {
+    let is_other_edition = (flags.edition)
+        .is_some_and(|edition| !site.editions.contains(&edition) && judge.edition != Some(edition));
+    let contradictions = [
+        ("cfg", differ(&as_set(&flags.cfg), &as_set(&judge.cfg))),
+        (
+            "rust-version",
+            differ(&flags.rust_version, &judge.rust_version),
+        ),
+        ("target", differ(&flags.target, &judge.target)),
+        ("edition", is_other_edition),
+        ("line-ends", differ(&flags.line_ends, &judge.line_ends)),
+        (
+            "variables",
+            differ(&as_set(&flags.variables), &as_set(&judge.variables)),
+        ),
+        ("input-file", differ(&flags.input_file, &judge.input_file)),
+        (
+            "output-file",
+            differ(&flags.output_file, &judge.output_file),
+        ),
+        (
+            "source-limit",
+            exceeds(flags.source_limit, judge.source_limit),
+        ),
+        ("time-limit", exceeds(flags.time_limit, judge.time_limit)),
+        (
+            "memory-limit",
+            exceeds(flags.memory_limit, judge.memory_limit),
+        ),
+        ("stack-limit", exceeds(flags.stack_limit, judge.stack_limit)),
+    ];
+    let (flag, _) = contradictions
+        .into_iter()
+        .find(|&(_, is_contradiction)| is_contradiction)?;
+    Some(flag)
+}
+
+/// Whether both values are given, and differ.
+fn differ<T: PartialEq>(flag: &Option<T>, judges: &Option<T>) -> bool {
+    flag.is_some() && judges.is_some() && flag != judges
+}
+
+/// Whether both limits are given, and the flag's is the higher.
+fn exceeds(flag: Option<f64>, judges: Option<f64>) -> bool {
+    judges.is_some() && flag > judges
+}
+
+/// The values of a list, without the empty one that stands for none.
+fn as_set(list: &Option<Vec<String>>) -> Option<BTreeSet<&String>> {
+    let values = list.as_ref()?.iter();
+    Some(values.filter(|it| !it.is_empty()).collect())
+}
