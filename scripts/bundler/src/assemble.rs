@@ -14,10 +14,10 @@ use crate::prune::{prune, Called, Imports, LibraryModule, Unseen, UnusedImports}
 use crate::recipe::{Pruning, Recipe};
 use crate::rejection::Rejection;
 use crate::relocate::relocate;
-use crate::syntax::lex;
+use crate::syntax::{lex, TracedText};
 use crate::toolchain::{own_rustc, CargoBuilds};
 use crate::verify::names_in_calls;
-use crate::write::{Blame, Origin, Part, Text};
+use crate::write::{Blame, Inputs, Part, Text};
 
 /// Enough for the deepest nesting that the lexer lets through, even in a debug build.
 const STACK_BYTES: usize = 128 << 20;
@@ -34,13 +34,13 @@ pub struct Sources<'a> {
 }
 
 /// Texts that stand in for the crates of their index.
-type Rewritten = HashMap<usize, String>;
+type Rewritten = HashMap<usize, TracedText>;
 
 pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
     on_a_large_stack(|| {
         let (mut rewritten, mut text) = sources.without_unused_imports(recipe)?;
         if recipe.is_migrated {
-            let read = text.origin.read;
+            let read = text.inputs.read;
             let migration = Migration {
                 crates: &sources.crates,
                 loader: &sources.loader,
@@ -141,8 +141,8 @@ impl<'a> Sources<'a> {
             let (parts, mut reached) = self.parts(&read, recipe, texts)?;
             reached.retain(|index| !read.contains(index) && !self.crates[*index].is_provided);
             if reached.is_empty() {
-                let origin = self.origin(&parts, read)?;
-                return Text::new(parts, &self.crates, origin);
+                let inputs = self.inputs(&parts, read)?;
+                return Text::new(parts, &self.crates, inputs);
             }
             for index in reached.into_iter().flat_map(|it| self.with_small_ones(it)) {
                 if !read.contains(&index) {
@@ -178,7 +178,7 @@ impl<'a> Sources<'a> {
             if let Some(obstacle) = loaded.obstacle.as_ref().filter(|_| index == 0) {
                 return Err(Rejection::in_our_code(obstacle));
             }
-            texts[index] = Some(&**rewritten.get(&index).unwrap_or(&loaded.text));
+            texts[index] = Some(rewritten.get(&index).unwrap_or(&loaded.text));
             is_whole[index] = loaded.obstacle.is_none() && pruning.spares(&crates[index]);
         }
         let relocated = relocate(crates, &texts).map_err(Rejection::in_our_code)?;
@@ -202,7 +202,7 @@ impl<'a> Sources<'a> {
             prune(&relocated[0].text, &modules, imports).map_err(Rejection::in_our_code)?;
 
         let libraries = order.into_iter().zip(pruned).filter(|it| !it.1.is_empty());
-        let part = |(krate, text): (usize, String)| Part {
+        let part = |(krate, text): (usize, TracedText)| Part {
             module: relocated[krate].module.clone(),
             krate,
             text,
@@ -213,23 +213,23 @@ impl<'a> Sources<'a> {
         Ok((parts, reached))
     }
 
-    fn origin(&self, parts: &[Part], read: Vec<usize>) -> Result<Origin> {
-        let mut origin = Origin {
+    fn inputs(&self, parts: &[Part], read: Vec<usize>) -> Result<Inputs> {
+        let mut inputs = Inputs {
             has_trusted_calls: self.called.is_some(),
-            ..Origin::default()
+            ..Inputs::default()
         };
         for &index in &read {
             let loaded = self.loader.load(&self.crates, index)?;
             let files = loaded.notes.files.iter();
-            origin.files.extend(files.map(|it| (index, it.clone())));
+            inputs.files.extend(files.map(|it| (index, it.clone())));
             let Some(left) = parts.iter().find(|part| part.krate == index) else {
                 continue;
             };
-            origin.has_refusal |= (loaded.notes.refusals.iter()).any(|it| left.text.contains(it));
+            inputs.has_refusal |= (loaded.notes.refusals.iter()).any(|it| left.text.contains(it));
             let obstacle = loaded.obstacle.as_ref();
-            (origin.obstacles).extend(obstacle.map(|it| (index, format!("{it:#}"))));
+            (inputs.obstacles).extend(obstacle.map(|it| (index, format!("{it:#}"))));
         }
-        Ok(Origin { read, ..origin })
+        Ok(Inputs { read, ..inputs })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::recipe::Recipe;
 use crate::rejection::Rejection;
 use crate::toolchain::FILE_NAME;
 use crate::verify::{Failure, Verified, Verifier};
-use crate::write::{Blame, Origins, Text};
+use crate::write::{Blame, SourceMap, Text};
 
 /// A build script may write a source anew on each build, so a new file time alone must not start
 /// the work again for ever.
@@ -33,7 +33,7 @@ pub struct Bundle {
     pub is_compacted: bool,
     /// Whether it may use more of `std` than the judge has, because clippy could not be asked.
     pub may_be_too_new: bool,
-    origins: Origins,
+    source_map: SourceMap,
 }
 
 impl Bundle {
@@ -42,12 +42,23 @@ impl Bundle {
 
     /// The solution's own source files, without those of any library.
     pub fn own_files(&self) -> impl Iterator<Item = &Path> {
-        self.origins.solutions_files()
+        self.source_map.solutions_files()
     }
 
     /// The user's file and line that `line` of the source is, if it is one. The first line is 1.
     pub fn origin_of(&self, line: usize) -> Option<(&Path, usize)> {
-        self.origins.of(line)
+        let position = self.source_map.of_line(line)?;
+        let file = position.file;
+        file.is_local.then_some((&file.path, position.line))
+    }
+
+    /// The user's file, line and column that a `line` and `column` of the source are, if they are
+    /// in one. Unlike [`Self::origin_of`], this also works in a compacted library.
+    pub fn origin_at(&self, line: usize, column: usize) -> Option<(&Path, usize, usize)> {
+        let position = self.source_map.of_character(line, column)?;
+        let file = position.file;
+        file.is_local
+            .then_some((&file.path, position.line, position.column))
     }
 }
 
@@ -77,7 +88,7 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
 fn first_that_holds(sources: &Sources) -> Result<Bundle> {
     let smallest = Recipe::smallest(sources.solution, sources.options);
     let mut text = assemble(sources, smallest).map_err(|error| sources.in_cargos_words(error))?;
-    if sources.options.verification == Verification::Skip && !text.origin.has_refusal {
+    if sources.options.verification == Verification::Skip && !text.inputs.has_refusal {
         return finished(sources, &text, smallest.edition, None, None);
     }
     let verifier = Verifier::new(&sources.crates, &sources.cargo_builds)?;
@@ -106,7 +117,9 @@ fn first_that_holds(sources: &Sources) -> Result<Bundle> {
     let blame = Blame::new(&sources.crates, &text, sources.options);
     Err(Rejection::error(match failure {
         Failure::Errors(errors) => blame.errors(&errors, smallest.edition)?,
-        Failure::Differs(difference) => blame.difference(&difference.explanation)?,
+        Failure::Differs(difference) => {
+            blame.difference(&difference.explanation, difference.krate)?
+        }
     }))
 }
 
@@ -133,6 +146,6 @@ fn finished(
         is_compacted: text.is_compacted,
         may_be_too_new: verified.as_ref().is_some_and(|it| it.may_be_too_new),
         executable: verified.map(|it| it.executable),
-        origins: Origins::new(text, &sources.crates),
+        source_map: SourceMap::new(text),
     })
 }

@@ -65,7 +65,7 @@ impl Recipe {
 
         if symptom == Symptom::OtherConstant {
             return None;
-        } else if self.trusts_calls && text.origin.has_trusted_calls && may_lack_import {
+        } else if self.trusts_calls && text.inputs.has_trusted_calls && may_lack_import {
             self.trusts_calls = false;
         } else if !self.is_migrated && used.iter().any(|it| is_older(it)) {
             self.is_migrated = true;

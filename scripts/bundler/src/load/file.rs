@@ -9,7 +9,7 @@ use anyhow::{anyhow, ensure, Context, Error, Result};
 
 use super::reading::Reading;
 use crate::find::Crate;
-use crate::syntax::{items, lex, Item, Token};
+use crate::syntax::{items, lex, Item, Token, TracedText};
 
 /// syn recurses without brackets too, as in `- - - 1`. Longer chains are left to rustc to check.
 const MAX_PARSED_CHAIN: usize = 4096;
@@ -18,7 +18,7 @@ const MAX_FILE_DEPTH: usize = 128;
 pub struct File<'a> {
     pub path: PathBuf,
     /// As rustc reads it: no byte order mark, no shebang, LF line ends.
-    pub text: String,
+    pub text: TracedText,
     pub krate: &'a Crate<'a>,
     pub reading: &'a Reading<'a>,
     /// The file that names this one.
@@ -65,7 +65,7 @@ impl<'a> File<'a> {
         );
         Ok(Self {
             path: path.to_owned(),
-            text,
+            text: TracedText::of_file(path, krate.is_local(), text),
             krate,
             reading,
             parent,

@@ -10,6 +10,7 @@ use crate::changes::Stamp;
 use crate::find::{Crate, Solution};
 use crate::memo::once;
 use crate::options::Options;
+use crate::syntax::TracedText;
 use crate::toolchain::{Build, Builder, Goal};
 
 pub struct Loader<'w> {
@@ -20,7 +21,7 @@ pub struct Loader<'w> {
 }
 
 pub struct Loaded {
-    pub text: String,
+    pub text: TracedText,
     /// Why it cannot be inlined. That is an error only if the solution reaches it.
     pub obstacle: Option<Error>,
     pub notes: Notes,
@@ -60,15 +61,18 @@ impl<'w> Loader<'w> {
         let (text, obstacle) = if crates[index].target.is_proc_macro() {
             let why = anyhow!("it is a procedural macro, which runs inside the compiler");
             (
-                stand_ins_for_macros(&reading).unwrap_or_default(),
+                stand_ins_for_macros(&reading).unwrap_or_default().into(),
                 Some(why),
             )
         } else if let (Some(build), None) = (self.build_script(crates, index)?, reading.own.script)
         {
             let failure = build.ensure_success().context("its build script failed");
-            (String::new(), failure.err())
+            (TracedText::default(), failure.err())
         } else {
-            text_of(&reading).map_or_else(|why| (String::new(), Some(why)), |text| (text, None))
+            text_of(&reading).map_or_else(
+                |why| (TracedText::default(), Some(why)),
+                |text| (text, None),
+            )
         };
         Ok(Loaded {
             text,

@@ -12,13 +12,13 @@ mod walk;
 use anyhow::{ensure, Result};
 use unicode_normalization::{is_nfc, UnicodeNormalization};
 
-use crate::syntax::{items, lex, Edits, Item, Kind, Tokens};
+use crate::syntax::{items, lex, Edits, Item, Kind, Tokens, TracedText};
 use file::File;
 pub use loader::Loader;
 use reading::Reading;
 
 /// The text of the crate, or the reason why it cannot be inlined.
-fn text_of(reading: &Reading) -> Result<String> {
+fn text_of(reading: &Reading) -> Result<TracedText> {
     let (krate, script) = (reading.own.krate, reading.own.script);
     ensure!(
         script.is_none_or(|output| output.linked_libs.is_empty()),
@@ -45,7 +45,7 @@ fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
 }
 
 /// rustc takes names in Unicode's composed form, whichever form an editor saved.
-fn with_normal_names(text: String) -> Result<String> {
+fn with_normal_names(text: TracedText) -> Result<TracedText> {
     if text.is_ascii() || is_nfc(&text) {
         return Ok(text);
     }

@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use crate::syntax::{lex, Edits, Kind, Token, Tokens};
+use crate::syntax::{lex, Edits, Kind, Token, Tokens, TracedText};
 
 /// One `if` of a chain, by the indices of its tokens.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ struct Branch {
     block: usize,
 }
 
-pub fn as_matches(text: &str) -> Result<String> {
+pub fn as_matches(text: &TracedText) -> Result<TracedText> {
     let mut edits = Edits::default();
     rewrite(&lex(text)?, text, &mut edits);
     Ok(edits.apply(text))
@@ -111,14 +111,14 @@ mod tests {
                 "if a { 0 } else { match f()? { 1..=2 => { 1 } _ => if let B = g() { 2 } } }",
             ),
         ] {
-            assert_eq!(as_matches(written).unwrap(), expected);
+            assert_eq!(&*as_matches(&written.into()).unwrap(), expected);
         }
         for same in [
             "if let A = a { 1 } else { 2 }",
             "if let A = f() { 1 }",
             "if let A = if f() { a } else { b } { 1 } else { 2 }",
         ] {
-            assert_eq!(as_matches(same).unwrap(), same);
+            assert_eq!(&*as_matches(&same.into()).unwrap(), same);
         }
     }
 }

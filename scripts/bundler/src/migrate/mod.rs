@@ -6,14 +6,17 @@
 mod if_let;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use anyhow::Result;
 use cargo_metadata::Edition;
 use rustfix::{collect_suggestions, CodeFix, Filter, Suggestion};
+use serde::{Deserialize, Serialize};
 
 use crate::find::Crate;
 use crate::load::Loader;
 use crate::options::EDITIONS;
+use crate::syntax::{Edits, TracedText};
 use crate::toolchain::{own_rustc, CargoBuilds, Rustc, FILE_NAME};
 
 /// Suggestions that overlap need another round. This is the limit of `cargo fix`.
@@ -28,19 +31,53 @@ pub struct Migration<'a> {
     pub read: &'a [usize],
 }
 
+/// What rustc suggests for one crate.
+#[derive(Default, Serialize, Deserialize)]
+struct Fixes {
+    /// Each round applies to the text that the rounds before it have made.
+    rounds: Vec<Vec<Replacement>>,
+    /// Whether rustc had anything to say, with or without a suggestion.
+    has_lints: bool,
+}
+
+/// A range of bytes, and the text to put there.
+type Replacement = (Range<usize>, String);
+
 impl Migration<'_> {
     /// A crate's text, or the one that stands in for it, in `edition`, if that changes it.
     pub fn text(
         &self,
         index: usize,
-        text: Option<&String>,
+        text: Option<&TracedText>,
         edition: Edition,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<TracedText>> {
         let (krate, loaded) = (&self.crates[index], self.loader.load(self.crates, index)?);
         if krate.target.edition >= edition || loaded.obstacle.is_some() {
             return Ok(None);
         }
-        let (attributes, text) = (&loaded.notes.crate_attributes, text.unwrap_or(&loaded.text));
+        let written = text.unwrap_or(&loaded.text);
+        let attributes = &loaded.notes.crate_attributes;
+        let mut text = written.between(attributes, "");
+        if edition >= Edition::E2024 {
+            text = if_let::as_matches(&text)?;
+        }
+        let fixes = self.fixes(krate, &text, edition)?;
+        for round in &fixes.rounds {
+            text = edits_of(round).apply(&text);
+        }
+        if text.starts_with(attributes) {
+            text = text.slice(attributes.len()..text.len());
+        }
+        if !fixes.has_lints && text == *written {
+            return Ok(None);
+        }
+        // Some of those lints have no suggestion, and deny by default in the new edition.
+        let allowance = format!("#![allow(rust_{edition}_compatibility)]\n");
+        Ok(Some(text.between(&allowance, "")))
+    }
+
+    /// Returns what rustc suggests for `text`, which is that of `krate`, on its way to `edition`.
+    fn fixes(&self, krate: &Crate, text: &str, edition: Edition) -> Result<Fixes> {
         let (cache, rustc) = (
             krate.workspace.cache()?,
             Rustc::new(own_rustc(), krate.workspace)?,
@@ -55,14 +92,14 @@ impl Migration<'_> {
             krate.target.edition,
             edition,
         );
-        let entry = cache.finding((attributes, text, declared, settings));
-        if let Some(text) = cache.read(&entry) {
-            return Ok(text);
+        let entry = cache.finding((text, declared, settings));
+        if let Some(fixes) = cache.read(&entry) {
+            return Ok(fixes);
         }
 
         let (flags, mut is_sound) = (self.flags(krate)?, true);
         let editions = [krate.target.edition, edition];
-        let text = migrated(attributes, text, editions, |text, [old, new]| {
+        let fixes = suggested_fixes(text, editions, |text, [old, new]| {
             let lints = format!("--force-warn=rust-{new}-compatibility");
             let flags = [&flags[..], &[format!("--edition={old}"), lints]].concat();
             let compilation = rustc.compile(text, &flags, &cache)?;
@@ -71,9 +108,9 @@ impl Migration<'_> {
         })?;
         // After an error, which may be another crate's, rustc has not said all.
         if is_sound && is_lasting {
-            cache.store(&entry, &text)?;
+            cache.store(&entry, &fixes)?;
         }
-        Ok(text)
+        Ok(fixes)
     }
 
     /// For checking `krate` against what Cargo has made of its dependencies.
@@ -95,46 +132,61 @@ impl Migration<'_> {
 }
 
 /// Goes from edition to edition. `ask` gives rustc's messages about a text for one such step.
-fn migrated(
-    attributes: &str,
-    written: &str,
+fn suggested_fixes(
+    text: &str,
     [from, to]: [Edition; 2],
     mut ask: impl FnMut(&str, [Edition; 2]) -> Result<String>,
-) -> Result<Option<String>> {
-    let (mut text, mut has_lints) = (format!("{attributes}{written}"), false);
-    if to >= Edition::E2024 {
-        text = if_let::as_matches(&text)?;
-    }
-    for step in EDITIONS
-        .windows(2)
-        .filter(|it| from <= it[0] && it[1] <= to)
-    {
+) -> Result<Fixes> {
+    let mut text = text.to_owned();
+    let mut fixes = Fixes::default();
+    for step in EDITIONS.windows(2) {
+        let (old, new) = (step[0], step[1]);
+        if old < from || to < new {
+            continue;
+        }
         for _ in 0..MAX_ROUNDS {
-            let messages = ask(&text, [step[0], step[1]])?;
-            has_lints |= !messages.is_empty();
-            let (mut fixed, mut overlaps) = (CodeFix::new(&text), false);
-            for suggestion in messages.lines().filter_map(suggestion_in) {
-                // A macro's text gets the same suggestion for each call.
-                overlaps |= fixed.apply(&suggestion).is_err_and(|error| {
-                    !matches!(
-                        error,
-                        rustfix::Error::AlreadyReplaced {
-                            is_identical: true,
-                            ..
-                        }
-                    )
-                });
-            }
-            text = fixed.finish()?;
-            if !overlaps {
+            let messages = ask(&text, [old, new])?;
+            fixes.has_lints |= !messages.is_empty();
+            let (round, is_complete) = replacements_in(&messages, &text);
+            text = edits_of(&round).apply_to_plain(&text);
+            fixes.rounds.push(round);
+            if is_complete {
                 break;
             }
         }
     }
-    let text = text.strip_prefix(attributes).unwrap_or(&text);
-    // Some of those lints have no suggestion, and deny by default in the new edition.
-    let allowed = format!("#![allow(rust_{to}_compatibility)]\n{text}");
-    Ok((has_lints || text != written).then_some(allowed))
+    Ok(fixes)
+}
+
+/// Returns the replacements that rustc's `messages` suggest for `text`, and whether those are all.
+/// A suggestion that overlaps an earlier one must wait for the next round.
+fn replacements_in(messages: &str, text: &str) -> (Vec<Replacement>, bool) {
+    let mut fixed = CodeFix::new(text);
+    let mut accepted = Vec::new();
+    let mut is_complete = true;
+    for suggestion in messages.lines().filter_map(suggestion_in) {
+        match fixed.apply(&suggestion) {
+            Ok(()) => {
+                let solutions = suggestion.solutions.into_iter();
+                let replacements = solutions.flat_map(|it| it.replacements);
+                accepted.extend(replacements.map(|it| (it.snippet.range, it.replacement)));
+            }
+            // A macro's text gets the same suggestion for each call.
+            Err(rustfix::Error::AlreadyReplaced {
+                is_identical: true, ..
+            }) => {}
+            Err(_) => is_complete = false,
+        }
+    }
+    (accepted, is_complete)
+}
+
+fn edits_of(replacements: &[Replacement]) -> Edits {
+    let mut edits = Edits::default();
+    for (range, text) in replacements {
+        edits.overwrite(range.clone(), &**text);
+    }
+    edits
 }
 
 fn suggestion_in(message: &str) -> Option<Suggestion> {

@@ -5,20 +5,21 @@ use std::ops::Range;
 
 use super::index::{Id, Index, LibraryModule, Role};
 use super::mark::Liveness;
-use crate::syntax::{retain_imports, thin_import, Edits, Token, Tokens};
+use crate::syntax::{retain_imports, thin_import, Edits, Token, Tokens, TracedText};
 
-/// What is left of `library`, whose module is `root` and whose text ends `source`.
+/// What is left of `library`, whose module is `root` and whose text ends at `end` in `source`.
 pub fn cut(
-    source: &str,
+    source: &TracedText,
+    end: usize,
     library: &LibraryModule,
     root: Id,
     index: &Index,
     liveness: &[Liveness],
-) -> String {
+) -> TracedText {
     let start = |id: Id| index.nodes[id].item.tokens.range().start;
     let is_dead = |id: Id| liveness[id] == Liveness::Dead;
     if is_dead(root) {
-        return String::new();
+        return TracedText::default();
     }
     let ids: Vec<Id> = (root + 1..index.nodes.len())
         .take_while(|&id| index.nodes[id].crate_root == root)
@@ -58,11 +59,11 @@ pub fn cut(
             edits.insert(start(nodes[0]), "#[allow(unused_imports)]\n");
         }
     }
-    edits.apply_from(source.len() - library.text.len(), source)
+    edits.apply_within(end - library.text.len()..end, source)
 }
 
 /// The solution without its dead imports. Its lines keep their numbers.
-pub fn cut_solution(source: &str, index: &Index, liveness: &[Liveness]) -> String {
+pub fn cut_solution(source: &TracedText, index: &Index, liveness: &[Liveness]) -> TracedText {
     let start = |id: Id| index.nodes[id].item.tokens.range().start;
     let own = index.ids().take_while(|&id| index.library_of(id).is_none());
     let leaves = Vec::from_iter(own.filter(|&id| matches!(index.nodes[id].role, Role::Import(_))));

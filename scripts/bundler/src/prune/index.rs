@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::syntax::{Import, Item, Token};
+use crate::syntax::{Import, Item, Token, TracedText};
 
 pub type Id = usize;
 
@@ -13,7 +13,7 @@ pub const ROOT: Id = 0;
 /// A crate's module in the text to prune.
 pub struct LibraryModule<'a> {
     pub name: &'a str,
-    pub text: &'a str,
+    pub text: &'a TracedText,
     pub is_ours: bool,
     pub is_kept_whole: bool,
     /// The library's module is empty so far, but might define anything.

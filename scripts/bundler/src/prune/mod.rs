@@ -49,7 +49,7 @@ mod traits;
 
 use anyhow::Result;
 
-use crate::syntax::lex;
+use crate::syntax::{lex, TracedText};
 use imports::Witness;
 pub use imports::{Called, Unseen, UnusedImports};
 pub use index::LibraryModule;
@@ -69,12 +69,12 @@ pub enum Imports<'a> {
 
 /// What is left of `solution`, and of each of `libraries`: nothing, if it is not reached.
 pub fn prune(
-    solution: &str,
+    solution: &TracedText,
     libraries: &[LibraryModule],
     imports: Imports,
-) -> Result<(String, Vec<String>)> {
+) -> Result<(TracedText, Vec<TracedText>)> {
     let texts = libraries.iter().map(|library| library.text);
-    let source: String = [solution].into_iter().chain(texts).collect();
+    let source: TracedText = [solution].into_iter().chain(texts).collect();
     let tokens = lex(&source)?;
     let index = build::index(&tokens, libraries)?;
     let is_root = |&id: &Id| match index.library_of(id) {
@@ -90,7 +90,7 @@ pub fn prune(
     let mut end = solution.len();
     let cut = |(library, &root): (&LibraryModule, &Id)| {
         end += library.text.len();
-        cut::cut(&source[..end], library, root, &index, &liveness)
+        cut::cut(&source, end, library, root, &index, &liveness)
     };
     let left = libraries
         .iter()

@@ -1,7 +1,7 @@
 use super::*;
 use crate::syntax::Tokens;
 
-fn library(text: &str) -> [LibraryModule<'_>; 1] {
+fn library(text: &TracedText) -> [LibraryModule<'_>; 1] {
     [LibraryModule {
         name: "lib",
         text,
@@ -21,6 +21,7 @@ fn a_path_resolves_to_every_definition_that_it_can_mean() {
         mod a { pub use super::*; pub fn shadowed() {} pub fn globbed() {} fn private() {} }
         mod b { pub use super::a::globbed as renamed; }
     }";
+    let source = &TracedText::from(source);
     let (tokens, libraries) = (lex(source).unwrap(), library(source));
     let index = build::index(&tokens, &libraries).unwrap();
     let resolve = |path: &str| {
@@ -49,9 +50,13 @@ fn the_example_in_the_module_doc_is_true() {
         .unwrap()
         .replace("//!", "");
     let (solution, text) = doc.split_at(doc.find("mod lib").unwrap());
-    let left = &prune(&solution["text".len()..], &library(text), Imports::Named)
-        .unwrap()
-        .1[0];
+    let left = &prune(
+        &solution["text".len()..].into(),
+        &library(&text.into()),
+        Imports::Named,
+    )
+    .unwrap()
+    .1[0];
     for kept in [
         "#[allow(unused_imports)]\nuse std::fmt::Write;",
         "// 2",
@@ -71,8 +76,8 @@ fn keeps_heavy(macros: &str, implementor: &str) -> bool {
         impl Make for {implementor} {{ fn make() {{ heavy() }} }} fn heavy() {{}} }} }}"
     );
     prune(
-        "fn main() { <u8 as lib::Make>::make() }",
-        &library(&text),
+        &"fn main() { <u8 as lib::Make>::make() }".into(),
+        &library(&text.into()),
         Imports::Named,
     )
     .unwrap()

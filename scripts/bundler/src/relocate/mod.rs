@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::find::Crate;
-use crate::syntax::{lex, macro_definitions, Item, Token};
+use crate::syntax::{lex, macro_definitions, Item, Token, TracedText};
 use names::{addresses, Address};
 use scopes::Scopes;
 
@@ -17,7 +17,7 @@ use scopes::Scopes;
 pub struct Relocated {
     /// The name of its module. The solution stays the crate root, and a provided crate has none.
     pub module: String,
-    pub text: String,
+    pub text: TracedText,
     /// The crates that it names as a whole, by `extern crate x` or `use x`. Their macros or their
     /// allocator can take effect without any path that leads to them.
     pub links: Vec<usize>,
@@ -34,13 +34,15 @@ struct Survey<'t> {
 
 /// Relocates `texts`, which are those of `crates`: the solution first.
 /// A library without a text has not been read yet.
-pub fn relocate(crates: &[Crate], read: &[Option<&str>]) -> Result<Vec<Relocated>> {
-    let texts: Vec<&str> = read.iter().map(|text| text.unwrap_or_default()).collect();
+pub fn relocate(crates: &[Crate], read: &[Option<&TracedText>]) -> Result<Vec<Relocated>> {
+    let unread = TracedText::default();
+    let texts: Vec<&TracedText> = read.iter().map(|text| text.unwrap_or(&unread)).collect();
     let tokens: Vec<Vec<Token>> = texts
         .iter()
         .map(|text| lex(text))
         .collect::<Result<_, _>>()?;
-    let scopes = Scopes::new(crates, &tokens, read);
+    let plain = Vec::from_iter(read.iter().map(|text| text.map(|it| &**it)));
+    let scopes = Scopes::new(crates, &tokens, &plain);
     let survey = Survey {
         crates,
         addresses: addresses(crates, &tokens, &scopes),
@@ -55,7 +57,8 @@ pub fn relocate(crates: &[Crate], read: &[Option<&str>]) -> Result<Vec<Relocated
     let mut for_the_root = Vec::new();
     for (index, address) in survey.addresses.iter().enumerate() {
         let rewritten = walk::rewrite(&survey, index, &tokens[index]);
-        let text = rewritten.edits.apply(texts[index]) + &address.macro_exports();
+        let mut text = rewritten.edits.apply(texts[index]);
+        text.push_str(&address.macro_exports());
         for_the_root.extend(rewritten.for_the_root);
         relocated.push(Relocated {
             module: address.module.clone(),
@@ -63,16 +66,21 @@ pub fn relocate(crates: &[Crate], read: &[Option<&str>]) -> Result<Vec<Relocated
             links: rewritten.links,
         });
     }
-    relocated[0].text.extend(for_the_root);
+    relocated[0].text.push_str(&for_the_root.concat());
     Ok(relocated)
 }
 
 /// A module is not indented, because that would change multi-line strings.
-fn as_module(name: &str, text: String, krate: &Crate) -> String {
-    match (name, krate.is_ours) {
-        ("", _) => text,
-        (_, true) => format!("\npub mod {name} {{\n{text}}} // mod {name}\n"),
-        // Cargo does not show the warnings of other people's crates either.
-        _ => format!("\n#[allow(deprecated, unused)]\npub mod {name} {{\n{text}}} // mod {name}\n"),
+fn as_module(name: &str, text: TracedText, krate: &Crate) -> TracedText {
+    if name.is_empty() {
+        return text;
     }
+    // Cargo does not show the warnings of other people's crates either.
+    let allowance = if krate.is_ours {
+        ""
+    } else {
+        "#[allow(deprecated, unused)]\n"
+    };
+    let opening = format!("\n{allowance}pub mod {name} {{\n");
+    text.between(&opening, &format!("}} // mod {name}\n"))
 }

@@ -11,6 +11,7 @@ mod lex;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod traced;
 
 pub use edits::Edits;
 pub use headers::ImplHeader;
@@ -18,3 +19,4 @@ pub use imports::{imports, retain_imports, thin_import, use_items, Import};
 pub use items::{attribute_at, items, macro_definitions, Item, ItemKind};
 pub use lex::{ends_word, lex};
 pub use tokens::{Kind, Token, Tokens};
+pub use traced::{Lines, Position, TracedText};

@@ -46,7 +46,7 @@ impl<'a> Comparer<'a> {
             .map(|it| (&it.package.id, it.target, &it.features, it.is_provided));
         let made_from = (
             Vec::from_iter(declared),
-            &text.origin.files,
+            &text.inputs.files,
             &options.cfg,
             &self.rustc,
         );
@@ -59,7 +59,7 @@ impl<'a> Comparer<'a> {
             return Ok(finding.map(Failure::Differs));
         }
 
-        let needed = text.origin.read.iter().chain(&text.provided);
+        let needed = text.inputs.read.iter().chain(&text.provided);
         let wanted = Vec::from_iter(needed.map(|&index| crates[index].package));
         let mut flags = ir_flags(options);
         flags.push(format!("--edition={edition}"));
@@ -100,7 +100,7 @@ impl<'a> Comparer<'a> {
         let inputs = Vec::from_iter(cargo_build.build.inputs.iter().map(|it| Stamp::of(it)));
         let mut all = inputs
             .iter()
-            .chain(text.origin.files.iter().map(|it| &it.1));
+            .chain(text.inputs.files.iter().map(|it| &it.1));
         if !all.any(|it| it.was_touched_since(self.cargo_builds.started)) {
             cache.store(&entry, &(&finding, &inputs))?;
         }

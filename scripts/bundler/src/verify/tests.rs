@@ -66,7 +66,7 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
         let mut text = assemble(&sources, Recipe::smallest(sources.solution, &options)).unwrap();
         let part = text.parts.iter_mut().find(|it| it.text.contains(right));
         let part = part.expect(right);
-        part.text = part.text.replacen(right, wrong, 1);
+        part.text = part.text.replacen(right, wrong, 1).into();
         let comparison = (verifier.comparer).compare(&text, Edition::E2021, &verifier.cache);
         comparison.unwrap().map(|failure| match failure {
             Failure::Differs(it) => it.explanation.split('`').nth(1).unwrap().to_owned(),

@@ -7,15 +7,12 @@ use std::fs;
 use anyhow::{Context, Result};
 use cargo_metadata::Edition;
 
-use super::{Origins, Part, Text};
+use super::diagnostics::first_errors;
+use super::{Part, SourceMap, Text};
 use crate::find::Crate;
 use crate::options::Options;
 use crate::rejection::Rejection;
 use crate::syntax::ends_word;
-use crate::toolchain::FILE_NAME;
-
-/// Later errors mostly follow from the first ones, and a large crate can have thousands.
-const MAX_ERRORS: usize = 3;
 
 /// Of somebody else's crate, unless the source limit is higher.
 const MAX_CRATE_BYTES: usize = 1 << 20;
@@ -40,7 +37,7 @@ impl<'a> Blame<'a> {
         let (mut problems, mut is_in_our_code) = (BTreeMap::new(), false);
         for part in &self.text.parts {
             let krate = &self.crates[part.krate];
-            let obstacle = self.text.origin.obstacles.get(&part.krate);
+            let obstacle = self.text.inputs.obstacles.get(&part.krate);
             let most = MAX_CRATE_BYTES.max(self.options.source_limit.size);
             let is_hopeless = !krate.is_ours && part.text.len() > most;
             let problem = match obstacle {
@@ -97,61 +94,67 @@ impl<'a> Blame<'a> {
         )
     }
 
-    pub fn difference(&self, explanation: &str) -> Result<String> {
-        Ok(format!(
-            "the bundle differs from Cargo's build {explanation}\n  The text is in {}. If this is \
-             a false alarm, `--no-check` leaves the comparison out.",
-            self.keep_text()?
-        ))
+    /// Returns the message for a text that differs from Cargo's build in a function of `krate`.
+    pub fn difference(&self, explanation: &str, krate: Option<usize>) -> Result<String> {
+        let mut message = format!("the bundle differs from Cargo's build {explanation}");
+        if krate.is_some_and(|index| !self.crates[index].is_local()) {
+            message += &format!("\n  The text is in {}.", self.keep_text()?);
+        }
+        Ok(message + "\n  If this is a false alarm, `--no-check` leaves the comparison out.")
     }
 
-    /// rustc's `errors` for the text, with the user's own files and lines, and what to try.
+    /// Returns rustc's `errors` for the text, at the files and lines where the code was written,
+    /// and then what the user can do about them.
     pub fn errors(&self, errors: &str, edition: Edition) -> Result<String> {
-        let (path, origins) = (self.keep_text()?, Origins::new(self.text, self.crates));
-        let first = errors.split("\n\n").filter(|it| !it.starts_with("warning"));
-        let first = Vec::from_iter(first.take(MAX_ERRORS)).join("\n\n");
-        let position = format!("{FILE_NAME}:");
-        let mut pieces = first.trim_end().split(&position);
-        let mut message = format!(
-            "the bundle does not compile:\n{}",
-            pieces.next().unwrap_or_default()
-        );
-        for piece in pieces {
-            let (line, rest) = piece.split_once(':').unwrap_or(("", piece));
-            message += &match line.parse().ok().and_then(|it| origins.of(it)) {
-                Some((file, line)) => format!("{}:{line}:{rest}", self.crates[0].shown(file)),
-                None => format!("{path}:{piece}"),
-            };
-        }
-        message += &format!("\n\nThe text that failed is in {path}");
+        let shown = first_errors(errors, &SourceMap::new(self.text), &self.crates[0]);
+        let mut message = format!("the bundle does not compile:\n{shown}");
+        let mut advice = Vec::new();
         if let Some(index) = self.text.crate_of_first(errors) {
-            message += &format!("\nThe first error is in {}.", self.title(index));
-            let own = self.crates[index].target.edition;
-            if own != edition {
-                message += &format!(" It is written for edition {own}, not {edition}.");
+            let krate = &self.crates[index];
+            let title = self.title(index);
+            let own_edition = krate.target.edition;
+            if own_edition != edition {
+                advice.push(format!(
+                    "{title} is written for edition {own_edition}, not {edition}."
+                ));
             }
-            if !self.crates[index].is_ours {
-                message += &format!("\n{}", self.ways_out(self.importers(index)));
+            if !krate.is_local() {
+                let path = self.keep_text()?;
+                advice.push(format!(
+                    "The first error is in {title}. The text that failed is in {path}"
+                ));
+                advice.push(self.ways_out(self.importers(index)));
             }
         }
-        Ok(message + &self.doubts_about_provided())
+        // Another release of a crate cannot explain what is too new for the judge's Rust.
+        let is_too_new = shown.starts_with("error[E0658]") || shown.contains("` needs Rust ");
+        if !is_too_new {
+            advice.extend(self.doubts_about_provided());
+        }
+        if !advice.is_empty() {
+            message += &format!("\n\n{}", advice.join("\n"));
+        }
+        Ok(message)
     }
 
-    fn doubts_about_provided(&self) -> String {
-        let mut doubts = String::new();
+    fn doubts_about_provided(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
         for krate in self.text.provided.iter().map(|&it| &self.crates[it]) {
             let (name, own) = (&krate.package.name, &krate.package.version);
             let theirs = self.options.release_of(krate.package).map(|it| &it.version);
             if let Some(theirs) = theirs.filter(|&it| it != own) {
-                doubts += &format!("\nYou have {name} {own}, and the judge has {name} {theirs}.");
+                doubts.push(format!(
+                    "You have {name} {own}, and the judge has {name} {theirs}."
+                ));
             }
             // The judge's crate has its own copy of what it depends on, and the copies' types differ.
             let is_inlined = |&&index: &&usize| self.text.parts.iter().any(|it| it.krate == index);
             let shared = krate.dependencies.values().find(is_inlined);
             if let Some(&index) = shared.filter(|_| theirs.is_none()) {
                 let shared = &self.crates[index].package.name;
-                doubts +=
-                    &format!("\n`{name}` uses `{shared}` too, so try adding that to `provided`.");
+                doubts.push(format!(
+                    "`{name}` uses `{shared}` too, so try adding that to `provided`."
+                ));
             }
         }
         doubts
@@ -184,7 +187,7 @@ impl<'a> Blame<'a> {
                     .0,
             )
         };
-        self.text.origin.files.iter().find_map(|(_, file)| {
+        self.text.inputs.files.iter().find_map(|(_, file)| {
             let text = fs::read_to_string(&file.path).ok()?;
             let path = self.crates[0].shown(&file.path);
             let (number, call) = (1..)

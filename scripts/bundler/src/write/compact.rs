@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::syntax::{lex, Kind, Token, Tokens};
+use crate::syntax::{lex, Kind, Token, Tokens, TracedText};
 
 /// After this many bytes, a space that is needed anyway becomes a line break.
 const LINE_BYTES: usize = 120;
@@ -22,23 +22,24 @@ const JOINING: [(&str, &str); 8] = [
 ];
 
 /// Comments that are licence notices stay, unless they are among `given` already.
-pub fn compact(text: &str, given: &mut HashSet<String>) -> Result<String> {
+pub fn compact(text: &TracedText, given: &mut HashSet<String>) -> Result<TracedText> {
     let mut writer = Writer {
         source: text,
         given,
-        result: String::new(),
+        result: TracedText::default(),
         copied: 0,
         line_start: 0,
         last_kind: Kind::Punct,
     };
     writer.tokens(&lex(text)?);
-    Ok(writer.result + "\n")
+    writer.result.push_str("\n");
+    Ok(writer.result)
 }
 
 struct Writer<'a> {
-    source: &'a str,
+    source: &'a TracedText,
     given: &'a mut HashSet<String>,
-    result: String,
+    result: TracedText,
     /// The offset in the source after the last token.
     copied: usize,
     line_start: usize,
@@ -76,15 +77,20 @@ impl Writer<'_> {
     fn write(&mut self, start: usize, end: usize, text: &str, kind: Kind) {
         let gap = &self.source[self.copied..start];
         if let Some(notice) = notice_in(gap).filter(|notice| self.given.insert(notice.clone())) {
-            self.result += &format!("\n{notice}\n");
+            self.result.push_str(&format!("\n{notice}\n"));
         } else if !gap.is_empty() && self.would_join(text) {
             let is_long = self.result.len() - self.line_start > LINE_BYTES;
-            self.result.push(if is_long { '\n' } else { ' ' });
+            self.result.push_str(if is_long { "\n" } else { " " });
         }
         if self.result.ends_with('\n') {
             self.line_start = self.result.len();
         }
-        self.result += text;
+        if *text == self.source[start..end] {
+            self.result.push_slice(self.source, start..end);
+        } else {
+            self.result
+                .push_replacement(&text.into(), self.source, start);
+        }
         (self.copied, self.last_kind) = (end, kind);
     }
 

@@ -3,8 +3,9 @@
 mod blame;
 mod compact;
 mod credits;
+mod diagnostics;
 mod notices;
-mod origins;
+mod source_map;
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,10 +13,10 @@ use anyhow::Result;
 
 use crate::changes::Stamp;
 use crate::find::Crate;
-use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens};
+use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens, TracedText};
 use crate::toolchain::FILE_NAME;
 pub use blame::Blame;
-pub use origins::Origins;
+pub use source_map::SourceMap;
 
 /// A piece of the bundle, and the index of the crate that it is from.
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub struct Part {
     pub krate: usize,
     /// Empty for the solution.
     pub module: String,
-    pub text: String,
+    pub text: TracedText,
 }
 
 /// A bundle, in parts.
@@ -33,12 +34,12 @@ pub struct Text {
     /// The provided crates that it may name.
     pub provided: Vec<usize>,
     pub is_compacted: bool,
-    pub origin: Origin,
+    pub inputs: Inputs,
 }
 
 /// What a text was made from.
 #[derive(Default)]
-pub struct Origin {
+pub struct Inputs {
     /// The crates that were read for it, each after one that uses it.
     pub read: Vec<usize>,
     /// The files of the local ones, each with its crate.
@@ -53,7 +54,7 @@ pub struct Origin {
 
 impl Text {
     /// The first of `parts` is the solution.
-    pub fn new(mut parts: Vec<Part>, crates: &[Crate], origin: Origin) -> Result<Self> {
+    pub fn new(mut parts: Vec<Part>, crates: &[Crate], inputs: Inputs) -> Result<Self> {
         let libraries: Vec<&Crate> = parts[1..].iter().map(|part| &crates[part.krate]).collect();
         let credits = credits::credits(&libraries, &crates[0])?;
         // A macro is in scope for all text after it, so the libraries must then come first.
@@ -62,18 +63,20 @@ impl Text {
             let first_item = items(&lex(solution)?)
                 .first()
                 .map(|it| it.tokens.range().start);
-            let text = format!("\n{}", solution.split_off(first_item.unwrap_or(0)));
+            let first_item = first_item.unwrap_or(0);
+            let text = solution.slice(first_item..solution.len()).between("\n", "");
+            solution.truncate(first_item);
             parts.push(Part {
                 text,
                 ..parts[0].clone()
             });
         }
         Ok(Self {
-            provided: provided_crates(&parts, crates, &origin.read),
+            provided: provided_crates(&parts, crates, &inputs.read),
             parts,
             credits,
             is_compacted: false,
-            origin,
+            inputs,
         })
     }
 

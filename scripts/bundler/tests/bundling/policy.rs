@@ -149,16 +149,11 @@ fn cfg_and_the_edition_hold_on_both_sides() {
     assert_has(
         &rejection,
         &[
-            "in `a`",
-            "edition 2024, not 2021",
+            "`a` 0.0.0 is written for edition 2024, not 2021",
             "--> crates/a/src/lib.rs:1:",
-            "failed/only/only.txt",
         ],
     );
-    assert_has(
-        &scratch.read("target/bundler/failed/only/only.txt"),
-        &["pub mod a"],
-    );
+    assert!(!rejection.contains("failed"), "{rejection}");
 }
 
 #[test]
@@ -225,10 +220,7 @@ fn a_difference_that_stays_is_refused_on_every_call_with_its_cause() {
             &expected,
         );
     }
-    assert_has(
-        &scratch.read("target/bundler/failed/only/only.txt"),
-        &["pub mod a"],
-    );
+    assert!(!scratch.path("target/bundler/failed").exists());
     assert_eq!(scratch.output(), "16\n", "in edition 2018");
     assert_eq!(scratch.output_with(|it| it.verification = Compile), "1\n");
 

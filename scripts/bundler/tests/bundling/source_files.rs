@@ -1,5 +1,7 @@
 //! Source files as people save them, and as they get them wrong.
 
+mod origins;
+
 use crate::support::{bundle, Scratch};
 
 fn with_module(text: &str) -> Result<String, String> {

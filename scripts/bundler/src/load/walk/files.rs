@@ -8,7 +8,7 @@ use super::{inline, Context, Enclosure, Inliner};
 use crate::load::attributes::{existence, rewritten, Attribute};
 use crate::load::cfg::Condition;
 use crate::load::modules::Folders;
-use crate::syntax::{Item, Token, Tokens};
+use crate::syntax::{Item, Token, Tokens, TracedText};
 
 impl Inliner<'_> {
     /// `rest` starts with the macro's path, and `name_at` is the index of `include` in it.
@@ -16,7 +16,7 @@ impl Inliner<'_> {
         let file = self.file.child(path)?;
         let text = inline(&file, &Folders::beside(path))?;
         let (text, length) = match file.is_expression()? {
-            true => (format!("({text})"), 3),
+            true => (text.between("(", ")"), 3),
             false => (text, 3 + usize::from(rest.word(name_at + 3) == ";")),
         };
         self.edits.replace(rest[..name_at + length].range(), text);
@@ -43,7 +43,7 @@ impl Inliner<'_> {
             if module.path.exists() {
                 let file = self.file.child(&module.path)?;
                 let text = inline(&file, &module.folders)?;
-                versions.push(format!("{guard}{header} {{\n{text}}}"));
+                versions.push(text.between(&format!("{guard}{header} {{\n"), "}"));
                 continue;
             }
             let places = [module.path.with_extension("").join("mod.rs"), module.path];
@@ -52,13 +52,19 @@ impl Inliner<'_> {
                 let problem = format!("module `{name}` has no file");
                 return Err(self.file.error_at(item.from_keyword[0].start, problem));
             }
-            versions.push(format!("{guard}{header};")); // rustc complains if it is needed.
+            versions.push(format!("{guard}{header};").into()); // rustc complains if it is needed.
         }
-        let mut text = versions.join(&format!("\n{}", rewritten(attributes, "#")));
+        let mut text = TracedText::default();
+        for version in &versions {
+            if !text.is_empty() {
+                text.push_str(&format!("\n{}", rewritten(attributes, "#")));
+            }
+            text.push(version);
+        }
         if let Some(next_lines) = self.file.text[range.end..].strip_prefix('\n') {
-            text += &format!(" // mod {name}");
+            text.push_str(&format!(" // mod {name}"));
             if next_lines.starts_with(|c: char| c != '\n' && c != '}') {
-                text.push('\n');
+                text.push_str("\n");
             }
         }
         self.edits.replace(range, text);

@@ -11,10 +11,10 @@ use super::cfg::Condition;
 use super::file::File;
 use super::modules::Folders;
 use super::reading::Environment;
-use crate::syntax::{attribute_at, Edits, Item, ItemKind, Kind, Token, Tokens};
+use crate::syntax::{attribute_at, Edits, Item, ItemKind, Kind, Token, Tokens, TracedText};
 
 /// The text of `file` with everything that it names inlined.
-pub fn inline(file: &File, folders: &Folders) -> Result<String> {
+pub fn inline(file: &File, folders: &Folders) -> Result<TracedText> {
     let tokens = file.tokens()?;
     // syn no longer knows all of the older editions' syntax.
     let is_older_library = file.krate.is_library() && file.krate.target.edition < Edition::E2021;

@@ -116,6 +116,6 @@ impl UnusedImports {
             let keep = |last: &Token| !leaves.iter().any(|leaf| leaf.last.start == last.start);
             thin_import(&item, &keep, body, &mut edits);
         }
-        edits.apply(body)
+        edits.apply_to_plain(body)
     }
 }
