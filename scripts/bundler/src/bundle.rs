@@ -6,17 +6,21 @@ use anyhow::{bail, Result};
 use cargo_metadata::Edition;
 
 use crate::assemble::{assemble, Sources};
+use crate::changes::{Change, Stamp};
 use crate::find::Solution;
-use crate::options::{Options, Verification};
+use crate::options::{Checks, Options, Verification};
 use crate::recipe::Recipe;
 use crate::rejection::Rejection;
-use crate::toolchain::FILE_NAME;
+use crate::toolchain::{Rustc, FILE_NAME};
 use crate::verify::{Failure, Verified, Verifier};
 use crate::write::{Blame, SourceMap, Text};
 
-/// A build script may write a source anew on each build, so a new file time alone must not start
+/// A build script may write a source anew on each build, so a save without a change must not start
 /// the work again for ever.
 const MAX_STARTS: usize = 4;
+
+/// The N of the first Rust 1.N that has the flag `collapse-macro-debuginfo`.
+const FIRST_TO_COLLAPSE_MACROS: u32 = 80;
 
 /// A solution as one file.
 #[derive(Debug)]
@@ -25,7 +29,7 @@ pub struct Bundle {
     pub source: String,
     /// The edition to choose on the judge.
     pub edition: Edition,
-    /// That very text, compiled, unless that was skipped. It is kept until a day unused.
+    /// That very text, compiled, unless that was skipped. It lies in the store.
     pub executable: Option<PathBuf>,
     /// What the user must be told, such as that it is larger than it might be.
     pub warnings: Vec<String>,
@@ -33,7 +37,11 @@ pub struct Bundle {
     pub is_compacted: bool,
     /// Whether it may use more of `std` than the judge has, because clippy could not be asked.
     pub may_be_too_new: bool,
+    /// The user's files that it was made from and compared with, manifests included.
+    pub inputs: Vec<Stamp>,
     source_map: SourceMap,
+    /// The flags by which the text finds the provided crates.
+    linkage: Vec<String>,
 }
 
 impl Bundle {
@@ -70,19 +78,83 @@ impl Bundle {
 /// A [`Rejection`] if there is no such bundle, and another error if Cargo or rustc cannot do their
 /// work.
 pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
+    let log = &solution.workspace.inputs;
     for start in 1..=MAX_STARTS {
+        log.forget(solution.source());
         let sources = Sources::of(solution, options)?;
         let result = first_that_holds(&sources);
+        // Cargo writes what a build script generates again whenever it likes.
+        let read = sources
+            .stamps()
+            .filter(|it| !solution.workspace.has_generated(&it.path));
+        solution.note_inputs(read.cloned());
+
         // After a save, Cargo may have built other code than the text was made from.
-        let is_sound = sources.stamps().all(|file| {
-            let was_touched = file.was_touched_since(sources.cargo_builds.started);
-            file.is_current() && (!was_touched || start == MAX_STARTS)
-        });
+        let mut inputs = log.of(solution.source());
+        let is_sound = match inputs.iter().map(Stamp::change).max() {
+            None | Some(Change::Untouched) => true,
+            Some(Change::Saved) => start == MAX_STARTS,
+            Some(Change::Changed) => false,
+        };
         if is_sound {
-            return result;
+            inputs.extend(manifests_of(&sources));
+            return result.map(|bundle| Bundle { inputs, ..bundle });
         }
     }
     bail!("its files were saved each time that it was being bundled")
+}
+
+/// Compiles the very text of `bundle` again, with the same compiler and crates, but unoptimised
+/// and with `checks`. A backtrace of the executable has a line of the text for every call.
+pub fn recompile(
+    solution: Solution,
+    options: &Options,
+    bundle: &Bundle,
+    checks: Checks,
+) -> Result<PathBuf> {
+    let rustc = Rustc::new(options.rustc()?, solution.workspace)?;
+    // Unoptimised code has both checks unless it is told otherwise. Of two flags, the later wins.
+    let unoptimised = [
+        "-Copt-level=0",
+        "-Cdebuginfo=1",
+        "-Cdebug-assertions=off",
+        "-Coverflow-checks=off",
+    ];
+    let mut flags = Vec::from(unoptimised.map(String::from));
+    if rustc.minor_version() >= Some(FIRST_TO_COLLAPSE_MACROS) {
+        // A frame inside a library's macro then has the line of the call.
+        flags.push("-Ccollapse-macro-debuginfo=yes".to_owned());
+    }
+    let with_checks = Options {
+        checks,
+        ..options.clone()
+    };
+    flags.extend(with_checks.run_flags());
+    flags.push(format!("--edition={}", bundle.edition));
+    flags.extend(bundle.linkage.iter().cloned());
+
+    let store = solution.workspace.store()?;
+    let entry = store.entry((&bundle.source, &rustc, &flags));
+    match rustc.executable(&bundle.source, &flags, &store, &entry)? {
+        None => Ok(entry.path().to_owned()),
+        Some(errors) => bail!("the bundle does not compile unoptimised:\n{errors}"),
+    }
+}
+
+/// Returns the manifests and the lock file that have a part in the solution.
+fn manifests_of(sources: &Sources) -> Vec<Stamp> {
+    let workspace = sources.solution.workspace;
+    let has_part = |stamp: &&Stamp| {
+        let mut packages = sources.crates.iter().map(|krate| krate.package);
+        stamp.path.parent() == Some(workspace.root())
+            || packages.any(|package| package.manifest_path == stamp.path)
+    };
+    workspace
+        .manifests()
+        .iter()
+        .filter(has_part)
+        .cloned()
+        .collect()
 }
 
 fn first_that_holds(sources: &Sources) -> Result<Bundle> {
@@ -145,6 +217,8 @@ fn finished(
         warnings,
         is_compacted: text.is_compacted,
         may_be_too_new: verified.as_ref().is_some_and(|it| it.may_be_too_new),
+        inputs: Vec::new(),
+        linkage: verified.iter().flat_map(|it| it.linkage.clone()).collect(),
         executable: verified.map(|it| it.executable),
         source_map: SourceMap::new(text),
     })

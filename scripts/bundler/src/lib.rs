@@ -85,9 +85,11 @@ mod toolchain;
 mod verify;
 mod write;
 
-pub use bundle::{bundle, Bundle};
+pub use bundle::{bundle, recompile, Bundle};
 pub use cargo_metadata::Edition;
-pub use changes::{files_in_dep_info, hash_of, time_of_last_change};
+pub use changes::{hash_of, Change, InputLog, Stamp};
 pub use find::{make_target_folder, Solution, Workspace};
 pub use options::{Checks, Options, Release, SourceLimit, Verification, EDITIONS};
 pub use rejection::Rejection;
+pub use store::{Entry, Store};
+pub use toolchain::{files_in_dep_info, start_tool, stdout_of};

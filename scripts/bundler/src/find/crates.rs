@@ -14,6 +14,7 @@ use super::workspace::Question;
 use super::{Solution, Workspace};
 use crate::changes::hash_of;
 use crate::options::Options;
+use crate::store::Entry;
 use crate::syntax::ends_word;
 use crate::toolchain::stdout_of;
 
@@ -181,9 +182,32 @@ fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result
     let question = (declared, chosen, example_of);
     let hash = hash_of(question);
     solution.workspace.answers.get(Question::Tree(hash), || {
+        // The answer holds until a manifest changes. Cargo's configuration shows in `resolve`.
+        let workspace = solution.workspace;
+        let key = (
+            "tree",
+            hash,
+            workspace.manifests(),
+            resolved_edges(metadata),
+        );
+        // A text alone can be made where nothing can be written.
+        let store = workspace.store().ok();
+        let entry = store.as_ref().map(|store| store.finding(key));
+        if let Some(tree) = entry.as_ref().and_then(Entry::read) {
+            return Ok(tree);
+        }
         let arguments = [edges, "--prefix=depth", "--format= {p}|{f}"];
-        stdout_of(solution.cargo("tree", options).args(arguments))
+        let tree = stdout_of(solution.cargo("tree", options).args(arguments))?;
+        entry.map_or(Ok(()), |entry| entry.write(&tree))?;
+        Ok(tree)
     })
+}
+
+/// Hashes the dependencies and features of every package, as Cargo has resolved them.
+fn resolved_edges(metadata: &Metadata) -> u64 {
+    let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let edges = nodes.map(|node| (&node.id, &node.dependencies, &node.features));
+    hash_of(Vec::from_iter(edges))
 }
 
 fn is_program(target: &Target) -> bool {

@@ -7,8 +7,9 @@ use anyhow::Result;
 use cargo_metadata::{Edition, Metadata, Package, Target};
 
 use super::Workspace;
+use crate::changes::Stamp;
 use crate::options::Options;
-use crate::toolchain::{Builder, Goal, PLATFORM};
+use crate::toolchain::{stdout_of, Builder, Goal, PLATFORM};
 
 /// A binary or an example of the workspace.
 #[derive(Clone, Copy)]
@@ -40,7 +41,16 @@ impl<'w> Solution<'w> {
     pub fn build(self, options: &Options) -> Result<PathBuf> {
         let builder = Builder::wait_for_turn(self, options)?;
         let build = builder.like_the_judge(Goal::Program(&[]), &[])?;
-        self.workspace.cache()?.keep_copy(&build.executable()?)
+        let executable = build.executable()?;
+        let store = self.workspace.store()?;
+        let entry = store.entry(("executable", Stamp::of(&executable)));
+        // Another process copies it, because a file that any of our threads has open cannot be run.
+        entry.get_or_make(|copy| stdout_of(Command::new("cp").arg(&executable).arg(copy)).map(drop))
+    }
+
+    /// Notes that these files have gone into a bundle or a build of the solution.
+    pub(crate) fn note_inputs(&self, stamps: impl IntoIterator<Item = Stamp>) {
+        self.workspace.inputs.note(self.source(), stamps);
     }
 
     /// The edition that its bundle has, unless the code needs another.

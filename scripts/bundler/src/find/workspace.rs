@@ -1,6 +1,5 @@
 //! A Cargo workspace and its solutions.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,8 +12,9 @@ use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::Value;
 
 use super::Solution;
+use crate::changes::{InputLog, Stamp};
 use crate::memo::{once, Answers};
-use crate::store::Cache;
+use crate::store::Store;
 use crate::toolchain::stdout_of;
 use crate::toolchain::PLATFORM;
 use crate::toolchain::{ask_for_version, cargo_in, own_rustc};
@@ -31,7 +31,10 @@ pub struct Workspace {
     pub(crate) building: Mutex<Vec<String>>,
     /// Taken before the lock on the build folder, so that only another call is waited for there.
     pub(crate) turn_to_build: Mutex<()>,
-    files_read: Mutex<BTreeSet<PathBuf>>,
+    /// The user's files that have been read, or looked for, for this value's bundles and builds.
+    pub inputs: InputLog,
+    /// The lock file and the manifests of the local packages, as Cargo has read them.
+    manifests: Vec<Stamp>,
     /// Cargo knows `--keep-going`.
     pub(crate) can_keep_going: bool,
 }
@@ -69,13 +72,14 @@ impl Workspace {
             let _ = answers.get(Question::Version(own_rustc()), || version);
         }
         Ok(Self {
+            manifests: manifests_of(&metadata),
             metadata,
             can_keep_going: old_version.is_none_or(|minor| minor >= 74),
             with_all_features: OnceLock::new(),
             answers,
             building: Mutex::default(),
             turn_to_build: Mutex::default(),
-            files_read: Mutex::default(),
+            inputs: InputLog::default(),
         })
     }
 
@@ -110,16 +114,14 @@ impl Workspace {
         self.building.lock().expect("no holder panics").clone()
     }
 
-    /// The user's files that have been read, or looked for, for this value's bundles and builds.
-    pub fn files_read(&self) -> BTreeSet<PathBuf> {
-        self.files_read.lock().expect("no holder panics").clone()
+    /// The lock file and the manifests of the local packages, as Cargo has read them.
+    pub fn manifests(&self) -> &[Stamp] {
+        &self.manifests
     }
 
-    /// Adds to [`Workspace::files_read`].
-    pub fn note_files(&self, files: impl IntoIterator<Item = PathBuf>) {
-        let target = &self.metadata.target_directory;
-        let files = files.into_iter().filter(|it| !it.starts_with(target));
-        (self.files_read.lock().expect("no holder panics")).extend(files);
+    /// The store of all that the tools make and can make again.
+    pub fn store(&self) -> Result<Store> {
+        Store::open(self.own_folder()?.join("store"))
     }
 
     /// Asking takes a quarter of the time of a small compilation.
@@ -137,22 +139,22 @@ impl Workspace {
         Some(own["rust_version"].as_str().unwrap_or_default().to_owned())
     }
 
-    /// A folder that can be written, under `bundler/` in Cargo's target folder.
-    pub(crate) fn build_folder(&self, name: &str) -> Result<PathBuf> {
-        let target = self.metadata.target_directory.as_std_path();
-        let folder = target.join("bundler").join(name);
-        // Cargo's own failure to write could not be told from a mistake in the program.
-        let made = make_target_folder(target).and_then(|()| fs::create_dir_all(&folder));
-        let probe = made.and_then(|()| tempfile::tempfile_in(&folder));
-        probe.with_context(|| format!("cannot write in {}", folder.display()))?;
-        // The user's own `.gitignore` need not name a target folder that they have moved.
-        let ignore = File::create_new(target.join("bundler/.gitignore"));
-        let _ = ignore.and_then(|mut file| file.write_all(b"*\n"));
-        Ok(folder)
+    /// Returns whether `path` was made by one of our builds, and so is no file of the user's.
+    pub(crate) fn has_generated(&self, path: &Path) -> bool {
+        path.starts_with(self.metadata.target_directory.join("bundler"))
     }
 
-    pub(crate) fn cache(&self) -> Result<Cache> {
-        self.build_folder("compiled").map(Cache::in_folder)
+    /// Makes the folder `bundler` in Cargo's target folder, and returns it.
+    pub(crate) fn own_folder(&self) -> Result<PathBuf> {
+        let target = self.metadata.target_directory.as_std_path();
+        let folder = target.join("bundler");
+        make_target_folder(target)
+            .and_then(|()| fs::create_dir_all(&folder))
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        // The user's own `.gitignore` need not name a target folder that they have moved.
+        let ignore = File::create_new(folder.join(".gitignore"));
+        let _ = ignore.and_then(|mut file| file.write_all(b"*\n"));
+        Ok(folder)
     }
 
     /// This may download more crates, so it is read only for a solution that asks for features.
@@ -190,6 +192,14 @@ pub fn make_target_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     fs::write(folder.join(".gitignore"), "*\n")?;
     fs::write(folder.join("CACHEDIR.TAG"), CACHE_TAG)
+}
+
+fn manifests_of(metadata: &Metadata) -> Vec<Stamp> {
+    let mut paths =
+        Vec::from(["Cargo.toml", "Cargo.lock"].map(|it| metadata.workspace_root.join(it)));
+    let local = metadata.packages.iter().filter(|it| it.source.is_none());
+    paths.extend(local.map(|package| package.manifest_path.clone()));
+    paths.iter().map(|path| Stamp::of(path.as_ref())).collect()
 }
 
 fn version_in(folder: &Path, rustc: &Path) -> Result<String> {

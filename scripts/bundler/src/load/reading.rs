@@ -39,7 +39,6 @@ pub struct Notes {
 impl Reading<'_> {
     pub fn will_read(&self, path: &Path) {
         if self.own.krate.is_local() {
-            self.own.krate.workspace.note_files([path.to_owned()]);
             self.notes.borrow_mut().files.push(Stamp::of(path));
         }
     }

@@ -78,8 +78,8 @@ impl Migration<'_> {
 
     /// Returns what rustc suggests for `text`, which is that of `krate`, on its way to `edition`.
     fn fixes(&self, krate: &Crate, text: &str, edition: Edition) -> Result<Fixes> {
-        let (cache, rustc) = (
-            krate.workspace.cache()?,
+        let (store, rustc) = (
+            krate.workspace.store()?,
             Rustc::new(own_rustc(), krate.workspace)?,
         );
         // What rustc suggests depends on the types of other crates, and local ones can change.
@@ -92,8 +92,8 @@ impl Migration<'_> {
             krate.target.edition,
             edition,
         );
-        let entry = cache.finding((text, declared, settings));
-        if let Some(fixes) = cache.read(&entry) {
+        let entry = store.finding((text, declared, settings));
+        if let Some(fixes) = entry.read() {
             return Ok(fixes);
         }
 
@@ -102,13 +102,13 @@ impl Migration<'_> {
         let fixes = suggested_fixes(text, editions, |text, [old, new]| {
             let lints = format!("--force-warn=rust-{new}-compatibility");
             let flags = [&flags[..], &[format!("--edition={old}"), lints]].concat();
-            let compilation = rustc.compile(text, &flags, &cache)?;
+            let compilation = rustc.compile(text, &flags, &store)?;
             is_sound &= compilation.has_succeeded;
             Ok(compilation.printed)
         })?;
         // After an error, which may be another crate's, rustc has not said all.
         if is_sound && is_lasting {
-            cache.store(&entry, &fixes)?;
+            entry.write(&fixes)?;
         }
         Ok(fixes)
     }

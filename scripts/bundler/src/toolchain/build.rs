@@ -1,19 +1,20 @@
 //! What a build by Cargo gave.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::semver::Version;
-use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, PackageId, Target};
+use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Package, PackageId, Target};
 
+use super::inputs::{sources_of, triggers_of};
+use super::record::{Input, Reading};
 use super::PLATFORM;
-use crate::changes::files_in_dep_info;
-use crate::find::Crate;
+use crate::changes::Stamp;
+use crate::find::{Crate, Workspace};
 
-/// After a failure, it holds all that Cargo could make.
+/// The result of a build. After a failure, it holds all that Cargo could make.
 #[derive(Default)]
 pub struct Build {
     artifacts: Vec<Artifact>,
@@ -25,7 +26,7 @@ pub struct Build {
     pub printed: Vec<String>,
     pub(super) has_succeeded: bool,
     /// The user's files that it has read.
-    pub inputs: Vec<PathBuf>,
+    pub inputs: Vec<Stamp>,
 }
 
 impl Build {
@@ -77,25 +78,54 @@ impl Build {
         self.errors().filter_map(name).collect()
     }
 
-    /// Those of the `is_local` packages, and any file with an error. rustc runs in `root`.
-    pub(super) fn find_inputs(&mut self, is_local: impl Fn(&PackageId) -> bool, root: &Path) {
-        let local = self.artifacts.iter().filter(|it| is_local(&it.package_id));
-        let dep_info = |artifact: &Artifact| {
-            let file = artifact.filenames.first()?.with_extension("d");
-            let name = file
-                .file_name()?
-                .strip_prefix("lib")
-                .filter(|_| !file.exists());
-            fs::read_to_string(name.map_or(file.clone(), |it| file.with_file_name(it))).ok()
+    /// Lists the files that went into the `local` packages, and any of theirs with an error.
+    pub(super) fn files_read<'a>(
+        &self,
+        local: &[&'a Package],
+        workspace: &Workspace,
+    ) -> Vec<Input<'a>> {
+        let target = workspace.metadata().target_directory.as_std_path();
+        let find = |id: &PackageId| local.iter().copied().find(|it| it.id == *id);
+        let mut inputs = Vec::new();
+        let mut add = |package, paths: Vec<PathBuf>, reading| {
+            // rustc runs in the root of the workspace.
+            let paths = paths.into_iter().map(|it| workspace.root().join(it));
+            for path in paths.filter(|it| !workspace.has_generated(it)) {
+                inputs.push(Input {
+                    package,
+                    path,
+                    reading,
+                });
+            }
         };
-        let read = local
-            .filter_map(dep_info)
-            .flat_map(|it| files_in_dep_info(&it));
-        let faulty = self
-            .errors()
-            .flat_map(|it| &it.spans)
-            .map(|it| it.file_name.clone().into());
-        self.inputs = Vec::from_iter(read.chain(faulty).map(|it: PathBuf| root.join(it)));
+        for artifact in &self.artifacts {
+            if let Some(package) = find(&artifact.package_id) {
+                let reading = if artifact.fresh {
+                    Reading::Earlier
+                } else {
+                    Reading::Now
+                };
+                add(package, sources_of(artifact), reading);
+            }
+        }
+        for message in &self.messages {
+            let is_error = message.message.level == DiagnosticLevel::Error;
+            if let Some(package) = find(&message.package_id).filter(|_| is_error) {
+                let spans = message.message.spans.iter();
+                let files = spans.map(|span| PathBuf::from(&span.file_name));
+                add(package, files.collect(), Reading::Now);
+            }
+        }
+        for script in &self.scripts {
+            if let Some(package) = find(&script.package_id) {
+                add(
+                    package,
+                    triggers_of(script, package, target),
+                    Reading::ByScript,
+                );
+            }
+        }
+        inputs
     }
 
     pub fn script_of(&self, krate: &Crate) -> Option<&BuildScript> {
@@ -136,19 +166,30 @@ impl Build {
     ) -> Vec<String> {
         let mut flags = Vec::new();
         for (name, artifact) in libraries {
-            // An rlib need not hold the crate's metadata.
-            let mut files = Vec::from_iter(&artifact.filenames);
-            if files.iter().any(|file| file.extension() == Some("rlib")) {
-                files.retain(|file| matches!(file.extension(), Some("rlib" | "rmeta")));
-            }
-            flags.extend(files.iter().map(|file| format!("--extern={name}={file}")));
+            let flag = |file: &Path| format!("--extern={name}={}", file.display());
+            flags.extend(linkable_files(artifact).map(flag));
         }
-        let targets = self.artifacts.iter().filter(|it| it.executable.is_none());
-        let libraries = targets.filter(|it| !it.target.is_custom_build());
-        let files = libraries.flat_map(|it| &it.filenames);
-        let folders: BTreeSet<_> = files.filter_map(|file| file.parent()).collect();
-        flags.extend(folders.iter().map(|it| format!("-Ldependency={it}")));
+        let folders = BTreeSet::from_iter(self.library_files().filter_map(Path::parent));
+        let flag = |folder: &Path| format!("-Ldependency={}", folder.display());
+        flags.extend(folders.into_iter().map(flag));
         flags
+    }
+
+    /// The files of every library that a program may need as it is compiled.
+    pub(super) fn library_files(&self) -> impl Iterator<Item = &Path> {
+        let is_needed = |artifact: &&Artifact| {
+            let is_linked = artifact
+                .filenames
+                .iter()
+                .any(|it| is_for_program(it.as_ref()));
+            artifact.executable.is_none()
+                && !artifact.target.is_custom_build()
+                && (is_linked || artifact.target.is_proc_macro())
+        };
+        self.artifacts
+            .iter()
+            .filter(is_needed)
+            .flat_map(linkable_files)
     }
 
     pub fn executable(self) -> Result<PathBuf> {
@@ -161,6 +202,16 @@ impl Build {
         let all = self.messages.iter().map(|it| &it.message);
         all.filter(|it| it.level == DiagnosticLevel::Error)
     }
+}
+
+/// The files of a library that rustc needs. An rlib need not hold the crate's metadata.
+pub(super) fn linkable_files(library: &Artifact) -> impl Iterator<Item = &Path> {
+    let files = library.filenames.iter();
+    let has_rlib = files.clone().any(|file| file.extension() == Some("rlib"));
+    files
+        .filter(move |file| !has_rlib || matches!(file.extension(), Some("rlib" | "rmeta")))
+        .map(|file| file.as_std_path())
+        .filter(|file| file.is_file()) // On macOS, the debug information is a folder.
 }
 
 fn rendered<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> String {

@@ -1,25 +1,26 @@
-//! Asking Cargo for a build. All builds use the release profile and one target folder.
+//! Asking Cargo for a build. All builds use the release profile, whatever the user's says.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::MutexGuard;
+use std::time::SystemTime;
 
-use anyhow::{Context, Result};
-use cargo_metadata::{Message, Metadata, Package, PackageId};
+use anyhow::Result;
+use cargo_metadata::{Message, Metadata, Package};
 
-use super::process::{ensure_disk_had_room, read_tethered};
+use super::process::{ensure_disk_had_room, read_output, stdout_of};
 use super::programs::{own_rustc, program_in};
 use super::reach::Reach;
-use super::{pinned, Build, PLATFORM};
-use crate::changes::{hash_of, Ledger};
-use crate::find::Solution;
+use super::record::InputRecord;
+use super::{pinned, Build, Rustc, PLATFORM};
+use crate::find::{make_target_folder, Solution};
 use crate::options::Options;
 
 const WRAPPER: &str = include_str!("wrapper.sh");
+const WRAPPER_NAME: &str = "wrapper.sh";
 
 /// A judge knows nothing of the user's profile. Debug level 1 puts lines into a backtrace.
 const PROFILE: [&str; 6] = [
@@ -31,19 +32,21 @@ const PROFILE: [&str; 6] = [
     "debug=1",
 ];
 
-/// What a profile can set for one package too, and so only rustc's flags can override.
+/// A profile can set these for one package too, and then only rustc's flags can override it.
 const PROFILE_FLAGS: [&str; 6] = [
     "-Copt-level=3",
     "-Coverflow-checks=off",
     "-Cdebug-assertions=off",
     "-Cstrip=none",
     "-Cdebuginfo=1",
-    match cfg!(target_os = "macos") {
-        true => "-Csplit-debuginfo=unpacked",
-        false => "-Csplit-debuginfo=off",
+    if cfg!(target_os = "macos") {
+        "-Csplit-debuginfo=unpacked"
+    } else {
+        "-Csplit-debuginfo=off"
     },
 ];
 
+/// What a build is for.
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
     /// What the build scripts print and write.
@@ -54,192 +57,188 @@ pub enum Goal<'a> {
     Program(&'a [String]),
 }
 
-/// The right to build. While it lasts, no other run changes the files that Cargo has made.
+/// The right to build. While it lasts, no other call changes the files that Cargo has made.
 pub struct Builder<'a> {
     solution: Solution<'a>,
     options: &'a Options,
     metadata: &'a Metadata,
-    folder: PathBuf,
     /// The caller's variables that the code must not find.
     pub hidden: &'a [String],
     _locks: (File, MutexGuard<'a, ()>),
 }
 
+/// A compiler with its flags, and the target folder that holds all builds made with them.
+struct Setup<'a> {
+    rustc: &'a Path,
+    flags: &'a [String],
+    folder: PathBuf,
+}
+
 impl<'a> Builder<'a> {
+    /// Waits until no other thread and no other call is building.
     pub fn wait_for_turn(solution: Solution<'a>, options: &'a Options) -> Result<Self> {
-        let turn = solution
-            .workspace
-            .turn_to_build
-            .lock()
-            .expect("no holder panics");
-        let folder = solution.workspace.build_folder("cargo")?;
+        let workspace = solution.workspace;
+        let turn = workspace.turn_to_build.lock().expect("no holder panics");
+        let folder = workspace.own_folder()?;
         let lock = File::create(folder.join("builder.lock"))?;
         if lock.try_lock().is_err() {
-            let folder = folder.display();
             let _ = writeln!(
                 io::stderr(),
-                "Blocking: waiting for another call's lock on {folder}"
+                "Blocking: waiting for another call's lock on {}",
+                folder.display()
             );
             lock.lock()?;
         }
-        let builder = Self {
+        Ok(Self {
             solution,
             options,
             metadata: solution.metadata(options)?,
-            folder,
             hidden: &[],
             _locks: (lock, turn),
-        };
-        builder.install_wrapper()?;
-        Ok(builder)
+        })
     }
 
-    /// Every crate that is not a part of the compiler gets `flags`, and no others from the user.
-    /// `wanted` is a first guess at the packages that are needed.
+    /// Builds with the user's own compiler. Every crate that does not run inside the compiler gets
+    /// `flags`, and no others from the user. `wanted` is a first guess at the packages needed.
     pub fn build(&self, goal: Goal, flags: &[String], wanted: &[&'a Package]) -> Result<Build> {
-        self.build_with(&own_rustc(), goal, flags, wanted)
+        let rustc = own_rustc();
+        self.build_with(&self.setup(&rustc, flags)?, goal, wanted)
     }
 
-    /// With the compiler and the flags of the bundle's own executable.
+    /// Builds with the compiler and the flags of the bundle's own executable.
     pub fn like_the_judge(&self, goal: Goal, wanted: &[&'a Package]) -> Result<Build> {
-        self.build_with(&self.options.rustc()?, goal, &self.judges_flags(), wanted)
+        let rustc = self.options.rustc()?;
+        let flags = self.options.run_flags();
+        self.build_with(&self.setup(&rustc, &flags)?, goal, wanted)
     }
 
-    /// The `named` crates in the judge's releases.
-    pub fn pinned(&self, named: BTreeSet<String>) -> Result<Build> {
+    /// Builds the crates of these `names` in the judge's releases.
+    pub fn pinned(&self, names: &[String]) -> Result<Build> {
         let workspace = self.solution.workspace;
-        let manifest = pinned::package_for(named, self.options, workspace, &self.folder)?;
+        let manifest = pinned::package_for(names, self.options, workspace)?;
+        let rustc = self.options.rustc()?;
+        let flags = self.options.run_flags();
+        let setup = self.setup(&rustc, &flags)?;
         let mut cargo = pinned::cargo_for("build", &manifest, workspace);
-        cargo.args(["--target", PLATFORM]);
-        self.configure(&mut cargo, &self.options.rustc()?, &self.judges_flags());
-        self.run(cargo, |name| name != "pinned")
+        cargo.args(["--target", PLATFORM, "--message-format=json"]);
+        setup.apply_to(&mut cargo);
+        self.run(cargo, &setup, |name| name != "pinned")
     }
 
-    fn judges_flags(&self) -> Vec<String> {
-        let mut flags = self.options.run_flags();
-        flags.push("-Ccodegen-units=16".to_owned()); // The default, in place of a mark.
-        flags
+    /// Each setup has a target folder of its own in the store. In a shared one, an older Cargo
+    /// would build everything again whenever the flags change.
+    fn setup<'s>(&self, rustc: &'s Path, flags: &'s [String]) -> Result<Setup<'s>> {
+        let workspace = self.solution.workspace;
+        let compiler = Rustc::new(rustc.to_owned(), workspace)?;
+        let store = workspace.store()?;
+        let entry = store.entry(("target folder", compiler, flags, self.hidden, WRAPPER));
+        let folder = entry.get_or_make(|folder| {
+            make_target_folder(folder)?;
+            let wrapper = folder.join(WRAPPER_NAME);
+            fs::write(&wrapper, WRAPPER)?;
+            Ok(fs::set_permissions(wrapper, Permissions::from_mode(0o755))?)
+        })?;
+        Ok(Setup {
+            rustc,
+            flags,
+            folder,
+        })
     }
 
-    fn build_with(
-        &self,
-        rustc: &Path,
-        goal: Goal,
-        flags: &[String],
-        wanted: &[&'a Package],
-    ) -> Result<Build> {
+    fn build_with(&self, setup: &Setup, goal: Goal, wanted: &[&'a Package]) -> Result<Build> {
         let mut reach = Reach::nothing(self.metadata);
-        wanted.iter().for_each(|package| reach.add(&package.id));
+        for package in wanted {
+            reach.add(&package.id);
+        }
         if let Goal::Program(_) = goal {
             reach.add(&self.solution.package.id);
         }
-        let (workspace, ledger_file) = (self.solution.workspace, self.folder.join("inputs.json"));
-        let mut ledger = Ledger::reviewed(&ledger_file);
+        let start = SystemTime::now();
+        let mut record = self.reviewed_record(setup, &reach)?;
         let mut build = loop {
-            let marks = self.marks(&reach, flags, ledger.generation);
-            let cargo = self.command(goal, &reach, marks, rustc, flags);
-            let build = self.run(cargo, |name| reach.has(name))?;
+            let cargo = self.command(setup, goal, &reach);
+            let build = self.run(cargo, setup, |name| reach.has(name))?;
             if matches!(goal, Goal::BuildScripts) || !reach.add_named(&build.missing_crates()) {
                 break build;
             }
         };
-        let local = reach.local_packages(&self.solution.package.id);
-        build.find_inputs(|id| local.iter().any(|it| it.id == *id), workspace.root());
-        build.inputs.retain(|it| !it.starts_with(&self.folder));
-        workspace.note_files(build.inputs.clone());
-        ledger.add(&build.inputs);
-        // In one step, because a run may be killed at any moment.
-        let unfinished = ledger_file.with_extension("new");
-        fs::write(&unfinished, serde_json::to_vec(&ledger)?)?;
-        fs::rename(unfinished, ledger_file)?;
+
+        let mut built = reach.local_packages(&self.solution.package.id);
+        built.retain(|package| reach.has(&package.name));
+        let workspace = self.solution.workspace;
+        build.inputs = record.finish(build.files_read(&built, workspace), start);
+        record.save(&setup.folder)?;
+        self.solution.note_inputs(build.inputs.clone());
         Ok(build)
     }
 
-    fn command(
-        &self,
-        goal: Goal,
-        reach: &Reach,
-        marks: Vec<String>,
-        rustc: &Path,
-        flags: &[String],
-    ) -> Command {
-        let (subcommand, for_rustc) = match goal {
-            Goal::BuildScripts => ("check", Vec::new()),
-            // When rustc is asked a question, it compiles nothing.
-            Goal::Libraries => ("rustc", vec!["--print=sysroot".to_owned()]),
-            Goal::Program(arguments) => ("rustc", arguments.to_vec()),
+    /// Reads the record of earlier builds, and has Cargo forget those that it would trust wrongly.
+    fn reviewed_record(&self, setup: &Setup, reach: &Reach<'a>) -> Result<InputRecord> {
+        let mut record = InputRecord::of(&setup.folder);
+        let packages = self.metadata.packages.iter();
+        let local = Vec::from_iter(packages.filter(|it| it.source.is_none()));
+        let outdated = record.review(&local);
+        if !outdated.is_empty() {
+            let mut cargo = self.solution.workspace.cargo();
+            cargo.args(["clean", "--target", PLATFORM, "--manifest-path"]);
+            cargo.arg(&self.solution.package.manifest_path);
+            cargo.args(outdated.iter().map(|it| format!("--package={}", it.name)));
+            setup.apply_to(&mut cargo);
+            stdout_of(&mut cargo)?;
+        }
+        for package in reach.local_packages(&self.solution.package.id) {
+            record.add(package);
+        }
+        record.save(&setup.folder)?;
+        Ok(record)
+    }
+
+    fn command(&self, setup: &Setup, goal: Goal, reach: &Reach) -> Command {
+        let subcommand = match goal {
+            Goal::BuildScripts => "check",
+            Goal::Libraries | Goal::Program(_) => "rustc",
         };
         let mut cargo = self.solution.cargo(subcommand, self.options);
-        self.configure(&mut cargo, rustc, flags);
-        let kind = match self.solution.is_example() {
-            true => "--example",
-            false => "--bin",
-        };
+        setup.apply_to(&mut cargo);
+        if self.solution.is_example() {
+            cargo.args(["--example", self.solution.name()]);
+        } else {
+            cargo.args(["--bin", self.solution.name()]);
+        }
+        if self.solution.workspace.can_keep_going {
+            cargo.arg("--keep-going");
+        }
         cargo
-            .args([kind, self.solution.name()])
-            .args(
-                self.solution
-                    .workspace
-                    .can_keep_going
-                    .then_some("--keep-going"),
-            )
-            .args(marks)
-            .env("RUSTC_WRAPPER", self.wrapper())
+            .env("RUSTC_WRAPPER", setup.folder.join(WRAPPER_NAME))
             .envs(program_in("RUSTC_WRAPPER").map(|it| ("BUNDLER_USERS_WRAPPER", it)))
             .env("BUNDLER_HIDDEN", self.hidden.join(" "))
             .envs(reach.variables().iter().map(|name| (name, "1")))
-            // By these the wrapper tells who calls it.
+            // The wrapper tells by these two who calls it.
             .env_remove("CARGO_CRATE_NAME")
-            .env_remove("NUM_JOBS");
-        if !for_rustc.is_empty() {
-            cargo.arg("--").args(for_rustc);
-        }
-        cargo
-    }
-
-    fn configure(&self, cargo: &mut Command, rustc: &Path, flags: &[String]) {
-        let flags = [&PROFILE_FLAGS.map(String::from), flags].concat();
-        cargo
-            .args(["--release", "--message-format=json", "--target-dir"])
-            .arg(&self.folder)
-            .args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")))
-            .env("CARGO_BUILD_BUILD_DIR", &self.folder)
-            .env("CARGO_INCREMENTAL", "0")
-            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
-            .env("RUSTC", rustc); // Or `build.rustc` could give the two sides two compilers.
-    }
-
-    /// Cargo names the files of a package after its path within the workspace, and an older Cargo
-    /// not after rustc's flags, so two workspaces or two builds that share a folder can get each
-    /// other's. It names them after the profile too, and the number of codegen units is a setting
-    /// that has room for a hash and changes no behaviour.
-    fn marks(&self, reach: &Reach<'a>, flags: &[String], generation: u32) -> Vec<String> {
-        let setting = |table: &str, own: Option<(&PackageId, u32)>| {
-            let mark = (hash_of((own, flags, self.hidden)) as u32).max(256);
-            format!("--config=profile.release{table}.codegen-units={mark}")
+            .env_remove("NUM_JOBS")
+            .arg("--message-format=json");
+        match goal {
+            Goal::BuildScripts => &mut cargo,
+            // When rustc is asked a question, it compiles nothing.
+            Goal::Libraries => cargo.args(["--", "--print=sysroot"]),
+            Goal::Program(arguments) => cargo.arg("--").args(arguments),
         };
-        let local = reach.local_packages(&self.solution.package.id).into_iter();
-        let own = local.map(|it| {
-            setting(
-                &format!(".package.'{}'", it.name),
-                Some((&it.id, generation)),
-            )
-        });
-        let mut marks = Vec::from_iter(own.chain([setting("", None)]));
-        marks.sort(); // Of two packages with one name, the same must win each time.
-        marks
+        cargo
     }
 
-    fn run(&self, cargo: Command, is_built: impl Fn(&str) -> bool) -> Result<Build> {
-        let (mut build, building) = (Build::default(), &self.solution.workspace.building);
-        let building = || building.lock().expect("no holder panics");
-        let status = read_tethered(cargo, |output| {
+    /// Runs a build, and keeps [`crate::Workspace::building`] up to date for the packages that are
+    /// really built, which `is_built` tells by their names.
+    fn run(&self, cargo: Command, setup: &Setup, is_built: impl Fn(&str) -> bool) -> Result<Build> {
+        let mut build = Build::default();
+        let workspace = self.solution.workspace;
+        let building = || workspace.building.lock().expect("no holder panics");
+        let status = read_output(cargo, |output| {
             for message in Message::parse_stream(output) {
                 let message = message?;
                 if let Some(name) = package_started(&message).filter(|name| is_built(name)) {
                     building().push(name.to_owned());
-                } else if let Message::CompilerArtifact(it) = &message {
-                    let name = it.target.name.replace('-', "_");
+                } else if let Message::CompilerArtifact(artifact) = &message {
+                    let name = artifact.target.name.replace('-', "_");
                     building().retain(|other| !other.replace('-', "_").starts_with(&name));
                 }
                 build.record(message);
@@ -249,32 +248,34 @@ impl<'a> Builder<'a> {
         building().clear();
         build.has_succeeded = status?.success();
         if let Err(failure) = build.ensure_success() {
-            ensure_disk_had_room(&failure.to_string(), &self.folder)?;
+            ensure_disk_had_room(&failure.to_string(), &setup.folder)?;
         }
         Ok(build)
     }
+}
 
-    fn wrapper(&self) -> PathBuf {
-        self.folder.join("wrapper.sh")
-    }
-
-    /// Only if it is not there, because Cargo asks a changed wrapper all of its questions again.
-    fn install_wrapper(&self) -> Result<()> {
-        let path = self.wrapper();
-        if !fs::read_to_string(&path).is_ok_and(|text| text == WRAPPER) {
-            fs::write(&path, WRAPPER)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            fs::set_permissions(path, Permissions::from_mode(0o755))?;
-        }
-        Ok(())
+impl Setup<'_> {
+    fn apply_to(&self, cargo: &mut Command) {
+        let flags = [&PROFILE_FLAGS.map(String::from), self.flags].concat();
+        cargo
+            .args(["--release", "--target-dir"])
+            .arg(&self.folder)
+            .args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")))
+            .env("CARGO_BUILD_BUILD_DIR", &self.folder)
+            .env("CARGO_INCREMENTAL", "0")
+            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+            .env("RUSTC", self.rustc); // Or `build.rustc` could give the two sides two compilers.
     }
 }
 
-/// The name in a line such as `Compiling itertools v0.14.0`.
+/// Returns the name in a line such as `Compiling itertools v0.14.0`.
 fn package_started(message: &Message) -> Option<&str> {
     let Message::TextLine(line) = message else {
         return None;
     };
     let mut words = line.split_whitespace();
-    matches!(words.next()?, "Compiling" | "Checking").then(|| words.next())?
+    match words.next()? {
+        "Compiling" | "Checking" => words.next(),
+        _ => None,
+    }
 }

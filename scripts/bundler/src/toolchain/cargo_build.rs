@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
@@ -52,8 +51,6 @@ pub struct Unit {
 pub struct CargoBuilds<'a> {
     pub solution: Solution<'a>,
     pub options: &'a Options,
-    /// No build began before this.
-    pub started: SystemTime,
     /// By the variables that were hidden.
     built: Answers<Vec<String>, Arc<CargoBuild>>,
 }
@@ -63,7 +60,6 @@ impl<'a> CargoBuilds<'a> {
         Self {
             solution,
             options,
-            started: SystemTime::now(),
             built: Answers::default(),
         }
     }

@@ -1,21 +1,27 @@
 //! The service that runs Cargo and rustc for the stages.
 //!
 //! `builder` asks Cargo for a build, and `build` holds the answer. `rustc` compiles one file.
+//! `process` starts them all.
 
 mod build;
 mod builder;
 mod cargo_build;
+mod inputs;
 mod pinned;
 mod process;
 mod programs;
+mod provided;
 mod reach;
+mod record;
 mod rustc;
 
 pub use build::Build;
 pub use builder::{Builder, Goal};
 pub use cargo_build::{ir_flags, CargoBuild, CargoBuilds, Unit};
-pub use process::stdout_of;
+pub use inputs::files_in_dep_info;
+pub use process::{start_tool, stdout_of};
 pub use programs::{ask_for_version, cargo_in, own_rustc};
+pub use provided::flags_for_provided;
 pub use rustc::{Rustc, FILE_NAME};
 
 /// The platform that the bundler runs on, and so the one that it compiles for.

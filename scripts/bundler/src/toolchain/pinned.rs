@@ -6,13 +6,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{MetadataCommand, Package};
 
 use super::process::stdout_of;
-use super::PLATFORM;
-use crate::changes::hash_of;
+use super::{own_rustc, PLATFORM};
 use crate::find::Workspace;
 use crate::options::{Options, Release};
 
@@ -49,40 +48,41 @@ fn series(version: &Version) -> [u64; 3] {
     }
 }
 
-/// The manifest, under `parent`, of a package that depends on the `named` crates. Those of their
-/// dependencies that the judge lists too are held to its releases as well.
-pub fn package_for(
-    mut named: BTreeSet<String>,
+/// Returns the manifest of a package in the store that depends on the crates of these `names`.
+/// Those of their dependencies that the judge lists too are held to its releases as well.
+pub fn package_for(names: &[String], options: &Options, workspace: &Workspace) -> Result<PathBuf> {
+    // The lock file of a newer toolchain may be unreadable to an older one.
+    let toolchain = workspace.version_of(&own_rustc())?;
+    let store = workspace.store()?;
+    let entry = store.entry(("pinned package", names, &options.pinned, toolchain));
+    let folder = entry.get_or_make(|folder| {
+        fs::create_dir(folder)?;
+        fs::write(folder.join("lib.rs"), "")?;
+        let manifest = folder.join("Cargo.toml");
+        let mut named = BTreeSet::from_iter(names.iter().cloned());
+        loop {
+            fs::write(&manifest, manifest_for(&named, options))?;
+            let count_before = named.len();
+            named.extend(listed_packages(&manifest, options, workspace)?);
+            if named.len() == count_before {
+                return Ok(());
+            }
+        }
+    })?;
+    Ok(folder.join("Cargo.toml"))
+}
+
+/// Returns the names of the packages that `manifest` needs and that the judge lists.
+fn listed_packages(
+    manifest: &Path,
     options: &Options,
     workspace: &Workspace,
-    parent: &Path,
-) -> Result<PathBuf> {
-    let folder = parent.join(format!(
-        "pinned/{:016x}",
-        hash_of((&named, &options.pinned))
-    ));
-    let (manifest, library) = (folder.join("Cargo.toml"), folder.join("lib.rs"));
-    let failure = || format!("cannot write in {}", folder.display());
-    while !library.exists() {
-        fs::create_dir_all(&folder).with_context(failure)?;
-        fs::write(&manifest, manifest_for(&named, options)).with_context(failure)?;
-        let mut cargo = cargo_for("metadata", &manifest, workspace);
-        let metadata =
-            stdout_of(cargo.args(["--format-version=1", "--filter-platform", PLATFORM]))?;
-        let (packages, count) = (MetadataCommand::parse(metadata)?.packages, named.len());
-        let is_listed =
-            |it: &&Package| options.release_of(it).is_some() && options.provides_to_libraries(it);
-        named.extend(
-            packages
-                .iter()
-                .filter(is_listed)
-                .map(|it| it.name.to_string()),
-        );
-        if named.len() == count {
-            fs::write(&library, "").with_context(failure)?;
-        }
-    }
-    Ok(manifest)
+) -> Result<Vec<String>> {
+    let mut cargo = cargo_for("metadata", manifest, workspace);
+    cargo.args(["--format-version=1", "--filter-platform", PLATFORM]);
+    let mut packages = MetadataCommand::parse(stdout_of(&mut cargo)?)?.packages;
+    packages.retain(|it| options.release_of(it).is_some() && options.provides_to_libraries(it));
+    Ok(packages.iter().map(|it| it.name.to_string()).collect())
 }
 
 /// It runs in the user's workspace, whose toolchain and registry then apply.

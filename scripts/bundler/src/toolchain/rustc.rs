@@ -1,35 +1,45 @@
 //! Bare rustc on one file, as a judge runs it.
 
 use std::fs;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::SystemTime;
 
 use anyhow::{ensure, Context, Result};
 use tempfile::TempDir;
 
-use super::process::{ensure_disk_had_room, read_tethered};
+use super::files_in_dep_info;
+use super::process::{ensure_disk_had_room, read_output};
 use super::programs::minor_version;
-use crate::changes::files_in_dep_info;
+use crate::changes::Stamp;
 use crate::find::Workspace;
 use crate::rejection::Rejection;
-use crate::store::Cache;
+use crate::store::{Entry, Store};
 
 /// What the compiler is told that a bundle is called, as on a judge.
 pub const FILE_NAME: &str = "Main.rs";
 
-#[derive(Clone, Hash)]
+/// A compiler, and the folder in which it runs.
+#[derive(Clone, Debug)]
 pub struct Rustc {
     program: PathBuf,
     version: String,
     /// A wrapper script can change while its version does not.
-    modified: Option<SystemTime>,
+    file: Stamp,
     /// The compiler runs in the workspace, whose toolchain file then applies.
     folder: PathBuf,
     /// For clippy, the folder with its settings.
     settings: Option<PathBuf>,
 }
 
+/// In a key, a compiler stands for itself, and not for the folder in which it runs.
+impl Hash for Rustc {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.program, &self.version, &self.file).hash(hasher);
+    }
+}
+
+/// One finished run of the compiler. Its files last as long as this value.
 pub struct Compilation {
     folder: TempDir,
     pub has_succeeded: bool,
@@ -48,7 +58,7 @@ impl Rustc {
     pub fn new(program: PathBuf, workspace: &Workspace) -> Result<Self> {
         Ok(Self {
             version: workspace.version_of(&program)?,
-            modified: fs::metadata(&program).and_then(|file| file.modified()).ok(),
+            file: Stamp::of(&program),
             folder: workspace.root().to_owned(),
             settings: None,
             program,
@@ -69,20 +79,19 @@ impl Rustc {
         }
     }
 
-    /// Compiles `source` into the cache's `entry`, unless that is done. Returns any errors.
+    /// Compiles `source` into the store's `entry`, unless it is there. Returns the errors, if any.
     pub fn executable(
         &self,
         source: &str,
         flags: &[String],
-        cache: &Cache,
-        entry: &Path,
+        store: &Store,
+        entry: &Entry,
     ) -> Result<Option<String>> {
-        if cache.has(entry) {
+        if entry.exists() {
             return Ok(None);
         }
-        cache.remove_unused()?;
         let compilation =
-            self.compile(source, &[flags, &["--emit=link".into()]].concat(), cache)?;
+            self.compile(source, &[flags, &["--emit=link".into()]].concat(), store)?;
         if !compilation.has_succeeded {
             return Ok(Some(compilation.printed));
         }
@@ -92,16 +101,18 @@ impl Rustc {
             let message = format!("the bundle reads {}, {problem}", other.display());
             return Err(Rejection::error(message));
         }
-        fs::rename(compilation.output(""), entry).context("the compiler wrote no executable")?;
+        let executable = compilation.output("");
+        ensure!(executable.exists(), "the compiler wrote no executable");
+        entry.take(&executable)?;
         Ok(None)
     }
 
     /// The judge has none of the caller's variables, but the toolchain may need any of them. So
     /// only those go that the text turns out to read.
-    pub fn compile(&self, source: &str, flags: &[String], cache: &Cache) -> Result<Compilation> {
+    pub fn compile(&self, source: &str, flags: &[String], store: &Store) -> Result<Compilation> {
         let mut hidden = Vec::new();
         loop {
-            let mut compilation = self.run(source, flags, cache.workplace()?, &hidden)?;
+            let mut compilation = self.run(source, flags, store.workplace()?, &hidden)?;
             let inputs = fs::read_to_string(compilation.output("d")).unwrap_or_default();
             let asked = inputs
                 .lines()
@@ -150,7 +161,7 @@ impl Rustc {
             rustc.env_remove(name);
         }
         let mut printed = Vec::new();
-        let status = read_tethered(rustc, |output| output.read_to_end(&mut printed).map(drop))?;
+        let status = read_output(rustc, |output| output.read_to_end(&mut printed).map(drop))?;
         let (program, message) = (self.program.display(), String::from_utf8_lossy(&printed));
         ensure!(status.code().is_some(), "{program} was ended by {status}");
         if !status.success() {

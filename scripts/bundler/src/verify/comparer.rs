@@ -15,9 +15,9 @@ use super::layout::Closures;
 use super::lockstep::first_difference;
 use super::named_types::without_named_types;
 use super::names::paths_in;
-use crate::changes::Stamp;
+use crate::changes::{Change, Stamp};
 use crate::find::{Crate, Workspace};
-use crate::store::Cache;
+use crate::store::Store;
 use crate::toolchain::{ir_flags, own_rustc, CargoBuild, CargoBuilds, Rustc, Unit};
 use crate::write::Text;
 
@@ -39,7 +39,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// `None` if the two agree. A failure of Cargo's build is an error.
-    pub fn compare(&self, text: &Text, edition: Edition, cache: &Cache) -> Result<Option<Failure>> {
+    pub fn compare(&self, text: &Text, edition: Edition, store: &Store) -> Result<Option<Failure>> {
         let (crates, source, options) = (self.crates, text.source(), self.cargo_builds.options);
         let declared = crates
             .iter()
@@ -50,12 +50,12 @@ impl<'a> Comparer<'a> {
             &options.cfg,
             &self.rustc,
         );
-        let entry = cache.finding((&source, edition, made_from));
+        let entry = store.finding((&source, edition, made_from));
         // Cargo reads files that the text was not made from.
-        let remembered: Option<(Option<Finding>, Vec<Stamp>)> = cache.read(&entry);
+        let remembered: Option<(Option<Finding>, Vec<Stamp>)> = entry.read();
         if let Some((finding, inputs)) = remembered.filter(|it| it.1.iter().all(Stamp::is_current))
         {
-            (crates[0].workspace).note_files(inputs.into_iter().map(|it| it.path));
+            self.cargo_builds.solution.note_inputs(inputs);
             return Ok(finding.map(Failure::Differs));
         }
 
@@ -80,7 +80,7 @@ impl<'a> Comparer<'a> {
             if !source.contains("env!") {
                 scope.spawn(|| self.cargo_builds.get(&wanted, &[]).is_ok());
             }
-            self.rustc.compile(&source, &flags, cache)
+            self.rustc.compile(&source, &flags, store)
         })?;
         let mut hidden = ir.variables.clone();
         hidden.retain(|it| it.starts_with(|c: char| !c.is_ascii_digit()));
@@ -97,12 +97,12 @@ impl<'a> Comparer<'a> {
             &fs::read_to_string(ir.output("ll"))?,
         )?;
 
-        let inputs = Vec::from_iter(cargo_build.build.inputs.iter().map(|it| Stamp::of(it)));
-        let mut all = inputs
-            .iter()
-            .chain(text.inputs.files.iter().map(|it| &it.1));
-        if !all.any(|it| it.was_touched_since(self.cargo_builds.started)) {
-            cache.store(&entry, &(&finding, &inputs))?;
+        // After a save, the two sides may have been made from different bytes.
+        let inputs = &cargo_build.build.inputs;
+        let text_inputs = text.inputs.files.iter().map(|(_, stamp)| stamp);
+        let mut all = inputs.iter().chain(text_inputs);
+        if all.all(|stamp| stamp.change() == Change::Untouched) {
+            entry.write(&(&finding, inputs))?;
         }
         Ok(finding.map(Failure::Differs))
     }

@@ -48,18 +48,17 @@ mod tests;
 mod too_new;
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 use std::{fs, thread};
 
-use anyhow::{ensure, Context, Result};
-use cargo_metadata::{Artifact, Edition};
+use anyhow::{ensure, Result};
+use cargo_metadata::Edition;
 
 use crate::find::Crate;
 use crate::memo::Answers;
 use crate::options::Verification;
 use crate::rejection::Rejection;
-use crate::store::Cache;
-use crate::toolchain::{Build, Builder, CargoBuilds, Goal, Rustc};
+use crate::store::Store;
+use crate::toolchain::{flags_for_provided, CargoBuilds, Rustc};
 use crate::write::{Blame, Text};
 pub use comparer::names_in_calls;
 use comparer::Comparer;
@@ -70,24 +69,19 @@ const FIRST_WITH_2024: u32 = 85;
 
 pub struct Verified {
     pub executable: PathBuf,
+    /// The flags by which the text finds the provided crates.
+    pub linkage: Vec<String>,
     pub may_be_too_new: bool,
 }
 
 pub struct Verifier<'a> {
     crates: &'a [Crate<'a>],
     cargo_builds: &'a CargoBuilds<'a>,
-    cache: Cache,
+    store: Store,
     rustc: Rustc,
     comparer: Comparer<'a>,
-    /// For each set of provided crates.
-    linkages: Answers<Vec<usize>, Linkage>,
-}
-
-/// How a bundle finds the provided crates.
-#[derive(Clone, Default)]
-struct Linkage {
-    flags: Vec<String>,
-    built_at: Vec<SystemTime>,
+    /// For each set of provided crates, the flags by which a bundle finds them.
+    linkages: Answers<Vec<usize>, Vec<String>>,
 }
 
 impl<'a> Verifier<'a> {
@@ -96,7 +90,7 @@ impl<'a> Verifier<'a> {
         Ok(Self {
             crates,
             cargo_builds,
-            cache: workspace.cache()?,
+            store: workspace.store()?,
             rustc: Rustc::new(cargo_builds.options.rustc()?, workspace)?,
             comparer: Comparer::new(crates, cargo_builds)?,
             linkages: Answers::default(),
@@ -105,38 +99,39 @@ impl<'a> Verifier<'a> {
 
     /// A [`Rejection`] if no other text can do better, as when Cargo's own build fails.
     pub fn verify(&self, text: &Text, edition: Edition) -> Result<Result<Verified, Failure>> {
-        let (cache, source, options) = (&self.cache, text.source(), self.cargo_builds.options);
+        let (store, source, options) = (&self.store, text.source(), self.cargo_builds.options);
         let minor = self.rustc.minor_version().unwrap_or(u32::MAX);
         ensure!(
             edition < Edition::E2024 || minor >= FIRST_WITH_2024,
             "the judge compiles edition {edition}, which Rust 1.{minor} lacks: run `cargo +stable judge`"
         );
-        let linkage = self
-            .linkages
-            .get(text.provided.clone(), || self.linkage(&text.provided));
+        let linkage = self.linkages.get(text.provided.clone(), || {
+            let solution = self.cargo_builds.solution;
+            flags_for_provided(solution, options, self.crates, &text.provided)
+        });
         let linkage =
             linkage.map_err(|it| self.cargo_builds.ensure_no_errors().err().unwrap_or(it))?;
         let edition_flags = vec![format!("--edition={edition}"), "-O".into()];
-        let flags = [edition_flags, options.run_flags(), linkage.flags].concat();
-        let executable = cache.entry((&source, &self.rustc, &flags, linkage.built_at));
+        let flags = [edition_flags, options.run_flags(), linkage.clone()].concat();
+        let executable = store.entry((&source, &self.rustc, &flags));
 
         let is_compared =
             options.verification == Verification::Compare && !self.is_as_written(&source, edition);
-        let compare = || self.comparer.compare(text, edition, cache);
+        let compare = || self.comparer.compare(text, edition, store);
         let find_too_new = |judges: u32| {
-            let entry = cache.finding((&executable, judges));
-            if let Some(errors) = cache.read(&entry) {
+            let entry = store.finding((executable.path(), judges));
+            if let Some(errors) = entry.read() {
                 return Ok(Some(errors));
             }
-            let errors = too_new::items_newer_than(judges, &source, &flags, &self.rustc, cache)?;
-            errors.iter().try_for_each(|it| cache.store(&entry, it))?;
+            let errors = too_new::items_newer_than(judges, &source, &flags, &self.rustc, store)?;
+            errors.iter().try_for_each(|it| entry.write(it))?;
             anyhow::Ok(errors)
         };
         let (errors, difference, too_new) = thread::scope(|scope| {
             let difference = is_compared.then(|| scope.spawn(compare));
             let older = options.rust_version.filter(|&it| it < minor);
             let too_new = older.map(|it| scope.spawn(move || find_too_new(it)));
-            let errors = self.rustc.executable(&source, &flags, cache, &executable);
+            let errors = self.rustc.executable(&source, &flags, store, &executable);
             let difference = difference.map(|it| it.join().expect("comparing does not panic"));
             (
                 errors,
@@ -157,7 +152,8 @@ impl<'a> Verifier<'a> {
                 Err(Rejection::error(blame.errors(&errors, edition)?))
             }
             answer => Ok(Ok(Verified {
-                executable,
+                executable: executable.path().to_owned(),
+                linkage,
                 may_be_too_new: answer == Some(None),
             })),
         }
@@ -169,52 +165,5 @@ impl<'a> Verifier<'a> {
         let written = fs::read_to_string(solution.source()).unwrap_or_default();
         let written = written.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         solution.target.edition == edition && written.trim_end() == source.trim_end()
-    }
-
-    fn linkage(&self, provided: &[usize]) -> Result<Linkage> {
-        let (mut linkage, options) = (Linkage::default(), self.cargo_builds.options);
-        let (mut pinned, mut own) = (Vec::new(), Vec::new());
-        for krate in provided.iter().map(|&it| &self.crates[it]) {
-            match options.release_of(krate.package) {
-                Some(release) => pinned.push((krate.package.name.to_string(), &release.version)),
-                None => own.push(krate),
-            }
-        }
-        let builder = || Builder::wait_for_turn(self.cargo_builds.solution, options);
-        if !pinned.is_empty() {
-            let failure = "cannot build the crates in the judge's releases";
-            let build = builder()?.pinned(pinned.iter().map(|it| it.0.clone()).collect());
-            let build = build.context(failure)?;
-            let libraries = pinned
-                .iter()
-                .map(|it| build.library_in_release(&it.0, it.1));
-            linkage.add(&build, libraries).context(failure)?;
-        }
-        if !own.is_empty() {
-            let wanted = Vec::from_iter(own.iter().map(|it| it.package));
-            let build = builder()?.like_the_judge(Goal::Libraries, &wanted)?;
-            linkage.add(&build, own.iter().map(|it| build.library_of(it)))?;
-        }
-        Ok(linkage)
-    }
-}
-
-impl Linkage {
-    /// The judge has each library under its own name.
-    fn add<'b>(
-        &mut self,
-        build: &Build,
-        libraries: impl Iterator<Item = Result<&'b Artifact>>,
-    ) -> Result<()> {
-        let libraries = libraries.collect::<Result<Vec<_>>>()?;
-        for library in &libraries {
-            self.built_at
-                .push(fs::metadata(&library.filenames[0])?.modified()?);
-        }
-        let named = libraries
-            .into_iter()
-            .map(|it| (it.target.name.replace('-', "_"), it));
-        self.flags.extend(build.extern_flags(named));
-        Ok(())
     }
 }

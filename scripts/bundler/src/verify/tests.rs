@@ -67,7 +67,7 @@ fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
         let part = text.parts.iter_mut().find(|it| it.text.contains(right));
         let part = part.expect(right);
         part.text = part.text.replacen(right, wrong, 1).into();
-        let comparison = (verifier.comparer).compare(&text, Edition::E2021, &verifier.cache);
+        let comparison = (verifier.comparer).compare(&text, Edition::E2021, &verifier.store);
         comparison.unwrap().map(|failure| match failure {
             Failure::Differs(it) => it.explanation.split('`').nth(1).unwrap().to_owned(),
             Failure::Errors(errors) => panic!("{errors}"),

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 
-use crate::store::Cache;
+use crate::store::Store;
 use crate::toolchain::Rustc;
 
 const LINT: &str = "clippy::incompatible_msrv";
@@ -17,9 +17,9 @@ pub fn items_newer_than(
     source: &str,
     flags: &[String],
     rustc: &Rustc,
-    cache: &Cache,
+    store: &Store,
 ) -> Result<Option<String>> {
-    let settings = cache.workplace()?;
+    let settings = store.workplace()?;
     fs::write(
         settings.path().join("clippy.toml"),
         format!("msrv = '1.{minor}'"),
@@ -33,7 +33,7 @@ pub fn items_newer_than(
         LINT,
     ];
     let flags = [flags, &own.map(String::from)].concat();
-    let answer = rustc.clippy(settings.path()).compile(source, &flags, cache);
+    let answer = rustc.clippy(settings.path()).compile(source, &flags, store);
     let Some(answer) = answer.ok().filter(|it| it.has_succeeded) else {
         return Ok(None);
     };

@@ -1,9 +1,8 @@
 //! What Cargo is asked to build, where that goes, and what is kept of it.
 
-use std::fs::{self, File};
 use std::process::Command;
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use bundler::{bundle, Options};
 
@@ -217,35 +216,8 @@ fn the_solutions_own_text_needs_no_build_by_cargo() {
         &[("a", "")],
     );
     assert_eq!(scratch.output(), "1\n");
-    assert!(!scratch.path("target/bundler/cargo").exists());
+    assert!(!scratch.path("target/bundler/builder.lock").exists());
     assert!(scratch
         .read("target/CACHEDIR.TAG")
         .starts_with("Signature: 8a477f597d28d172789f06886806bc55"));
-}
-
-#[test]
-fn the_cache_loses_its_own_files_after_a_day_and_no_others() {
-    let scratch = Scratch::new("fn main() {}", &[]);
-    let old = scratch.bundle(|_| {}).unwrap().executable.unwrap();
-    let folder = old.parent().unwrap();
-    let [foreign, interrupted, recent] =
-        ["notes", "making-1", "0123456789abcdef"].map(|it| folder.join(it));
-    fs::write(&foreign, "").unwrap();
-    fs::write(&recent, "").unwrap();
-    fs::create_dir(&interrupted).unwrap();
-    for (path, hours) in [
-        (&old, 25),
-        (&foreign, 25),
-        (&interrupted, 25),
-        (&recent, 23),
-    ] {
-        let then = SystemTime::now() - Duration::from_secs(hours * 3600);
-        File::open(path).unwrap().set_modified(then).unwrap();
-    }
-    scratch.write("crates/only/src/main.rs", "fn main() { println!() }");
-    scratch.bundle(|_| {}).unwrap();
-    assert_eq!(
-        [&old, &foreign, &interrupted, &recent].map(|it| it.exists()),
-        [false, true, false, true]
-    );
 }

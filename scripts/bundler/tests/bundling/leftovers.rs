@@ -1,6 +1,8 @@
 //! What one call leaves behind must not harm the user's files, or the next call.
 
-use std::fs::File;
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use bundler::{Edition, Options};
@@ -111,4 +113,71 @@ fn the_edition_does_not_depend_on_earlier_calls() {
     );
     scratch.write("crates/a/src/lib.rs", "pub fn f() -> u8 { 1 }");
     assert_eq!(scratch.bundle(|_| {}).unwrap().edition, Edition::E2021);
+}
+
+/// Puts a file with an old date in the place of another, as `mv` from a backup does.
+fn restore(scratch: &Scratch, name: &str, text: &str) {
+    scratch.write(name, text);
+    let file = File::open(scratch.path(name)).unwrap();
+    file.set_modified(UNIX_EPOCH).unwrap();
+}
+
+fn count_libraries(path: &Path) -> usize {
+    let own = usize::from(path.extension().is_some_and(|it| it == "rlib"));
+    let children = fs::read_dir(path).into_iter().flatten().flatten();
+    own + children
+        .map(|it| count_libraries(&it.path()))
+        .sum::<usize>()
+}
+
+#[test]
+#[ignore = "slow: runs a build script several times"]
+fn a_build_script_and_its_files_are_inputs_like_any_other() {
+    let script = |rerun: &str, added: u8| {
+        format!(
+            r#"fn main() {{ {rerun}
+                let number: u8 = std::fs::read_to_string("data/table.txt").unwrap().parse().unwrap();
+                println!("cargo:rustc-env=NUMBER={{}}", number + {added});
+            }}"#
+        )
+    };
+    let a = r#"pub fn f() -> &'static str { env!("NUMBER") }"#;
+    let scratch = Scratch::new(PRINTS_F, &[("a", a)]);
+    for rerun in [
+        r#"println!("cargo:rerun-if-changed=data/table.txt");"#,
+        r#"println!("cargo:rerun-if-changed=data");"#,
+        "",
+    ] {
+        scratch.write("crates/a/build.rs", &script(rerun, 0));
+        scratch.write("crates/a/data/table.txt", "3");
+        assert_eq!(scratch.output(), "3\n");
+        restore(&scratch, "crates/a/data/table.txt", "7");
+        assert_eq!(scratch.output(), "7\n", "{rerun}");
+        restore(&scratch, "crates/a/build.rs", &script(rerun, 1));
+        assert_eq!(scratch.output(), "8\n", "{rerun}");
+    }
+}
+
+#[test]
+#[ignore = "slow: builds a workspace several times"]
+fn chmod_and_restored_files_leave_no_further_builds() {
+    let library = |number| format!("pub fn f() -> u8 {{ {number} }}");
+    let scratch = Scratch::new(PRINTS_F, &[("a", &library(1))]);
+    assert_eq!(scratch.output(), "1\n");
+    let at_first = count_libraries(&scratch.path("target"));
+    assert!(at_first > 0);
+    for (number, mode) in [(2, 0o600), (3, 0o644)] {
+        restore(&scratch, "crates/a/src/lib.rs", &library(number));
+        let file = scratch.path("crates/a/src/lib.rs");
+        fs::set_permissions(file, Permissions::from_mode(mode)).unwrap();
+        assert_eq!(scratch.output(), format!("{number}\n"));
+    }
+    assert_eq!(count_libraries(&scratch.path("target")), at_first);
+}
+
+#[test]
+fn an_error_of_the_users_that_speaks_of_a_disk_is_no_full_disk() {
+    let main = r#"compile_error!("quota exceeded"); fn main() {}"#;
+    let scratch = Scratch::new(main, &[]);
+    assert_has(&scratch.rejection(|_| {}), &["quota exceeded", "main.rs:1"]);
 }

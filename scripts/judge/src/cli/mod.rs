@@ -63,6 +63,16 @@ pub enum Command {
 }
 
 impl Command {
+    /// Returns whether a `--command` is judged, so that no bundle is made and none may be removed.
+    pub fn judges_a_command(&self) -> bool {
+        match self {
+            Self::Check(CheckArgs { judging, .. }) | Self::Stress(StressArgs { judging, .. }) => {
+                judging.command.is_some()
+            }
+            _ => false,
+        }
+    }
+
     /// The NAMEs of a command that makes bundles.
     pub fn solutions(&self) -> &[String] {
         match self {

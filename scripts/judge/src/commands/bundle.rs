@@ -3,12 +3,12 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{ensure, Result};
-use bundler::{Bundle, Verification};
+use bundler::Verification;
 
 use super::{Call, Status};
 use crate::cli::BundleArgs;
 use crate::plan::BuildPlan;
-use crate::prepare::bundle_all;
+use crate::prepare::{bundle_all, Bundled};
 use crate::report::assumptions;
 use crate::terminal::{self, print};
 
@@ -26,9 +26,9 @@ pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
         terminal::warnings(&plan.warnings);
         Ok(Some(plan))
     });
-    let bundles = bundle_all(&call.project, &Vec::from_iter(&plans));
+    let bundles = bundle_all(&call.project, &call.bundles, &Vec::from_iter(&plans));
     for (plan, bundle) in plans.iter().zip(bundles) {
-        let delivered = bundle.and_then(|bundle| deliver(call, plan, &bundle, flags));
+        let delivered = bundle.and_then(|bundle| deliver(plan, bundle, flags));
         status = status.max(Status::of(
             &plan.problem,
             delivered.map(|()| Status::Passed),
@@ -37,12 +37,12 @@ pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
     Ok(status)
 }
 
-fn deliver(call: &Call, plan: &BuildPlan, bundle: &Bundle, flags: &BundleArgs) -> Result<()> {
-    let path = call.bundles.write(&plan.problem, &bundle.source);
+fn deliver(plan: &BuildPlan, bundled: Bundled, flags: &BundleArgs) -> Result<()> {
+    let Bundled { bundle, path } = bundled;
     let facts = format!(
         "{} bytes  {}\n",
         bundle.source.len(),
-        assumptions(plan, Some(bundle))
+        assumptions(plan, Some(&bundle))
     );
     if !flags.stdout || !flags.build.no_check && path.is_err() {
         return print(&format!("{}  {facts}", path?.display()));

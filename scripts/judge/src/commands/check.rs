@@ -15,7 +15,7 @@ pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
     check_and(call, flags, |plan, offer| {
         match (plan.on_pass(), offer.parcel, offer.obstacle) {
             (Some(command), Some(parcel), None) => {
-                parcel.hand_to(command, call.project.workspace.root())?
+                parcel.hand_to(command, &call.project.workspace)?
             }
             (Some(_), _, Some(reason)) => report::not_handed_on(plan.problem.label(), &reason)?,
             _ => {}

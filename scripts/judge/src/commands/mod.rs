@@ -41,6 +41,8 @@ pub enum Status {
 struct Call {
     project: Project,
     bundles: BundleFolder,
+    /// It is false if a `--command` is judged, which leaves the bundles as they are.
+    makes_bundles: bool,
     invocation: Invocation,
 }
 
@@ -88,8 +90,9 @@ impl Call {
             Ok(project) => Some(BundleFolder::at(project.workspace.root())),
             Err(_) => BundleFolder::around(&starting_folder(cli)?),
         };
-        if let Some(bundles) = &bundles {
-            bundles.hide_from_git();
+        bundles.iter().for_each(BundleFolder::hide_from_git);
+        let makes_bundles = !cli.command.judges_a_command();
+        if let Some(bundles) = bundles.as_ref().filter(|_| makes_bundles) {
             for name in cli.command.solutions() {
                 match project.as_ref().map(|it| it.problem(name, false)) {
                     Ok(Ok(problem)) => bundles.withdraw(&problem),
@@ -103,6 +106,7 @@ impl Call {
         Ok(Self {
             project: project?,
             bundles: bundles.expect("a project has one"),
+            makes_bundles,
             invocation: invocation.clone(),
         })
     }
@@ -140,7 +144,9 @@ impl Call {
             let Some(plan) = plan(problem).transpose() else {
                 continue;
             };
-            self.bundles.withdraw(problem);
+            if self.makes_bundles {
+                self.bundles.withdraw(problem);
+            }
             match plan {
                 Ok(plan) => plans.push(plan),
                 Err(error) => status = Status::reporting(&error),

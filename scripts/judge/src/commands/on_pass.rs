@@ -1,17 +1,17 @@
 //! The setting `on-pass`, by which a bundle is handed on.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{ensure, Context, Result};
-use bundler::{hash_of, Bundle};
+use bundler::{Bundle, Workspace};
 use serde::{Deserialize, Serialize};
 use tempfile::tempfile;
 
 use super::Status;
 use crate::cli::{CheckArgs, CommandLine};
-use crate::files::{write_whole, IfExists};
 use crate::plan::BuildPlan;
 use crate::prepare::Program;
 use crate::report::one_line;
@@ -72,17 +72,23 @@ impl Parcel {
         }
     }
 
-    /// The command gets a copy under the workspace's `root`, which no later save changes.
-    pub fn hand_to(&self, command: &CommandLine, root: &Path) -> Result<()> {
+    /// The command gets a copy in the store, which no later save changes.
+    pub fn hand_to(&self, command: &CommandLine, workspace: &Workspace) -> Result<()> {
         let Self {
             label,
             path,
             text,
             url,
         } = self;
-        let folder = root.join(format!("target/judge/handed/{:016x}", hash_of(text)));
-        let copy = folder.join(path.file_name().unwrap_or_default());
-        write_whole(&copy, IfExists::Replace, text)?;
+        let name = path.file_name().unwrap_or_default();
+        // The time is in the key, because a command may have edited the copy that it got earlier.
+        let store = workspace.store()?;
+        let entry = store.entry(("handed on", text, SystemTime::now()));
+        let folder = entry.get_or_make(|folder| {
+            fs::create_dir(folder)?;
+            Ok(fs::write(folder.join(name), text)?)
+        })?;
+        let copy = folder.join(name);
         print(&format!("{label}: on-pass: {}\n", one_line(&command.text)))?;
         run(command, text, &copy, url).context("on-pass failed")?;
         print(&format!(

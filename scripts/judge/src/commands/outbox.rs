@@ -1,7 +1,6 @@
 //! What a watch has to hand on, and whether it does.
 
 use std::mem;
-use std::path::Path;
 
 use anyhow::Result;
 
@@ -36,11 +35,11 @@ impl Outbox {
     }
 
     /// A failure of the command is said, and does not end the watch.
-    pub fn hand_on(&mut self, root: &Path) -> Result<()> {
+    pub fn hand_on(&mut self, workspace: &bundler::Workspace) -> Result<()> {
         let Some((parcel, command)) = self.parcel.as_ref().zip(self.command.as_ref()) else {
             return Ok(());
         };
-        let handed = parcel.hand_to(command, root);
+        let handed = parcel.hand_to(command, workspace);
         self.last_handed = handed.is_ok().then(|| parcel.clone());
         handed.or_else(|error| print(&format!("{}: {error:#}; s tries again\n", parcel.label)))?;
         print("\n")

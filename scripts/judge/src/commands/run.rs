@@ -13,7 +13,7 @@ use super::{Call, Status};
 use crate::cli::RunArgs;
 use crate::judge::{end_as, set_stack, spawn_dependent};
 use crate::plan::BuildPlan;
-use crate::prepare::{bundle_all, Program};
+use crate::prepare::{bundle_all, Bundled, Program};
 use crate::report::{ends_in_position, with_real_positions};
 use crate::terminal;
 
@@ -25,11 +25,12 @@ pub fn run(call: &Call, flags: &RunArgs) -> Result<Status> {
         plan.options.checks = Checks::Debug;
     }
     terminal::warnings(&plan.warnings);
-    let bundle = match bundle_all(&call.project, &[&plan]).remove(0) {
-        Ok(bundle) => bundle,
-        Err(error) => return Status::of(&problem, Err(error)),
-    };
-    let path = call.bundles.write(&problem, &bundle.source)?;
+    let Bundled { bundle, path } =
+        match bundle_all(&call.project, &call.bundles, &[&plan]).remove(0) {
+            Ok(bundle) => bundle,
+            Err(error) => return Status::of(&problem, Err(error)),
+        };
+    let path = path?;
     let mut command = Program::of_bundle(&bundle)?.command();
     set_stack(&mut command, plan.limits.bytes());
 

@@ -188,7 +188,7 @@ impl Watch<'_> {
         if let Some(reason) = outbox.refusal(obstacle.or(several)) {
             return report::not_handed_on(&label, &format!("{reason}\n"));
         }
-        let root = project.workspace.root().to_owned();
+        let root = bundler::Workspace::open(project.workspace.root())?;
         let text = outbox
             .parcel
             .as_ref()

@@ -90,7 +90,14 @@ pub fn check(open: impl FnOnce() -> Result<Call>, flags: &CheckArgs) -> Result<S
     if is_unjudged && outcome.offer.parcel.is_none() && flags.judging.command.is_none() {
         outcome.offer.parcel = bundle_alone(&call, flags);
     }
-    outcome.files_read = call.project.workspace.files_read();
+    outcome.files_read = call
+        .project
+        .workspace
+        .inputs
+        .all()
+        .into_iter()
+        .map(|it| it.path)
+        .collect();
     let mut watch = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     watch.write_all(&serde_json::to_vec(&outcome)?)?;
     status
@@ -100,7 +107,8 @@ pub fn check(open: impl FnOnce() -> Result<Call>, flags: &CheckArgs) -> Result<S
 fn bundle_alone(call: &Call, flags: &CheckArgs) -> Option<Parcel> {
     let problem = call.project.problem(&flags.names[0], false).ok()?;
     let plan = BuildPlan::new(&call.project, &problem, &flags.judging.build).ok()?;
-    let bundle = bundle_all(&call.project, &[&plan]).remove(0).ok()?;
-    let path = call.bundles.write(&problem, &bundle.source).ok()?;
-    Some(Parcel::new(&plan, &bundle, &path))
+    let it = bundle_all(&call.project, &call.bundles, &[&plan])
+        .remove(0)
+        .ok()?;
+    Some(Parcel::new(&plan, &it.bundle, &it.path.ok()?))
 }

@@ -2,15 +2,17 @@
 //!
 //! A file is known to be ours by its record, which holds the solution's full name and a copy.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
+use bundler::Bundle;
 
+use super::Bundled;
 use crate::files::{shortened, write_whole, IfExists};
-use crate::plan::Problem;
+use crate::plan::{NamedSolution, Problem};
 use crate::terminal;
 
 const RECORDS: &str = "target/judge/written";
@@ -18,7 +20,7 @@ const RECORDS: &str = "target/judge/written";
 pub struct BundleFolder {
     root: PathBuf,
     /// The names whose bundles are withdrawn, and not yet written again.
-    vacant: RefCell<BTreeSet<String>>,
+    vacant: Mutex<BTreeSet<String>>,
 }
 
 impl BundleFolder {
@@ -26,7 +28,7 @@ impl BundleFolder {
     pub fn at(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
-            vacant: RefCell::default(),
+            vacant: Mutex::default(),
         }
     }
 
@@ -56,7 +58,7 @@ impl BundleFolder {
             let is_a_binarys = named.solution.is_example() && name != named.label;
             self.remove_if(name, |owner| !is_a_binarys || owner == named.full_name);
         }
-        self.vacant.borrow_mut().insert(named.label.clone());
+        self.vacant().insert(named.label.clone());
     }
 
     /// The same for a NAME that cannot be looked up, so for all that it may mean. `None` means all.
@@ -84,14 +86,29 @@ impl BundleFolder {
         }
     }
 
-    /// Returns the path of the file.
-    pub fn write(&self, problem: &Problem, text: &str) -> Result<PathBuf> {
+    /// Writes the file of `bundle`. It is an error if its sources have changed since it was made,
+    /// because another call may have written a newer one.
+    pub fn write_if_current(&self, problem: &Problem, bundle: Bundle) -> Result<Bundled> {
         let named = problem.named().context("there is no solution")?;
-        let (name, path) = (&named.label, self.file(&named.label));
-        self.vacant.borrow_mut().remove(name);
-        let _lock = self
-            .lock()
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let lock = self.lock();
+        if let Some(input) = bundle.inputs.iter().find(|it| !it.is_current()) {
+            let file = shortened(&input.path);
+            bail!(
+                "{} has changed while it was being bundled: try again",
+                file.display()
+            );
+        }
+        self.vacant().remove(&named.label);
+        let path = lock
+            .with_context(|| format!("cannot write {}", self.file(&named.label).display()))
+            .and_then(|_lock| self.write(named, &bundle.source));
+        Ok(Bundled { bundle, path })
+    }
+
+    /// Writes a bundle and its record, and returns the path of the bundle.
+    fn write(&self, named: &NamedSolution, text: &str) -> Result<PathBuf> {
+        let name = &named.label;
+        let path = self.file(name);
         if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             self.move_foreign_file(name)?;
         }
@@ -145,6 +162,10 @@ impl BundleFolder {
         Ok(lock)
     }
 
+    fn vacant(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.vacant.lock().expect("no holder panics")
+    }
+
     fn file(&self, name: &str) -> PathBuf {
         shortened(self.root.join(format!("target/bundle/{name}.rs")))
     }
@@ -157,9 +178,9 @@ impl BundleFolder {
 /// Where no bundle was written, not even a file of unknown origin may pass for one.
 impl Drop for BundleFolder {
     fn drop(&mut self) {
-        for name in self.vacant.take() {
+        for name in self.vacant().iter() {
             let _lock = self.lock();
-            if let Err(error) = self.move_foreign_file(&name) {
+            if let Err(error) = self.move_foreign_file(name) {
                 terminal::warning(&format!("{error:#}"));
             }
         }

@@ -1,16 +1,15 @@
 //! From a helper as it is named to a program that can be run.
 
-use std::path::{self, Path, PathBuf};
+use std::mem;
+use std::path::{self, Path};
 use std::process::Command;
-use std::{fs, mem};
 
 use anyhow::{anyhow, ensure, Context, Result};
-use bundler::{files_in_dep_info, hash_of, Checks, Edition, Options, Solution};
-use tempfile::NamedTempFile;
+use bundler::{stdout_of, Checks, Edition, Options, Solution};
 
+use super::lone_file::compiled;
 use super::{building, Program};
 use crate::cli::{quoted, CommandLine};
-use crate::files::{make_whole, IfExists};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, NamedFiles, Plan, Project};
 
 /// Python ends with status 1 after any exception, which would be taken for WA. Only a failed
@@ -60,8 +59,14 @@ pub fn build_helper<Cases>(
             compiled(project, "rustc", &flags, "--emit=dep-info", path).map(program)
         }
         Code::Cpp(path) => {
-            let flags = ["-O2", "-std=gnu++20"].map(String::from);
-            compiled(project, "c++", &flags, "-MM", path).map(program)
+            // This finds `#include <testlib.h>` beside the file. The folder comes last, so that a
+            // file of the user's named `queue` does not stand in for `<queue>`.
+            let folder = path::absolute(path)?
+                .with_file_name("")
+                .display()
+                .to_string();
+            let flags = ["-O2", "-std=gnu++20", "-idirafter", &folder].map(String::from);
+            compiled(project, "c++", &flags, "-M", path).map(program)
         }
         Code::Python {
             interpreter,
@@ -144,34 +149,6 @@ fn options_for(role: HelperRole, target: Option<Solution>, plan: &BuildPlan) -> 
     options
 }
 
-/// The executable is kept under a hash of the files that the compiler names for its `listing` flag.
-fn compiled(
-    project: &Project,
-    compiler: &str,
-    flags: &[String],
-    listing: &str,
-    path: &Path,
-) -> Result<PathBuf> {
-    let path = (path.canonicalize()).with_context(|| format!("cannot open {}", path.display()))?;
-    let compile = |flag: Option<&str>, output: &Path| {
-        let mut command = Command::new(compiler);
-        command.args(flags).args(flag).arg(&path);
-        run_quietly(command.arg("-o").arg(output))
-    };
-    let list = NamedTempFile::new()?.into_temp_path();
-    compile(Some(listing), &list)?;
-    let files = files_in_dep_info(&fs::read_to_string(list)?);
-    let texts = files.iter().chain([&path]).map(|it| fs::read(it).ok());
-    let key = hash_of((flags, &files, Vec::from_iter(texts)));
-    project.workspace.note_files(files);
-    let folder = project.workspace.root().join("target/judge");
-    let executable = folder.join(format!("{}/{key:016x}", compiler.replace('+', "p")));
-    if !executable.exists() {
-        make_whole(&executable, IfExists::Replace, |file| compile(None, file))?;
-    }
-    Ok(executable)
-}
-
 /// A syntax error is an error here, and not a verdict on every case.
 fn python(role: HelperRole, python: &Program, script: &Path) -> Result<Program> {
     let script = path::absolute(script)?;
@@ -184,13 +161,5 @@ fn python(role: HelperRole, python: &Program, script: &Path) -> Result<Program> 
 }
 
 fn run_quietly(command: &mut Command) -> Result<()> {
-    let (output, name) = (command.output(), command.get_program().display());
-    let output = output.with_context(|| format!("cannot run {name}"))?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{name} failed:\n{}",
-        complaint.trim_end()
-    );
-    Ok(())
+    stdout_of(command).map(drop)
 }

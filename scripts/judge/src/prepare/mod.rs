@@ -2,19 +2,20 @@
 
 mod bundles;
 mod helpers;
+mod lone_file;
 mod program;
 
 use std::path::PathBuf;
 use std::thread;
 
 use anyhow::{Context, Result};
-use bundler::Bundle;
+use bundler::{Bundle, Stamp};
 
 pub use bundles::BundleFolder;
 pub use helpers::build_helper;
 pub use program::Program;
 
-use crate::plan::{BuildPlan, Method, NamedFiles, Plan, Project};
+use crate::plan::{BuildPlan, Method, NamedFiles, Places, Plan, Project, PROBLEM_FILE};
 use crate::terminal;
 
 /// All that a plan is going to run.
@@ -26,6 +27,13 @@ pub struct Prepared {
     pub files: NamedFiles,
 }
 
+/// A bundle of a solution's present sources.
+pub struct Bundled {
+    pub bundle: Bundle,
+    /// Its file in `target/bundle/`, or the reason why that could not be written.
+    pub path: Result<PathBuf>,
+}
+
 /// Builds everything before any case is run, so that no compiler competes with a timed run.
 pub fn prepare_all<Cases>(
     project: &Project,
@@ -33,15 +41,19 @@ pub fn prepare_all<Cases>(
     plans: &[Plan<Cases>],
 ) -> Vec<Result<Prepared>> {
     let to_bundle = plans.iter().filter(|plan| plan.command.is_none());
-    let mut bundles =
-        bundle_all(project, &Vec::from_iter(to_bundle.map(|it| &it.build))).into_iter();
+    let mut bundles = bundle_all(
+        project,
+        folder,
+        &Vec::from_iter(to_bundle.map(|it| &it.build)),
+    )
+    .into_iter();
     let prepare = |plan: &Plan<Cases>| {
         let build = |helper: &_| build_helper(project, plan, helper);
         let (program, bundle) = match &plan.command {
             Some(command) => (build(command)?, None),
             None => {
-                let bundle = bundles.next().expect("one for each")?;
-                let path = folder.write(&plan.build.problem, &bundle.source)?;
+                let Bundled { bundle, path } = bundles.next().expect("one for each")?;
+                let path = path?;
                 (Program::of_bundle(&bundle)?, Some((bundle, path)))
             }
         };
@@ -57,12 +69,25 @@ pub fn prepare_all<Cases>(
 }
 
 /// Bundles several problems at once, prints their warnings, and gives the results in order.
-pub fn bundle_all(project: &Project, plans: &[&BuildPlan]) -> Vec<Result<Bundle>> {
+/// Each file is written as soon as it is ready.
+pub fn bundle_all(
+    project: &Project,
+    folder: &BundleFolder,
+    plans: &[&BuildPlan],
+) -> Vec<Result<Bundled>> {
+    let settings = plans
+        .iter()
+        .flat_map(|plan| Places::of(project, &plan.problem).homes);
+    let settings = Vec::from_iter(settings.map(|home| Stamp::of(&home.join(PROBLEM_FILE))));
     let bundle = |plan: &BuildPlan| {
-        bundler::bundle(
-            plan.problem.solution().context("there is no solution")?,
-            &plan.options,
-        )
+        let solution = plan.problem.solution().context("there is no solution")?;
+        let mut bundle = bundler::bundle(solution, &plan.options)?;
+        let homes = Places::of(project, &plan.problem).homes;
+        let is_own = |file: &&Stamp| homes.iter().any(|home| file.path.parent() == Some(home));
+        bundle
+            .inputs
+            .extend(settings.iter().filter(is_own).cloned());
+        folder.write_if_current(&plan.problem, bundle)
     };
     let bundle_batch = |batch: &[&BuildPlan]| {
         let bundle_each = || {
@@ -79,7 +104,7 @@ pub fn bundle_all(project: &Project, plans: &[&BuildPlan]) -> Vec<Result<Bundle>
             bundle_each,
         );
         for (name, bundle) in names.iter().zip(&bundles) {
-            for warning in bundle.iter().flat_map(|it| &it.warnings) {
+            for warning in bundle.iter().flat_map(|it| &it.bundle.warnings) {
                 terminal::warning(&format!("{name}: {warning}"));
             }
         }

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, mem};
 
-use bundler::time_of_last_change;
-
 /// The rest after a look, as a multiple of the time that it took.
 const REST: u32 = 400;
 const LONGEST_REST: Duration = Duration::from_secs(1);
@@ -80,7 +78,8 @@ impl Stamp {
             is_folder: file.is_dir(),
             inode: file.ino(),
             bytes: file.len(),
-            touched: time_of_last_change(&file),
+            touched: SystemTime::UNIX_EPOCH
+                + Duration::new(file.ctime() as u64, file.ctime_nsec() as u32),
         })
     }
 }

@@ -120,25 +120,35 @@ fn only_a_failed_assert_of_a_python_checker_is_wa() {
 
 #[test]
 #[ignore = "slow: needs c++"]
-fn a_cpp_helper_is_compiled_again_only_when_it_or_a_header_changes() {
+fn a_cpp_helper_is_compiled_again_only_when_it_a_header_or_the_compiler_changes() {
     let scratch = Scratch::new();
+    // The header stands beside the checker, as `testlib.h` does.
     scratch.write(
-        "my checker.cpp",
-        "#include \"#1 $verdict.h\"\nint main(int count, char**) { return count == 4 ? VERDICT : 3; }",
+        "checkers/my checker.cpp",
+        "#include <#1 $verdict.h>\nint main(int count, char**) { return count == 4 ? VERDICT : 3; }",
     );
+    let path = std::env::var("PATH").unwrap();
+    let install_compiler = |flag: &str| {
+        let log = r#"case "$*" in *' -M '*|--version) ;; *) echo >> compilations ;; esac"#;
+        scratch.executable(
+            "c++",
+            &format!("{log}\nPATH='{path}' exec c++ {flag} \"$@\""),
+        );
+    };
     let check = |header| {
-        scratch.write("#1 $verdict.h", header);
-        scratch.run(&["check", "sum", "--command=true", "--checker=my checker.cpp"])
+        scratch.write("checkers/#1 $verdict.h", header);
+        let mut tool = scratch.tool(&["check", "sum", "--command=true"]);
+        tool.arg("--checker=checkers/my checker.cpp");
+        tool.env("PATH", format!("{}:{path}", scratch.path("").display()));
+        crate::support::Outcome::of(&mut tool)
     };
-    let made_at = || {
-        let files = std::fs::read_dir(scratch.path("target/judge/cpp")).unwrap();
-        Vec::from_iter(files.map(|it| it.unwrap().metadata().unwrap().modified().unwrap()))
-    };
+    install_compiler("-DMINE=0");
+    check("#define VERDICT MINE").expect(0, &["one  AC"]);
+    check("#define VERDICT MINE").expect(0, &["one  AC"]);
+    assert_eq!(scratch.read("compilations"), "\n");
+    install_compiler("-DMINE=1");
+    check("#define VERDICT MINE").expect(1, &["one  WA"]);
     check("#define VERDICT 0").expect(0, &["one  AC"]);
-    let first = made_at();
-    check("#define VERDICT 0").expect(0, &["one  AC"]);
-    assert_eq!(made_at(), first);
-    check("#define VERDICT 1").expect(1, &["one  WA"]);
     check("").expect(2, &["cannot build the checker", "VERDICT"]);
 }
 

@@ -27,6 +27,16 @@ fn a_call_that_renews_nothing_removes_nothing() {
     for (arguments, status) in [
         (&["check", "--case=one", "--time-limit=60"][..], 0),
         (&["check", "--case=none"], 2),
+        (
+            &[
+                "check",
+                "other",
+                "--command=echo",
+                "--checker=true",
+                "--no-answers",
+            ],
+            0,
+        ),
         (&["bundle", "--stdout"], 2),
         (&["bundle", "mistyped"], 2),
     ] {
