@@ -58,7 +58,7 @@ pub struct Release {
 pub struct SourceLimit {
     /// In bytes, or in characters.
     pub size: usize,
-    /// Whether that is in characters.
+    /// Whether that is in characters. A line break is then two, because a browser sends CRLF.
     pub counts_characters: bool,
     /// Whether a larger text is refused. If the judge is not known, it gets a warning.
     pub is_certain: bool,
@@ -141,6 +141,15 @@ impl Options {
 impl SourceLimit {
     /// Whether `source` is within it.
     pub fn allows(self, source: &str) -> bool {
-        source.len() <= self.size || self.counts_characters && source.chars().count() <= self.size
+        self.size_of(source) <= self.size
+    }
+
+    /// The size of `source` as the judge counts it.
+    pub fn size_of(self, source: &str) -> usize {
+        if self.counts_characters {
+            source.chars().count() + source.matches('\n').count()
+        } else {
+            source.len()
+        }
     }
 }

@@ -15,7 +15,7 @@ pub use settings::{CommandLine, Compare, LineEnds, Protocol, Settings};
 pub use values::is_file_name;
 #[cfg(any(feature = "compete", feature = "listen"))]
 pub use values::is_limit;
-pub use values::Tolerance;
+pub use values::{parse_edition, Tolerance};
 
 /// Bundle contest solutions into single files, and judge them
 #[derive(Parser)]

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Layers, Site};
+use super::{options, Layers, Site};
 use crate::cli::Settings;
 
 /// The first departure of a call with these `flags`, in words for the user.
@@ -23,13 +23,13 @@ pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<
     if let Some(difference) = difference_in_cfgs(&layers.facts, &actual) {
         return Ok(Some(difference));
     }
-    let judge = with_what_is_implied(lasting, layers.site);
-    if let Some(name) = crate_that_is_lacking(layers.site, &judge, &actual)? {
+    let judge = with_what_is_implied(lasting, &layers.site);
+    if let Some(name) = crate_that_is_lacking(layers, &judge, &actual)? {
         return Ok(Some(format!(
             "the judge does not have {name} as --provided says"
         )));
     }
-    let flag = contradicting_flag(layers.site, &judge, flags);
+    let flag = contradicting_flag(&layers.site, &judge, flags);
     Ok(flag.map(|flag| format!("--{flag} is not the judge's")))
 }
 
@@ -48,7 +48,7 @@ fn difference_in_cfgs(facts: &Settings, actual: &Settings) -> Option<String> {
 
 /// A site that says nothing of `cfg`s, variables or line ends is taken to have nothing special.
 fn with_what_is_implied(mut lasting: Settings, site: &Site) -> Settings {
-    if site.name != Site::NONE {
+    if site.is_known() {
         lasting.cfg.get_or_insert_default();
         lasting.variables.get_or_insert_default();
         lasting.line_ends.get_or_insert_default();
@@ -59,15 +59,15 @@ fn with_what_is_implied(mut lasting: Settings, site: &Site) -> Settings {
 
 /// A crate that is left out of the bundle, although the `judge` lacks it or has another release.
 fn crate_that_is_lacking(
-    site: &Site,
+    layers: &Layers,
     judge: &Settings,
     actual: &Settings,
 ) -> Result<Option<String>> {
     if judge.provided.is_none() {
         return Ok(None);
     }
-    let judges = site.options(judge)?;
-    let ours = site.options(actual)?;
+    let judges = options::of(layers, judge)?;
+    let ours = options::of(layers, actual)?;
     for (name, release) in &ours.pinned {
         let is_there = judges.pinned.get(name).is_some_and(|judges| {
             judges.version == release.version
@@ -134,8 +134,8 @@ fn exceeds(flag: Option<f64>, judges: Option<f64>) -> bool {
     judges.is_some() && flag > judges
 }
 
-/// The values of a list, without the empty one that stands for none.
-fn as_set(list: &Option<Vec<String>>) -> Option<BTreeSet<&String>> {
-    let values = list.as_ref()?.iter();
-    Some(values.filter(|it| !it.is_empty()).collect())
+/// The values of a list that is given.
+fn as_set(list: &Option<Vec<String>>) -> Option<BTreeSet<String>> {
+    let values = BTreeSet::from_iter(options::values_of(list));
+    list.is_some().then_some(values)
 }

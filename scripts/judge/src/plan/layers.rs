@@ -1,35 +1,38 @@
 //! The tables that hold settings, and which of them wins.
+//!
+//! Each of these layers overrides those before it:
+//!
+//! 1. the site's defaults;
+//! 2. the sections of the workspace and the package;
+//! 3. the site's facts, and then those sections' tables for the site;
+//! 4. a suite of cargo-compete;
+//! 5. the problem's `judge.toml`, and then its `bin` table;
+//! 6. the flags.
 
-use std::path::Path;
-
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result};
 use cargo_metadata::Package;
-use serde_json::{Map, Value};
 
-use super::{table, Page, Places, ProblemFile, Project, Site};
+use super::section::Section;
+use super::site::{host_of, Site, Sites};
+use super::{table, Page, Places, ProblemFile, Project};
 use crate::cli::Settings;
 
-/// A suite of cargo-compete goes between `general` and `particular`.
+/// All that is said about one problem, but for its suite.
 pub struct Layers {
     pub page: Page,
-    pub site: &'static Site,
-    /// The tables of the workspace and the package, the site's facts, and their tables for the site.
-    general: Settings,
-    /// `judge.toml`, the `bin` table and the flags.
-    pub particular: Settings,
-    /// The same without the flags.
-    in_problems_files: Settings,
-    /// The site's facts, as the user's tables for the site correct them.
-    pub facts: Settings,
-    /// The problem's site, if `--site` sets that aside.
+    pub site: Site,
+    /// The host of the problem's address, if no site has it.
+    pub unknown_host: Option<String>,
+    /// The name of the problem's own site, if `--site` names another.
     pub replaced_site: Option<String>,
-}
-
-/// `[workspace.metadata.judge]` or `[package.metadata.judge]`.
-struct Section<'a> {
-    manifest: &'a Path,
-    heading: &'static str,
-    table: &'a Value,
+    /// Layer 3.
+    pub facts: Settings,
+    /// Layers 2 and 3.
+    general: Settings,
+    /// Layer 5.
+    problems_own: Settings,
+    /// Layers 5 and 6.
+    pub particular: Settings,
 }
 
 impl Layers {
@@ -40,124 +43,83 @@ impl Layers {
         places: &Places,
         flags: &Settings,
     ) -> Result<Self> {
-        let manifest = project.workspace.root().join("Cargo.toml");
-        let workspace = Section {
-            manifest: &manifest,
-            heading: "workspace",
-            table: &project.workspace.metadata().workspace_metadata["judge"],
-        };
-        let package = package.map(Section::of);
-        let sections = || [&workspace].into_iter().chain(&package);
-        let (mut general, mut particular) = (Settings::default(), Settings::default());
-        for section in sections() {
+        let mut sections = vec![Section::of_workspace(project)];
+        sections.extend(package.map(Section::of_package));
+        let mut general = Settings::default();
+        let mut sites = Sites::built_in();
+        for section in &sections {
             general = general.overridden_by(section.settings()?);
+            section.describe(&mut sites)?;
         }
-        for home in places.homes.iter().rev() {
-            let ProblemFile { path, settings, .. } = ProblemFile::read(home)?;
-            let settings = table::in_file(&settings, &path);
-            particular = particular.overridden_by(settings.context(path.display().to_string())?);
-        }
-        if let Some((package, binary)) = package.as_ref().zip(binary) {
-            particular = particular.overridden_by(package.inner("bin", binary)?);
-        }
-        let in_problems_files = particular.clone();
-        particular = particular.overridden_by(flags.clone());
-
+        let problems_own = problems_own_settings(package, binary, places)?;
         let page = places.page();
+
         let url = page.url.as_deref().filter(|it| !it.trim().is_empty());
-        let name = (particular.site.as_deref()).or(url.map(Site::at));
-        let site = Site::named(name.or(general.site.as_deref()).unwrap_or(Site::NONE))?;
-        let mut problems_site = in_problems_files.site.as_deref().or(url.map(Site::at));
-        if site.name == Site::NONE {
-            problems_site = problems_site.or(general.site.as_deref());
-        }
-        let replaced_site = problems_site
+        let host = url.map(host_of);
+        let by_address = host
+            .as_ref()
+            .map(|host| sites.at(host).map_or(Site::NONE, |it| &it.name));
+        let own_site = problems_own.site.as_deref().or(by_address);
+        let site_without_flag = own_site.or(general.site.as_deref());
+        let name = flags.site.as_deref().or(site_without_flag);
+        let site = sites.named(name.unwrap_or(Site::NONE))?.clone();
+
+        // The workspace's site is only a guess at a problem's, which a flag may well correct.
+        let replaced_site = if site.is_known() {
+            own_site
+        } else {
+            site_without_flag
+        };
+        let replaced_site = replaced_site
             .filter(|&it| it != Site::NONE && it != site.name)
             .map(str::to_owned);
-        general.edition = general.edition.filter(|it| site.editions.contains(it));
+
         let mut facts = site.facts()?;
-        general = general.overridden_by(facts.clone());
-        for section in sections() {
-            for name in section.names("sites") {
-                Site::named(name).with_context(|| section.place(".sites"))?;
-            }
-            let corrections = section.inner("sites", &site.name)?;
-            facts = facts.overridden_by(corrections.clone());
-            general = general.overridden_by(corrections);
+        for section in &sections {
+            facts = facts.overridden_by(section.settings_for_site(&site.name)?);
         }
+        general.edition = general.edition.filter(|it| site.editions.contains(it));
         Ok(Self {
             page,
             site,
-            general,
-            particular,
-            in_problems_files,
-            facts,
+            unknown_host: host.filter(|it| !it.is_empty() && sites.at(it).is_none()),
             replaced_site,
+            general: general.overridden_by(facts.clone()),
+            facts,
+            particular: problems_own.clone().overridden_by(flags.clone()),
+            problems_own,
         })
     }
 
-    /// The settings that a call without flags would have, but for the site's defaults.
+    /// The settings that hold for this call: all six layers.
+    pub fn folded(&self, suite: Settings) -> Result<Settings> {
+        let general = self.general.clone().overridden_by(suite);
+        let stated = general.overridden_by(self.particular.clone());
+        self.site.with_defaults(stated)
+    }
+
+    /// The settings that files state, and that so hold for every call: layers 2 to 5.
     pub fn lasting(&self, suite: Settings) -> Settings {
         let general = self.general.clone().overridden_by(suite);
-        general.overridden_by(self.in_problems_files.clone())
-    }
-
-    pub fn folded(self, suite: Settings) -> Result<Settings> {
-        let general = self.general.overridden_by(suite);
-        (self.site).with_defaults(general.overridden_by(self.particular))
+        general.overridden_by(self.problems_own.clone())
     }
 }
 
-/// A warning for each `bin` table that is for no program.
-pub fn idle_tables(package: &Package) -> Vec<String> {
-    let section = Section::of(package);
-    let programs = package
-        .targets
-        .iter()
-        .filter(|it| it.is_bin() || it.is_example());
-    let is_idle = |name: &&String| !programs.clone().any(|it| it.name == **name);
-    let place = section.place(".bin");
-    let warning = |name| format!("{place}: the package has no binary named {name:?}");
-    section.names("bin").filter(is_idle).map(warning).collect()
-}
-
-impl<'a> Section<'a> {
-    fn of(package: &'a Package) -> Self {
-        Self {
-            manifest: package.manifest_path.as_std_path(),
-            heading: "package",
-            table: &package.metadata["judge"],
-        }
+/// Reads layer 5.
+fn problems_own_settings(
+    package: Option<&Package>,
+    binary: Option<&str>,
+    places: &Places,
+) -> Result<Settings> {
+    let mut settings = Settings::default();
+    for home in places.homes.iter().rev() {
+        let file = ProblemFile::read(home)?;
+        let in_file = table::in_file(&file.settings, &file.path);
+        settings = settings.overridden_by(in_file.context(file.path.display().to_string())?);
     }
-
-    fn settings(&self) -> Result<Settings> {
-        let mut table = self.table.clone();
-        if let Some(keys) = table.as_object_mut() {
-            keys.retain(|key, _| key != "sites" && (key != "bin" || self.heading != "package"));
-        }
-        table::in_file(&table, self.manifest).with_context(|| self.place(""))
+    if let (Some(package), Some(binary)) = (package, binary) {
+        let in_table = Section::of_package(package).settings_for_binary(binary)?;
+        settings = settings.overridden_by(in_table);
     }
-
-    /// Those in its table `group.name`.
-    fn inner(&self, group: &str, name: &str) -> Result<Settings> {
-        let (tables, place) = (&self.table[group], self.place(&format!(".{group}")));
-        ensure!(
-            tables.is_object() || tables.is_null(),
-            "{place}: expected a table"
-        );
-        let settings = table::in_file(&tables[name], self.manifest);
-        settings.with_context(|| self.place(&format!(".{group}.{name}")))
-    }
-
-    fn names(&self, group: &str) -> impl Iterator<Item = &'a String> {
-        self.table[group]
-            .as_object()
-            .into_iter()
-            .flat_map(Map::keys)
-    }
-
-    fn place(&self, keys: &str) -> String {
-        let (manifest, heading) = (self.manifest.display(), self.heading);
-        format!("{manifest}: [{heading}.metadata.judge{keys}]")
-    }
+    Ok(settings)
 }

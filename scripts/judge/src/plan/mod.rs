@@ -8,10 +8,12 @@ mod layers;
 mod limits;
 mod method;
 mod names;
+mod options;
 mod page;
 mod places;
 mod project;
 mod samples;
+mod section;
 mod site;
 mod table;
 #[cfg(test)]
@@ -41,7 +43,9 @@ use samples::Suite;
 pub struct BuildPlan<'a> {
     pub problem: Problem<'a>,
     pub page: Page,
-    pub site: &'static Site,
+    pub site: Site,
+    /// The host of the problem's address, if no site has it.
+    pub unknown_host: Option<String>,
     pub options: Options,
     pub limits: Limits,
     #[allow(dead_code)]
@@ -110,10 +114,9 @@ impl<'a> BuildPlan<'a> {
         suite: Settings,
         flags: &BuildArgs,
     ) -> Result<Self> {
-        let (page, site) = (layers.page.clone(), layers.site);
         let departure = departure::of(&layers, &suite, &flags.settings)?;
         let settings = layers.folded(suite)?;
-        let mut options = site.options(&settings)?;
+        let mut options = options::of(&layers, &settings)?;
         if flags.no_check {
             options.verification = Verification::Compile;
         }
@@ -124,12 +127,13 @@ impl<'a> BuildPlan<'a> {
         };
         Ok(Self {
             problem: problem.clone(),
-            page,
-            site,
+            page: layers.page,
+            site: layers.site,
+            unknown_host: layers.unknown_host,
             options,
             limits,
             conditions: Conditions::of(&settings, limits),
-            warnings: package.map(layers::idle_tables).unwrap_or_default(),
+            warnings: package.map(section::idle_tables).unwrap_or_default(),
             settings,
             departure,
         })

@@ -1,104 +1,174 @@
-//! The judges that `sites.toml` describes. The later stages get plain settings, and know none of them.
+//! The judges that `sites.toml` and the user describe. The later stages get plain settings, and
+//! know no judge by name.
 
-use std::sync::LazyLock;
-
-use anyhow::{Context, Result};
-use bundler::{Edition, Options, SourceLimit};
+use anyhow::{bail, ensure, Context, Result};
+use bundler::{Edition, EDITIONS};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::table;
-use crate::cli::{Compare, Settings};
+use crate::cli::{parse_edition, Compare, Settings};
 
-static SITES: LazyLock<Vec<Site>> = LazyLock::new(|| {
-    #[derive(Deserialize)]
-    struct File {
-        site: Vec<Site>,
-    }
-    let file: File = toml::from_str(include_str!("sites.toml")).expect("every test reads it");
-    file.site
-});
-
-#[derive(Default, Deserialize)]
+/// One judge.
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Site {
     pub name: String,
+    /// Each stands for its subdomains too.
     hosts: Vec<String>,
     pub(super) editions: Vec<Edition>,
-    /// In its source limit, in place of bytes.
-    counts_characters: bool,
+    /// Whether its source limit is in characters, and not in bytes.
+    pub(super) counts_characters: bool,
+    /// Settings that replace those of the workspace and the package.
     facts: Value,
+    /// Settings that any other replaces.
     defaults: Value,
 }
 
+/// Every judge that a workspace knows.
+#[derive(Deserialize)]
+pub struct Sites {
+    #[serde(rename = "site")]
+    list: Vec<Site>,
+}
+
 impl Site {
-    /// The one that has no facts.
+    /// The name of the site of which nothing is known.
     pub const NONE: &str = "none";
 
-    pub(super) fn named(name: &str) -> Result<&'static Self> {
-        SITES.iter().find(|it| it.name == name).with_context(|| {
-            let names = Vec::from_iter(SITES.iter().map(|it| &*it.name));
-            format!(
-                "there is no site {name:?}; the sites are {}",
-                names.join(", ")
-            )
-        })
+    /// The keys of a site's table that describe the site itself, and are no settings.
+    pub(super) const OWN_KEYS: [&str; 2] = ["hosts", "editions"];
+
+    /// Whether this is a real judge, and not [`Site::NONE`].
+    pub fn is_known(&self) -> bool {
+        self.name != Self::NONE
     }
 
-    /// The name of the site that has this address.
-    pub(super) fn at(url: &str) -> &'static str {
-        let rest = url.split_once("://").map_or(url, |it| it.1);
-        let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-        let host = authority.rsplit('@').next().unwrap_or_default();
-        let host = host.split(':').next().unwrap_or_default();
-        let host = format!(".{}", host.trim().to_ascii_lowercase());
-        let has_host = |it: &&Self| it.hosts.iter().any(|it| host.ends_with(&format!(".{it}")));
-        (SITES.iter().find(has_host)).map_or(Self::NONE, |it| &it.name)
-    }
-
+    /// Its facts as `sites.toml` has them, without the user's corrections.
     pub(super) fn facts(&self) -> Result<Settings> {
         table::parse(&self.facts)
     }
 
+    /// Fills the gaps in `settings` with the site's defaults.
     pub(super) fn with_defaults(&self, settings: Settings) -> Result<Settings> {
         let mut defaults = table::parse(&self.defaults)?;
+        // A site ignores case only as a part of its own comparison by tokens.
         if settings.compare.is_some_and(|it| it != Compare::Tokens) {
             defaults.ignore_case = None;
         }
         Ok(defaults.overridden_by(settings))
     }
+}
 
-    /// An empty value in a list overrides another with none.
-    pub(super) fn options(&self, settings: &Settings) -> Result<Options> {
-        let facts = table::parse(&self.facts)?;
-        let list = |list: &Option<Vec<String>>| {
-            Vec::from_iter(list.iter().flatten().filter(|it| !it.is_empty()).cloned())
-        };
-        let mut options = Options {
-            cfg: list(&settings.cfg),
-            features: list(&settings.features),
-            no_default_features: settings.no_default_features == Some(true),
-            editions: (settings.edition).map_or(self.editions.clone(), |it| vec![it]),
-            source_limit: SourceLimit {
-                size: (settings.source_limit.unwrap_or(64.0) * 1024.0) as usize,
-                counts_characters: self.counts_characters,
-                is_certain: facts.source_limit.is_some(),
-            },
-            rust_version: settings.rust_version,
-            rustc: (settings.rustc.clone()).filter(|it| !it.as_os_str().is_empty()),
-            target: settings.target.clone().filter(|it| !it.is_empty()),
-            ..Options::default()
-        };
-        for it in settings.provided.iter().flatten() {
-            let mut known = facts.provided.iter().flatten();
-            let known = known.find(|known| known.name == it.name).unwrap_or(it);
-            if let Some(release) = it.release.as_ref().or(known.release.as_ref()) {
-                options.pinned.insert(it.name.clone(), release.clone());
-            }
-            if it.release.is_none() && !it.name.is_empty() {
-                options.provided.push(it.name.clone());
+impl Sites {
+    /// Those of `sites.toml`.
+    pub fn built_in() -> Self {
+        toml::from_str(include_str!("sites.toml")).expect("every test reads it")
+    }
+
+    /// Adds the hosts and takes the editions that the user's `table` gives for the site `name`.
+    /// A table with either key can describe a new site.
+    pub fn describe(&mut self, name: &str, table: &Value) -> Result<()> {
+        let hosts = hosts_in(&table["hosts"])?;
+        let editions = editions_in(&table["editions"])?;
+        if hosts.is_empty() && editions.is_none() {
+            return Ok(());
+        }
+        if self.named(name).is_err() {
+            self.list.push(Site {
+                name: name.to_owned(),
+                editions: EDITIONS.to_vec(),
+                ..Site::default()
+            });
+        }
+        for site in &mut self.list {
+            site.hosts.retain(|host| !hosts.contains(host));
+            if site.name == name {
+                site.hosts.extend(hosts.clone());
+                site.editions = editions.clone().unwrap_or(site.editions.clone());
             }
         }
-        Ok(options)
+        Ok(())
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Site> {
+        let site = self.list.iter().find(|it| it.name == name);
+        site.with_context(|| {
+            let names = Vec::from_iter(self.list.iter().map(|it| &*it.name)).join(", ");
+            format!(
+                "there is no site {name:?}; the sites are {names}, \
+                 and any whose table has `hosts` or `editions`"
+            )
+        })
+    }
+
+    /// The site that has this host, or else the nearest domain above it.
+    pub fn at(&self, host: &str) -> Option<&Site> {
+        let mut domain = host;
+        loop {
+            let has_domain = |site: &&Site| site.hosts.iter().any(|it| it == domain);
+            if let Some(site) = self.list.iter().find(has_domain) {
+                return Some(site);
+            }
+            (_, domain) = domain.split_once('.')?;
+        }
+    }
+}
+
+/// The host of an address, in lower case.
+pub fn host_of(url: &str) -> String {
+    let without_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let authority = without_scheme
+        .split(['/', '?', '#'])
+        .next()
+        .unwrap_or_default();
+    let with_port = authority.rsplit('@').next().unwrap_or_default();
+    let host = with_port.split(':').next().unwrap_or_default();
+    host.trim().to_ascii_lowercase()
+}
+
+/// Reads the value of the key `hosts`.
+fn hosts_in(value: &Value) -> Result<Vec<String>> {
+    let mut hosts = Vec::new();
+    for item in items_of(value) {
+        let host = item.as_str().unwrap_or_default().to_ascii_lowercase();
+        let is_label = |label: &str| {
+            !label.is_empty()
+                && label
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_".contains(c))
+        };
+        ensure!(
+            host.split('.').all(is_label),
+            "hosts = {value}: expected hosts such as \"example.org\", without a scheme or a path"
+        );
+        hosts.push(host);
+    }
+    Ok(hosts)
+}
+
+/// Reads the value of the key `editions`, if it is given.
+fn editions_in(value: &Value) -> Result<Option<Vec<Edition>>> {
+    if value.is_null() {
+        return Ok(None);
+    }
+    let mut editions = Vec::new();
+    for item in items_of(value) {
+        let year = item.as_str().map_or(item.to_string(), str::to_owned);
+        match parse_edition(&year) {
+            Ok(edition) => editions.push(edition),
+            Err(problem) => bail!("editions = {value}: {problem}"),
+        }
+    }
+    ensure!(!editions.is_empty(), "editions = []: expected at least one");
+    Ok(Some(editions))
+}
+
+/// The items of a list. A single value may stand for a list of one.
+fn items_of(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        single => std::slice::from_ref(single),
     }
 }

@@ -1,0 +1,60 @@
+//! The settings that concern a bundle, in the bundler's terms.
+
+use anyhow::Result;
+use bundler::{Options, SourceLimit};
+
+use super::Layers;
+use crate::cli::Settings;
+
+/// In KB. No judge is known to take less.
+const DEFAULT_SOURCE_LIMIT: f64 = 64.0;
+
+/// How to bundle under `settings` for the site of `layers`.
+pub fn of(layers: &Layers, settings: &Settings) -> Result<Options> {
+    let site = &layers.site;
+    let kilobytes = settings.source_limit.unwrap_or(DEFAULT_SOURCE_LIMIT);
+    let mut options = Options {
+        cfg: values_of(&settings.cfg),
+        features: values_of(&settings.features),
+        no_default_features: settings.no_default_features == Some(true),
+        editions: settings
+            .edition
+            .map_or(site.editions.clone(), |it| vec![it]),
+        source_limit: SourceLimit {
+            size: (kilobytes * 1024.0) as usize,
+            counts_characters: site.counts_characters,
+            is_certain: site.is_known() && layers.facts.source_limit.is_some(),
+        },
+        rust_version: settings.rust_version,
+        rustc: settings
+            .rustc
+            .clone()
+            .filter(|it| !it.as_os_str().is_empty()),
+        target: settings.target.clone().filter(|it| !it.is_empty()),
+        ..Options::default()
+    };
+
+    // A crate that is named without a release has the site's.
+    let mut sites_crates = layers.facts.provided.clone().unwrap_or_default();
+    sites_crates.extend(site.facts()?.provided.unwrap_or_default());
+    let sites_release = |name: &str| {
+        let mut namesakes = sites_crates.iter().filter(|it| it.name == name);
+        namesakes.find_map(|it| it.release.clone())
+    };
+    for krate in settings.provided.iter().flatten() {
+        let release = krate.release.clone().or_else(|| sites_release(&krate.name));
+        if let Some(release) = release {
+            options.pinned.insert(krate.name.clone(), release);
+        }
+        if krate.release.is_none() && !krate.name.is_empty() {
+            options.provided.push(krate.name.clone());
+        }
+    }
+    Ok(options)
+}
+
+/// The values of a list, without the empty one by which a layer says "none".
+pub fn values_of(list: &Option<Vec<String>>) -> Vec<String> {
+    let values = list.iter().flatten();
+    values.filter(|it| !it.is_empty()).cloned().collect()
+}
