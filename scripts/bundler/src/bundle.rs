@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, Result};
+use anyhow::{bail, Context, Result};
 use cargo_metadata::Edition;
 
 use crate::assemble::{assemble, Sources};
@@ -37,9 +37,13 @@ pub struct Bundle {
     pub is_compacted: bool,
     /// Whether it may use more of `std` than the judge has, because clippy could not be asked.
     pub may_be_too_new: bool,
+    /// The judge's platform, if it could not be compiled for that.
+    pub unchecked_target: Option<String>,
     /// The user's files that it was made from and compared with, manifests included.
     pub inputs: Vec<Stamp>,
     source_map: SourceMap,
+    /// The compiler that made the executable.
+    rustc: Option<Rustc>,
     /// The flags by which the text finds the provided crates.
     linkage: Vec<String>,
 }
@@ -112,7 +116,10 @@ pub fn recompile(
     bundle: &Bundle,
     checks: Checks,
 ) -> Result<PathBuf> {
-    let rustc = Rustc::new(options.rustc()?, solution.workspace)?;
+    let rustc = bundle
+        .rustc
+        .as_ref()
+        .context("the bundle was not compiled")?;
     // Unoptimised code has both checks unless it is told otherwise. Of two flags, the later wins.
     let unoptimised = [
         "-Copt-level=0",
@@ -217,7 +224,9 @@ fn finished(
         warnings,
         is_compacted: text.is_compacted,
         may_be_too_new: verified.as_ref().is_some_and(|it| it.may_be_too_new),
+        unchecked_target: verified.as_ref().and_then(|it| it.unchecked_target.clone()),
         inputs: Vec::new(),
+        rustc: verified.as_ref().map(|it| it.rustc.clone()),
         linkage: verified.iter().flat_map(|it| it.linkage.clone()).collect(),
         executable: verified.map(|it| it.executable),
         source_map: SourceMap::new(text),

@@ -92,4 +92,4 @@ pub use find::{make_target_folder, Solution, Workspace};
 pub use options::{Checks, Options, Release, SourceLimit, Verification, EDITIONS};
 pub use rejection::Rejection;
 pub use store::{Entry, Store};
-pub use toolchain::{files_in_dep_info, start_tool, stdout_of};
+pub use toolchain::{files_in_dep_info, holds_std, start_tool, stdout_of, PLATFORM};

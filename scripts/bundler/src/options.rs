@@ -125,6 +125,12 @@ impl Options {
         self.cfg_flags().into_iter().chain(checks).collect()
     }
 
+    /// Whether `release` is the judge's Rust. Any patch release is, and no nightly or beta.
+    pub fn is_judges_rust(&self, release: &Version) -> bool {
+        self.rust_version.map(u64::from) == Some(release.minor) && release.pre.is_empty()
+    }
+
+    /// The compiler's flags for the judge's `cfg`s.
     pub(crate) fn cfg_flags(&self) -> Vec<String> {
         self.cfg.iter().map(|cfg| format!("--cfg={cfg}")).collect()
     }

@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use anyhow::{Context, Result};
+use cargo_metadata::semver::Version;
 use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::Value;
 
@@ -17,7 +18,7 @@ use crate::memo::{once, Answers};
 use crate::store::Store;
 use crate::toolchain::stdout_of;
 use crate::toolchain::PLATFORM;
-use crate::toolchain::{ask_for_version, cargo_in, own_rustc};
+use crate::toolchain::{ask_for_version, cargo_in, own_rustc, release_in};
 
 /// The line by which backups, and `cargo clean`, know a folder of build output.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
@@ -122,6 +123,12 @@ impl Workspace {
     /// The store of all that the tools make and can make again.
     pub fn store(&self) -> Result<Store> {
         Store::open(self.own_folder()?.join("store"))
+    }
+
+    /// The version of the compiler `rustc`, when it is run in the workspace.
+    pub fn release_of(&self, rustc: &Path) -> Result<Version> {
+        let printed = self.version_of(rustc)?;
+        release_in(&printed).with_context(|| format!("{} gives no version", rustc.display()))
     }
 
     /// Asking takes a quarter of the time of a small compilation.

@@ -17,7 +17,7 @@ use crate::find::Crate;
 use crate::load::Loader;
 use crate::options::EDITIONS;
 use crate::syntax::{Edits, TracedText};
-use crate::toolchain::{own_rustc, CargoBuilds, Rustc, FILE_NAME};
+use crate::toolchain::{comparing_rustc, CargoBuilds, Rustc, FILE_NAME};
 
 /// Suggestions that overlap need another round. This is the limit of `cargo fix`.
 const MAX_ROUNDS: usize = 4;
@@ -80,7 +80,10 @@ impl Migration<'_> {
     fn fixes(&self, krate: &Crate, text: &str, edition: Edition) -> Result<Fixes> {
         let (store, rustc) = (
             krate.workspace.store()?,
-            Rustc::new(own_rustc(), krate.workspace)?,
+            Rustc::new(
+                comparing_rustc(self.cargo_builds.options, krate.workspace)?,
+                krate.workspace,
+            )?,
         );
         // What rustc suggests depends on the types of other crates, and local ones can change.
         let dependencies = Vec::from_iter(krate.dependencies.values().map(|&to| &self.crates[to]));

@@ -12,7 +12,7 @@ use anyhow::Result;
 use cargo_metadata::{Message, Metadata, Package};
 
 use super::process::{ensure_disk_had_room, read_output, stdout_of};
-use super::programs::{own_rustc, program_in};
+use super::programs::{comparing_rustc, own_rustc, program_in};
 use super::reach::Reach;
 use super::record::InputRecord;
 use super::{pinned, Build, Rustc, PLATFORM};
@@ -21,6 +21,9 @@ use crate::options::Options;
 
 const WRAPPER: &str = include_str!("wrapper.sh");
 const WRAPPER_NAME: &str = "wrapper.sh";
+
+/// The N of the first Rust 1.N whose compiler has the flag `--check-cfg`.
+const FIRST_WITH_CHECK_CFG: u32 = 80;
 
 /// A judge knows nothing of the user's profile. Debug level 1 puts lines into a backtrace.
 const PROFILE: [&str; 6] = [
@@ -70,6 +73,8 @@ pub struct Builder<'a> {
 /// A compiler with its flags, and the target folder that holds all builds made with them.
 struct Setup<'a> {
     rustc: &'a Path,
+    /// The N of its Rust 1.N.
+    minor_version: Option<u32>,
     flags: &'a [String],
     folder: PathBuf,
 }
@@ -98,10 +103,10 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Builds with the user's own compiler. Every crate that does not run inside the compiler gets
+    /// Builds with the comparison's compiler. Every crate that does not run inside the compiler gets
     /// `flags`, and no others from the user. `wanted` is a first guess at the packages needed.
     pub fn build(&self, goal: Goal, flags: &[String], wanted: &[&'a Package]) -> Result<Build> {
-        let rustc = own_rustc();
+        let rustc = comparing_rustc(self.options, self.solution.workspace)?;
         self.build_with(&self.setup(&rustc, flags)?, goal, wanted)
     }
 
@@ -119,7 +124,7 @@ impl<'a> Builder<'a> {
         let rustc = self.options.rustc()?;
         let flags = self.options.run_flags();
         let setup = self.setup(&rustc, &flags)?;
-        let mut cargo = pinned::cargo_for("build", &manifest, workspace);
+        let mut cargo = pinned::cargo_to_build(&manifest, self.options, workspace)?;
         cargo.args(["--target", PLATFORM, "--message-format=json"]);
         setup.apply_to(&mut cargo);
         self.run(cargo, &setup, |name| name != "pinned")
@@ -130,6 +135,7 @@ impl<'a> Builder<'a> {
     fn setup<'s>(&self, rustc: &'s Path, flags: &'s [String]) -> Result<Setup<'s>> {
         let workspace = self.solution.workspace;
         let compiler = Rustc::new(rustc.to_owned(), workspace)?;
+        let minor_version = compiler.minor_version();
         let store = workspace.store()?;
         let entry = store.entry(("target folder", compiler, flags, self.hidden, WRAPPER));
         let folder = entry.get_or_make(|folder| {
@@ -140,6 +146,7 @@ impl<'a> Builder<'a> {
         })?;
         Ok(Setup {
             rustc,
+            minor_version,
             flags,
             folder,
         })
@@ -207,6 +214,16 @@ impl<'a> Builder<'a> {
         }
         if self.solution.workspace.can_keep_going {
             cargo.arg("--keep-going");
+        }
+        if setup.rustc != own_rustc() {
+            // The package's `rust-version` is meant for the user's compiler.
+            cargo.arg("--ignore-rust-version");
+        }
+        if setup
+            .minor_version
+            .is_some_and(|it| it < FIRST_WITH_CHECK_CFG)
+        {
+            cargo.env("BUNDLER_OLD_RUSTC", "1");
         }
         cargo
             .env("RUSTC_WRAPPER", setup.folder.join(WRAPPER_NAME))

@@ -20,9 +20,9 @@ pub use builder::{Builder, Goal};
 pub use cargo_build::{ir_flags, CargoBuild, CargoBuilds, Unit};
 pub use inputs::files_in_dep_info;
 pub use process::{start_tool, stdout_of};
-pub use programs::{ask_for_version, cargo_in, own_rustc};
+pub use programs::{ask_for_version, cargo_in, comparing_rustc, holds_std, own_rustc, release_in};
 pub use provided::flags_for_provided;
-pub use rustc::{Rustc, FILE_NAME};
+pub use rustc::{Compilation, Rustc, FILE_NAME};
 
 /// The platform that the bundler runs on, and so the one that it compiles for.
 pub const PLATFORM: &str = env!("PLATFORM");

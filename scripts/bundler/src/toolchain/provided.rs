@@ -35,7 +35,10 @@ pub fn flags_for_provided(
     let mut flags = Vec::new();
     if !pinned.is_empty() {
         let folder = in_judges_releases(solution, options, &pinned);
-        let folder = folder.context("cannot build the crates in the judge's releases")?;
+        let folder = folder.context(
+            "cannot get the crates in the judge's releases \
+             (`--provided=` puts your own into the file instead)",
+        )?;
         flags.extend(flags_for(&folder)?);
     }
     if !as_locked.is_empty() {

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{ensure, Context, Result};
+use cargo_metadata::semver::Version;
 use tempfile::TempDir;
 
 use super::files_in_dep_info;
-use super::process::{ensure_disk_had_room, read_output};
-use super::programs::minor_version;
+use super::process::{ensure_disk_had_room, read_output, stdout_of};
+use super::programs::{holds_std, minor_version, release_in};
 use crate::changes::Stamp;
 use crate::find::Workspace;
 use crate::rejection::Rejection;
@@ -68,6 +69,19 @@ impl Rustc {
     /// The N of Rust 1.N.
     pub fn minor_version(&self) -> Option<u32> {
         minor_version(&self.version)
+    }
+
+    /// Its full version, if it gives one.
+    pub fn release(&self) -> Option<Version> {
+        release_in(&self.version)
+    }
+
+    /// Whether it has the standard library for `target`. A target that it does not know is an error.
+    pub fn has_target(&self, target: &str) -> Result<bool> {
+        let mut rustc = Command::new(&self.program);
+        rustc.args(["--print=target-libdir", "--target", target]);
+        let folder = stdout_of(rustc.current_dir(&self.folder))?;
+        Ok(holds_std(Path::new(folder.trim_end())))
     }
 
     /// The clippy of the same toolchain, which need not be installed.

@@ -10,6 +10,18 @@ compile() {
     exec ${BUNDLER_USERS_WRAPPER:+"$BUNDLER_USERS_WRAPPER"} "$@"
 }
 
+# A judge's compiler can be older than the user's Cargo, whose --check-cfg it then refuses. Where it
+# is only asked a question in place of compiling the solution, it need not know that one's edition.
+if [ -n "${BUNDLER_OLD_RUSTC-}" ]; then
+    case " $* " in *" --emit="*" --print=sysroot "*) exit 0 ;; esac
+    previous=''
+    for argument; do
+        shift
+        [ "$argument" = --check-cfg ] || [ "$previous" = --check-cfg ] || set -- "$@" "$argument"
+        previous=$argument
+    done
+fi
+
 # Build scripts call this file too, and need true answers. Only they have NUM_JOBS.
 variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-} ${CARGO_PKG_VERSION-}" | LC_ALL=C tr -c A-Za-z0-9 _)
 if [ -n "${NUM_JOBS-}" ] || [ -z "${CARGO_CRATE_NAME-}" ] || ! printenv "$variable" > /dev/null; then

@@ -18,7 +18,7 @@ use super::names::paths_in;
 use crate::changes::{Change, Stamp};
 use crate::find::{Crate, Workspace};
 use crate::store::Store;
-use crate::toolchain::{ir_flags, own_rustc, CargoBuild, CargoBuilds, Rustc, Unit};
+use crate::toolchain::{comparing_rustc, ir_flags, CargoBuild, CargoBuilds, Rustc, Unit};
 use crate::write::Text;
 
 pub struct Comparer<'a> {
@@ -30,7 +30,8 @@ pub struct Comparer<'a> {
 
 impl<'a> Comparer<'a> {
     pub fn new(crates: &'a [Crate<'a>], cargo_builds: &'a CargoBuilds<'a>) -> Result<Self> {
-        let rustc = Rustc::new(own_rustc(), cargo_builds.solution.workspace)?;
+        let workspace = cargo_builds.solution.workspace;
+        let rustc = Rustc::new(comparing_rustc(cargo_builds.options, workspace)?, workspace)?;
         Ok(Self {
             crates,
             cargo_builds,

@@ -1,8 +1,8 @@
-//! Whether a call builds or checks a solution in another way than its judge will.
+//! Whether a call builds a solution in another way than its judge will.
 //!
 //! The judge is what the site's facts and the user's files describe. A flag departs from that if it
-//! contradicts the description in a way that lets a wrong file pass. A flag that is only stricter,
-//! or that says what nothing else has said, is no departure.
+//! contradicts the description, so that the judge may refuse the file or compile other code. A flag
+//! that says what nothing else has said is no departure. Nor is one about how the program is run.
 
 use std::collections::BTreeSet;
 
@@ -23,7 +23,11 @@ pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<
     if let Some(difference) = difference_in_cfgs(&layers.facts, &actual) {
         return Ok(Some(difference));
     }
-    let judge = with_what_is_implied(lasting, &layers.site);
+    let mut judge = lasting;
+    if layers.site.is_known() {
+        // A site that is not known to set a `cfg` is taken to set none.
+        judge.cfg.get_or_insert_default();
+    }
     if let Some(name) = crate_that_is_lacking(layers, &judge, &actual)? {
         return Ok(Some(format!(
             "the judge does not have {name} as --provided says"
@@ -44,17 +48,6 @@ fn difference_in_cfgs(facts: &Settings, actual: &Settings) -> Option<String> {
     Some(format!(
         "it was built with --cfg {added}, which the judge does not set"
     ))
-}
-
-/// A site that says nothing of `cfg`s, variables or line ends is taken to have nothing special.
-fn with_what_is_implied(mut lasting: Settings, site: &Site) -> Settings {
-    if site.is_known() {
-        lasting.cfg.get_or_insert_default();
-        lasting.variables.get_or_insert_default();
-        lasting.line_ends.get_or_insert_default();
-    }
-    lasting.stack_limit = lasting.stack_limit.or(lasting.memory_limit);
-    lasting
 }
 
 /// A crate that is left out of the bundle, although the `judge` lacks it or has another release.
@@ -87,51 +80,25 @@ fn crate_that_is_lacking(
 
 /// The name of the first of the `flags` that contradicts what is known of the `judge`.
 fn contradicting_flag(site: &Site, judge: &Settings, flags: &Settings) -> Option<&'static str> {
-    let is_other_edition = (flags.edition)
-        .is_some_and(|edition| !site.editions.contains(&edition) && judge.edition != Some(edition));
-    let contradictions = [
-        ("cfg", differ(&as_set(&flags.cfg), &as_set(&judge.cfg))),
-        (
-            "rust-version",
-            differ(&flags.rust_version, &judge.rust_version),
-        ),
-        ("target", differ(&flags.target, &judge.target)),
-        ("edition", is_other_edition),
-        ("line-ends", differ(&flags.line_ends, &judge.line_ends)),
-        (
-            "variables",
-            differ(&as_set(&flags.variables), &as_set(&judge.variables)),
-        ),
-        ("input-file", differ(&flags.input_file, &judge.input_file)),
-        (
-            "output-file",
-            differ(&flags.output_file, &judge.output_file),
-        ),
-        (
-            "source-limit",
-            exceeds(flags.source_limit, judge.source_limit),
-        ),
-        ("time-limit", exceeds(flags.time_limit, judge.time_limit)),
-        (
-            "memory-limit",
-            exceeds(flags.memory_limit, judge.memory_limit),
-        ),
-        ("stack-limit", exceeds(flags.stack_limit, judge.stack_limit)),
-    ];
-    let (flag, _) = contradictions
-        .into_iter()
-        .find(|&(_, is_contradiction)| is_contradiction)?;
-    Some(flag)
+    let lacks = |edition| !site.editions.contains(&edition) && judge.edition != Some(edition);
+    if differ(&as_set(&flags.cfg), &as_set(&judge.cfg)) {
+        Some("cfg")
+    } else if differ(&flags.rust_version, &judge.rust_version) {
+        Some("rust-version")
+    } else if differ(&flags.target, &judge.target) {
+        Some("target")
+    } else if flags.edition.is_some_and(lacks) {
+        Some("edition")
+    } else if judge.source_limit.is_some() && flags.source_limit > judge.source_limit {
+        Some("source-limit")
+    } else {
+        None
+    }
 }
 
 /// Whether both values are given, and differ.
 fn differ<T: PartialEq>(flag: &Option<T>, judges: &Option<T>) -> bool {
     flag.is_some() && judges.is_some() && flag != judges
-}
-
-/// Whether both limits are given, and the flag's is the higher.
-fn exceeds(flag: Option<f64>, judges: Option<f64>) -> bool {
-    judges.is_some() && flag > judges
 }
 
 /// The values of a list that is given.

@@ -1,5 +1,6 @@
 //! Stage 1: flags and files become a plain value. Nothing is written, built or printed.
 
+mod compiler;
 mod conditions;
 mod contests;
 mod departure;
@@ -20,10 +21,12 @@ mod table;
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{ensure, Context, Result};
 use bundler::{Checks, Edition, Options, Solution, Verification};
 
+pub use compiler::Compiler;
 pub use conditions::Conditions;
 pub use helper::{Code, Helper, HelperRole};
 pub use layers::Layers;
@@ -47,12 +50,17 @@ pub struct BuildPlan<'a> {
     /// The host of the problem's address, if no site has it.
     pub unknown_host: Option<String>,
     pub options: Options,
+    /// Empty until the stage `prepare` has chosen it, which can take an install.
+    pub compiler: OnceLock<Compiler>,
     pub limits: Limits,
     #[allow(dead_code)]
     pub conditions: Conditions,
     pub warnings: Vec<String>,
     settings: Settings,
+    /// The departure from the site that is known before the compiler is.
     departure: Option<String>,
+    /// Whether this call names a compiler by `--rustc`.
+    has_rustc_flag: bool,
 }
 
 /// What is judged, on which cases, and in what way.
@@ -91,6 +99,12 @@ impl<'a> BuildPlan<'a> {
         if self.options.checks != Checks::Off {
             return Some("--debug is not the judge's build".to_owned());
         }
+        let release = self.compiler.get().and_then(|it| it.release.as_ref());
+        let is_other_rust = self.options.rust_version.is_some()
+            && release.is_some_and(|it| !self.options.is_judges_rust(it));
+        if self.has_rustc_flag && is_other_rust {
+            return Some("--rustc is not the judge's Rust".to_owned());
+        }
         self.departure.clone()
     }
 
@@ -120,6 +134,7 @@ impl<'a> BuildPlan<'a> {
         if flags.no_check {
             options.verification = Verification::Compile;
         }
+        let has_rustc_flag = flags.settings.rustc.is_some() && options.rustc.is_some();
         let package = problem.solution().map(|it| it.package);
         let limits = Limits {
             seconds: settings.time_limit.unwrap_or(2.0),
@@ -131,11 +146,13 @@ impl<'a> BuildPlan<'a> {
             site: layers.site,
             unknown_host: layers.unknown_host,
             options,
+            compiler: OnceLock::new(),
             limits,
             conditions: Conditions::of(&settings, limits),
             warnings: package.map(section::idle_tables).unwrap_or_default(),
             settings,
             departure,
+            has_rustc_flag,
         })
     }
 }

@@ -110,6 +110,64 @@ fn a_tolerance_that_the_package_has_replaced_does_not_come_back() {
 }
 
 #[test]
+fn only_what_contradicts_the_judges_build_is_a_departure() {
+    let tables = "[workspace.metadata.judge.sites.atcoder]\ncfg = []\nrust-version = '1.93'";
+    let (folder, project) = project_with(tables, &[("samples/a/judge.toml", "")]);
+    let codeforces = "url = 'https://codeforces.com/a'\ntime-limit = 1";
+    let atcoder = "site = 'atcoder'";
+    for (keys, flags, expected) in [
+        (codeforces, "", None),
+        (
+            codeforces,
+            "--cfg=",
+            Some("without the judge's --cfg ONLINE_JUDGE"),
+        ),
+        (codeforces, "--cfg=ONLINE_JUDGE", None),
+        (
+            codeforces,
+            "--cfg=ONLINE_JUDGE --cfg=local",
+            Some("with --cfg local"),
+        ),
+        (&format!("{codeforces}\ncfg = []"), "", Some("ONLINE_JUDGE")),
+        (codeforces, "--debug", Some("--debug")),
+        (codeforces, "--site=none", Some("site, codeforces")),
+        (codeforces, "--site=codeforces --edition=2024", None),
+        (codeforces, "--edition=2018", Some("--edition")),
+        (codeforces, "--rust-version=1.95", Some("--rust-version")),
+        (codeforces, "--target=", Some("--target")),
+        (codeforces, "--source-limit=65", Some("--source-limit")),
+        (codeforces, "--source-limit=32 --no-check", None),
+        (codeforces, "--provided=itertools", Some("itertools")),
+        (
+            codeforces,
+            "--time-limit=5 --line-ends=lf --tolerance=0.1",
+            None,
+        ),
+        (atcoder, "", None),
+        (atcoder, "--rust-version=1.93 --provided=", None),
+        (atcoder, "--provided=itertools", None),
+        (atcoder, "--provided=itertools@0.11.0", Some("itertools")),
+        (atcoder, "--provided=rand@0.9.2/serde", Some("rand")),
+        ("site = 'kattis'", "--cfg=local", Some("--cfg")),
+        ("", "--site=codeforces", None),
+        (
+            "",
+            "--cfg=x --provided=x --rust-version=1.80 --source-limit=512",
+            None,
+        ),
+    ] {
+        fs::write(folder.path().join("samples/a/judge.toml"), keys).unwrap();
+        let plan = to_check(&project, &Vec::from_iter(flags.split_whitespace())).unwrap();
+        let departure = plan.build.departure_from_site();
+        let is_right = match (&departure, expected) {
+            (Some(reason), Some(words)) => reason.contains(words),
+            (reason, words) => reason.is_none() && words.is_none(),
+        };
+        assert!(is_right, "{keys} {flags}: {departure:?}");
+    }
+}
+
+#[test]
 fn a_plan_builds_and_writes_nothing() {
     let files = [
         ("samples/a/10.in", ""),

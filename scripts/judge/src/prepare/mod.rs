@@ -1,6 +1,8 @@
-//! Stage 2: the old bundle goes, the new one is written, and the helpers are built.
+//! Stage 2: the old bundle goes, the site's compiler is found or installed, the new bundle is
+//! written, and the helpers are built.
 
 mod bundles;
+mod compiler;
 mod helpers;
 mod lone_file;
 mod program;
@@ -9,9 +11,10 @@ use std::path::PathBuf;
 use std::thread;
 
 use anyhow::{Context, Result};
-use bundler::{Bundle, Stamp};
+use bundler::{Bundle, Options, Stamp};
 
 pub use bundles::BundleFolder;
+pub use compiler::get_compiler_ready;
 pub use helpers::build_helper;
 pub use program::Program;
 
@@ -40,13 +43,9 @@ pub fn prepare_all<Cases>(
     folder: &BundleFolder,
     plans: &[Plan<Cases>],
 ) -> Vec<Result<Prepared>> {
-    let to_bundle = plans.iter().filter(|plan| plan.command.is_none());
-    let mut bundles = bundle_all(
-        project,
-        folder,
-        &Vec::from_iter(to_bundle.map(|it| &it.build)),
-    )
-    .into_iter();
+    let without_command = plans.iter().filter(|plan| plan.command.is_none());
+    let to_bundle = Vec::from_iter(without_command.map(|plan| &plan.build));
+    let mut bundles = bundle_all(project, folder, &to_bundle).into_iter();
     let prepare = |plan: &Plan<Cases>| {
         let build = |helper: &_| build_helper(project, plan, helper);
         let (program, bundle) = match &plan.command {
@@ -57,11 +56,10 @@ pub fn prepare_all<Cases>(
                 (Program::of_bundle(&bundle)?, Some((bundle, path)))
             }
         };
-        let method = plan.method.try_map(build)?;
         Ok(Prepared {
             program,
             bundle,
-            method,
+            method: plan.method.try_map(build)?,
             files: plan.files.clone(),
         })
     };
@@ -75,44 +73,73 @@ pub fn bundle_all(
     folder: &BundleFolder,
     plans: &[&BuildPlan],
 ) -> Vec<Result<Bundled>> {
-    let settings = plans
-        .iter()
-        .flat_map(|plan| Places::of(project, &plan.problem).homes);
-    let settings = Vec::from_iter(settings.map(|home| Stamp::of(&home.join(PROBLEM_FILE))));
-    let bundle = |plan: &BuildPlan| {
-        let solution = plan.problem.solution().context("there is no solution")?;
-        let mut bundle = bundler::bundle(solution, &plan.options)?;
-        let homes = Places::of(project, &plan.problem).homes;
-        let is_own = |file: &&Stamp| homes.iter().any(|home| file.path.parent() == Some(home));
-        bundle
-            .inputs
-            .extend(settings.iter().filter(is_own).cloned());
-        folder.write_if_current(&plan.problem, bundle)
-    };
-    let bundle_batch = |batch: &[&BuildPlan]| {
-        let bundle_each = || {
-            thread::scope(|scope| {
-                let threads: Vec<_> = batch.iter().map(|it| scope.spawn(|| bundle(it))).collect();
-                let bundles = threads.into_iter().map(|it| it.join());
-                Vec::from_iter(bundles.map(|it| it.expect("bundling does not panic")))
-            })
-        };
-        let names = Vec::from_iter(batch.iter().map(|plan| plan.problem.label()));
-        let bundles = building(
-            project,
-            &format!("bundling {}", names.join(", ")),
-            bundle_each,
-        );
-        for (name, bundle) in names.iter().zip(&bundles) {
-            for warning in bundle.iter().flat_map(|it| &it.bundle.warnings) {
+    // The settings are stamped before anything slow, so that an edit made meanwhile is noticed.
+    let jobs = Vec::from_iter(plans.iter().map(|plan| Job::new(project, plan)));
+    for plan in plans {
+        get_compiler_ready(project, plan);
+    }
+    // Twice the cores, because much of the time goes to waiting for Cargo.
+    let at_once = 2 * thread::available_parallelism().map_or(1, usize::from);
+    let mut results = Vec::new();
+    for batch in jobs.chunks(at_once) {
+        let names = Vec::from_iter(batch.iter().map(|job| job.plan.problem.label()));
+        let activity = format!("bundling {}", names.join(", "));
+        let bundles = building(project, &activity, || {
+            run_side_by_side(batch, project, folder)
+        });
+        for (name, bundled) in names.iter().zip(&bundles) {
+            for warning in bundled.iter().flat_map(|it| &it.bundle.warnings) {
                 terminal::warning(&format!("{name}: {warning}"));
             }
         }
-        bundles
-    };
-    // Twice the cores, because much of the time goes to waiting for Cargo.
-    let at_once = 2 * thread::available_parallelism().map_or(1, usize::from);
-    plans.chunks(at_once).flat_map(bundle_batch).collect()
+        results.extend(bundles);
+    }
+    results
+}
+
+/// The making of one bundle.
+struct Job<'a> {
+    plan: &'a BuildPlan<'a>,
+    /// Each `judge.toml` that the plan was made from, or would have been.
+    problem_files: Vec<Stamp>,
+}
+
+impl<'a> Job<'a> {
+    fn new(project: &Project, plan: &'a BuildPlan) -> Self {
+        let homes = Places::of(project, &plan.problem).homes;
+        let stamps = homes.iter().map(|home| Stamp::of(&home.join(PROBLEM_FILE)));
+        Self {
+            plan,
+            problem_files: stamps.collect(),
+        }
+    }
+
+    fn run(&self, project: &Project, folder: &BundleFolder) -> Result<Bundled> {
+        let problem = &self.plan.problem;
+        let solution = problem.solution().context("there is no solution")?;
+        let options = Options {
+            rustc: get_compiler_ready(project, self.plan).path.clone(),
+            ..self.plan.options.clone()
+        };
+        let mut bundle = bundler::bundle(solution, &options)?;
+        bundle.inputs.extend(self.problem_files.iter().cloned());
+        folder.write_if_current(problem, bundle)
+    }
+}
+
+fn run_side_by_side(
+    jobs: &[Job],
+    project: &Project,
+    folder: &BundleFolder,
+) -> Vec<Result<Bundled>> {
+    thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for job in jobs {
+            threads.push(scope.spawn(|| job.run(project, folder)));
+        }
+        let results = threads.into_iter().map(|thread| thread.join());
+        Vec::from_iter(results.map(|it| it.expect("bundling does not panic")))
+    })
 }
 
 /// If `work` takes long, a terminal shows `activity` and the crates that are being built.

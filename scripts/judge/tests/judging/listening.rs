@@ -26,7 +26,7 @@ fn a_problem_arrives_with_its_samples_and_limits_and_can_be_judged() {
     let outcome = outcome.expect(
         0,
         &[
-            "(limits: 1.5 s, 64 MB) for A. Count; site none, edition 2021\n",
+            "(limits: 1.5 s, 64 MB) for A. Count; site none, edition 2021, Rust ",
             "2 of 2 passed",
         ],
     );

@@ -186,3 +186,22 @@ fn a_judge_toml_among_other_peoples_cases_is_not_read() {
     check("--samples=theirs").expect(1, &["1  WA", "judge.toml is not read"]);
     check("../theirs").expect(1, &["1  WA"]);
 }
+
+#[test]
+fn settings_of_format_version_5_still_open() {
+    let workspace = "site = 'dmoj'\nprovided = ['proconio@0.5.0/derive']\nedition = 2021\n\
+        sites.dmoj = { rust-version = '1.83', source-limit = 64, cfg = ['ONLINE_JUDGE'] }\n\
+        sites.none.source-limit = 0.01";
+    let scratch = with_tables(workspace, "bin.sum.memory-limit = 128");
+    let problem = "title = 'A. Sums'\nurl = 'https://dmoj.ca/problem/aplusb'\ncontest = 'DMOJ'\n\
+        arrival = 1\ntime-limit = 30.0\nmemory-limit = 64.0\ntolerance = 1e-6";
+    scratch.write("samples/sum/judge.toml", problem);
+    scratch.executable("compiler", r#": > target/called; exec rustc "$@""#);
+    let line = "(limits: 30 s, 128 MB) for A. Sums, judged by tokens with a tolerance of 1e-6; \
+        site dmoj, edition 2021";
+    let check = scratch.run(&["check", "--rustc", "./compiler"]);
+    check.expect(0, &[line, "in place of 1.83", "one  AC"]);
+    assert!(scratch.path("target/called").exists());
+    let bundle = scratch.run(&["bundle", "--no-check", "--site=none"]);
+    bundle.expect(0, &["warning: sum: ", "is over the"]);
+}

@@ -1,6 +1,13 @@
 //! What a problem's site decides. The expected facts are the judges' own.
 
+mod compilers;
+mod crates;
+mod installs;
+mod own_sites;
+mod rustup;
+
 use crate::support::{Outcome, Scratch, SUM};
+use rustup::OwnRustup;
 
 const ATCODER: &str = "url = 'https://atcoder.jp/contests/abc1/tasks/abc1_a'";
 const CODEFORCES: &str = "url = 'https://m1.codeforces.com/contest/1/problem/A'";
@@ -34,6 +41,18 @@ fn the_host_tells_the_site_and_a_setting_serves_problems_without_an_address() {
         (
             "url = 'https://judge.yosupo.jp/problem/x'",
             "site library-checker, edition 2024",
+        ),
+        (
+            "url = 'https://cses.fi/problemset/task/1'",
+            "site cses, edition 2021",
+        ),
+        (
+            "url = 'https://www.luogu.com.cn/problem/P1'",
+            "site luogu, edition 2024",
+        ),
+        (
+            "url = 'https://yukicoder.me/problems/no/1'",
+            "site yukicoder, edition 2024",
         ),
         (
             "url = 'https://notatcoder.jp/atcoder.jp'",
@@ -115,7 +134,7 @@ fn facts_replace_general_settings_and_yield_to_particular_ones() {
     assert!(scratch.read("target/bundle/sum.rs").contains("pub fn add"));
     scratch
         .run(&["bundle", "sum"])
-        .expect(0, &["site codeforces, edition 2021\n"]);
+        .expect(0, &["site codeforces, edition 2021, Rust "]);
     assert_eq!(prints(&["--site=kattis"]), "2\n");
     assert_eq!(prints(&["--cfg="]), "0\n");
 
@@ -127,7 +146,7 @@ fn facts_replace_general_settings_and_yield_to_particular_ones() {
     let refused = scratch
         .run(&["check", "sum"])
         .expect(1, &["sum  CE", "the most that the judge takes"]);
-    assert_eq!(first_line(&refused), "sum: site codeforces, edition 2021");
+    assert!(first_line(&refused).starts_with("sum: site codeforces, edition 2021, Rust "));
     assert!(!scratch.path("target/bundle/sum.rs").exists());
 }
 
@@ -137,7 +156,7 @@ fn the_first_line_says_what_was_assumed_and_a_limit_may_count_characters() {
     let scratch = problem_with("site = 'dmoj'\nsource-limit = 1");
     scratch.solution("sum", &format!("{SUM}// {}", "가".repeat(600)), "");
     let outcome = scratch.run(&["check", "sum"]).expect(0, &[]);
-    assert!(first_line(&outcome).ends_with("; site dmoj, edition 2021"));
+    assert!(first_line(&outcome).contains("; site dmoj, edition 2021, Rust "));
     scratch
         .run(&["check", "sum", "--site=kattis"])
         .expect(1, &["sum  CE"]);
@@ -149,7 +168,7 @@ fn the_first_line_says_what_was_assumed_and_a_limit_may_count_characters() {
     );
     scratch.write("crates/core/src/lib.rs", library);
     let outcome = scratch.run(&["check", "sum"]).expect(0, &[]);
-    assert!(first_line(&outcome).ends_with("edition 2021, libraries compacted"));
+    assert!(first_line(&outcome).ends_with("is not known, libraries compacted"));
 }
 
 #[test]
@@ -165,24 +184,24 @@ fn an_item_that_the_sites_std_lacks_is_a_compile_error() {
         "needs Rust 1.87, and the judge has 1.85",
         "crates/sum/src/main.rs:3:",
     ];
-    scratch.run(&["check", "sum"]).expect(1, &error);
-    scratch
-        .run(&["check", "sum", "--rust-version=1.87"])
+    let rustup = OwnRustup::new();
+    rustup.run(&scratch, &["check", "sum"]).expect(1, &error);
+    rustup
+        .run(&scratch, &["check", "sum", "--rust-version=1.87"])
         .expect(0, &[]);
     scratch.write("samples/sum/judge.toml", "rust-version = 1.90");
     scratch
         .run(&["check", "sum"])
         .expect(2, &["with its quotes"]);
 
-    scratch.write("samples/sum/judge.toml", "site = 'kattis'");
     scratch.solution("sum", SUM, "");
+    scratch.executable("rustc", r#"exec rustc "$@""#);
     scratch.executable("clippy-driver", "exit 1");
-    let path = format!(
-        "{}:{}",
-        scratch.path("").display(),
-        std::env::var("PATH").unwrap()
+    scratch.write(
+        "samples/sum/judge.toml",
+        "site = 'kattis'\nrustc = '../../rustc'",
     );
-    let outcome = Outcome::of(scratch.tool(&["check", "sum"]).env("PATH", path)).expect(0, &[]);
+    let outcome = scratch.run_in("crates", &["check", "sum"]).expect(0, &[]);
     assert!(first_line(&outcome).contains("not checked against the site's Rust"));
 }
 

@@ -10,12 +10,13 @@ fn stdout_holds_the_source_and_nothing_else() {
     let scratch = Scratch::new();
     let listing = scratch.run(&["bundle"]).expect(0, &[]).stdout;
     let file = scratch.read("target/bundle/sum.rs");
-    assert_eq!(
-        listing,
-        format!(
-            "target/bundle/sum.rs  {} bytes  site none, edition 2021\n",
-            file.len()
-        )
+    let start = format!(
+        "target/bundle/sum.rs  {} bytes  site none, edition 2021, Rust 1.",
+        file.len()
+    );
+    assert!(
+        listing.starts_with(&start) && listing.lines().count() == 1,
+        "{listing}"
     );
     assert!(file.starts_with(SUM) && file.contains("a + b"), "{file}");
     assert_eq!(

@@ -69,6 +69,8 @@ pub fn tool_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
 pub fn installed_in(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-judge"));
     command.arg("judge").args(arguments).current_dir(folder);
+    // `.cargo/config.toml` sets this for all tests, but only if Cargo runs them.
+    command.env("RUSTUP_AUTO_INSTALL", "0");
     command
 }
 

@@ -1,0 +1,15 @@
+//! The compiler that a plan has been given.
+
+use std::path::PathBuf;
+
+use cargo_metadata::semver::Version;
+
+/// The compiler of a problem's bundle. The stage `prepare` chooses it.
+pub struct Compiler {
+    /// `None` stands for the user's own `rustc`.
+    pub path: Option<PathBuf>,
+    /// `None` if it does not say, as when it cannot be run.
+    pub release: Option<Version>,
+    /// The command that installs what is missing of the site's compiler, if anything is.
+    pub remedy: Option<String>,
+}
