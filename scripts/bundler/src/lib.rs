@@ -89,7 +89,7 @@ pub use bundle::{bundle, recompile, Bundle};
 pub use cargo_metadata::Edition;
 pub use changes::{hash_of, Change, InputLog, Stamp};
 pub use find::{make_target_folder, Solution, Workspace};
-pub use options::{Checks, Options, Release, SourceLimit, Verification, EDITIONS};
+pub use options::{first_rust_with, Checks, Options, Release, SourceLimit, Verification, EDITIONS};
 pub use rejection::Rejection;
 pub use store::{Entry, Store};
 pub use toolchain::{files_in_dep_info, holds_std, start_tool, stdout_of, PLATFORM};

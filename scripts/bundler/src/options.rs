@@ -15,6 +15,16 @@ pub const EDITIONS: [Edition; 4] = [
     Edition::E2024,
 ];
 
+/// The N of the first Rust 1.N that has `edition`.
+pub fn first_rust_with(edition: Edition) -> u32 {
+    match edition {
+        Edition::E2015 => 0,
+        Edition::E2018 => 31,
+        Edition::E2021 => 56,
+        _ => 85,
+    }
+}
+
 /// How to bundle.
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -61,7 +61,7 @@ use cargo_metadata::Edition;
 
 use crate::find::Crate;
 use crate::memo::Answers;
-use crate::options::{Options, Verification};
+use crate::options::{first_rust_with, Options, Verification};
 use crate::rejection::Rejection;
 use crate::store::Store;
 use crate::toolchain::{flags_for_provided, CargoBuilds, Rustc, PLATFORM};
@@ -72,9 +72,6 @@ pub use failure::{Failure, Symptom};
 use submission::Submission;
 use target::Portability;
 use too_new::Age;
-
-/// The N of the first Rust 1.N with edition 2024.
-const FIRST_WITH_2024: u32 = 85;
 
 /// What is left of a text that has passed every check that could be made.
 pub struct Verified {
@@ -239,7 +236,7 @@ impl<'a> Verifier<'a> {
     fn ensure_compiler_has(&self, edition: Edition) -> Result<()> {
         let minor = self.rustc.minor_version().unwrap_or(u32::MAX);
         ensure!(
-            edition < Edition::E2024 || minor >= FIRST_WITH_2024,
+            minor >= first_rust_with(edition),
             "the judge compiles edition {edition}, which Rust 1.{minor} lacks: {}",
             match self.options.rustc {
                 Some(_) => "choose another `edition`, `rust-version` or `rustc`",

@@ -1,9 +1,9 @@
 //! The settings that concern a bundle, in the bundler's terms.
 
 use anyhow::Result;
-use bundler::{Options, SourceLimit};
+use bundler::{first_rust_with, Edition, Options, SourceLimit};
 
-use super::Layers;
+use super::{Layers, Site};
 use crate::cli::Settings;
 
 /// In KB. No judge is known to take less.
@@ -17,9 +17,7 @@ pub fn of(layers: &Layers, settings: &Settings) -> Result<Options> {
         cfg: values_of(&settings.cfg),
         features: values_of(&settings.features),
         no_default_features: settings.no_default_features == Some(true),
-        editions: settings
-            .edition
-            .map_or(site.editions.clone(), |it| vec![it]),
+        editions: editions_of(site, settings),
         source_limit: SourceLimit {
             size: (kilobytes * 1024.0) as usize,
             counts_characters: site.counts_characters,
@@ -51,6 +49,22 @@ pub fn of(layers: &Layers, settings: &Settings) -> Result<Options> {
         }
     }
     Ok(options)
+}
+
+/// The editions that a bundle may have: the one that is set, or else those of the site that the
+/// judge's Rust has.
+fn editions_of(site: &Site, settings: &Settings) -> Vec<Edition> {
+    if let Some(edition) = settings.edition {
+        return vec![edition];
+    }
+    let minor = settings.rust_version.unwrap_or(u32::MAX);
+    let mut editions = site.editions.clone();
+    editions.retain(|&it| first_rust_with(it) <= minor);
+    if editions.is_empty() {
+        // The two contradict each other, which the compiler will show.
+        return site.editions.clone();
+    }
+    editions
 }
 
 /// The values of a list, without the empty one by which a layer says "none".

@@ -38,6 +38,7 @@ fn a_table_with_hosts_or_editions_describes_a_site() {
         ),
         ("url = 'https://mirror.example/x'", "site codeforces"),
         (CODEFORCES, "site codeforces"),
+        ("rust-version = '1.42'", "site none, edition 2018"),
     ] {
         let line = assumed(&scratch, keys);
         assert!(line.contains(expected), "{keys}: {line}");
