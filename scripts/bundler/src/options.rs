@@ -38,7 +38,7 @@ pub struct Options {
     pub features: Vec<String>,
     /// As Cargo's `--no-default-features`.
     pub no_default_features: bool,
-    /// Those that the judge has.
+    /// The editions that the bundle may have.
     pub editions: Vec<Edition>,
     /// The size above which the libraries are compacted.
     pub source_limit: SourceLimit,
@@ -48,7 +48,7 @@ pub struct Options {
     pub target: Option<String>,
     /// What is done to be sure of the text.
     pub verification: Verification,
-    /// The compiler of the executable. By default `rustc`.
+    /// The compiler of the executable. `None` stands for the user's own `rustc`.
     pub rustc: Option<PathBuf>,
     /// What the executable checks as it runs.
     pub checks: Checks,
@@ -59,14 +59,14 @@ pub struct Options {
 pub struct Release {
     /// The exact version.
     pub version: Version,
-    /// Beyond the default ones.
+    /// Its features beyond the default ones.
     pub features: Vec<String>,
 }
 
-/// The most that a judge takes.
+/// The largest source text that a judge takes.
 #[derive(Clone, Copy, Debug)]
 pub struct SourceLimit {
-    /// In bytes, or in characters.
+    /// The limit, in bytes or in characters.
     pub size: usize,
     /// Whether that is in characters. A line break is then two, because a browser sends CRLF.
     pub counts_characters: bool,
@@ -88,11 +88,11 @@ pub enum Verification {
 /// What an executable checks as it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Checks {
-    /// As on a judge.
+    /// Nothing, as on a judge.
     Off,
     /// Arithmetic overflow.
     Overflow,
-    /// Debug assertions too, and a backtrace has lines.
+    /// Overflow and debug assertions. A backtrace also has line numbers.
     Debug,
 }
 
@@ -131,8 +131,9 @@ impl Options {
                 "-Cdebuginfo=1",
             ],
         };
-        let checks = checks.iter().map(|&it| it.to_owned());
-        self.cfg_flags().into_iter().chain(checks).collect()
+        let mut flags = self.cfg_flags();
+        flags.extend(checks.iter().map(|&it| it.to_owned()));
+        flags
     }
 
     /// Whether `release` is the judge's Rust. Any patch release is, and no nightly or beta.

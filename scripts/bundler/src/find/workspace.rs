@@ -126,7 +126,7 @@ impl Workspace {
     }
 
     /// The version of the compiler `rustc`, when it is run in the workspace.
-    pub fn release_of(&self, rustc: &Path) -> Result<Version> {
+    pub fn rust_release_of(&self, rustc: &Path) -> Result<Version> {
         let printed = self.version_of(rustc)?;
         release_in(&printed).with_context(|| format!("{} gives no version", rustc.display()))
     }

@@ -60,7 +60,7 @@ fn series(version: &Version) -> [u64; 3] {
 /// Returns the manifest of a package in the store that depends on the crates of these `names`.
 /// Those of their dependencies that the judge lists too are held to its releases as well.
 pub fn package_for(names: &[String], options: &Options, workspace: &Workspace) -> Result<PathBuf> {
-    let judges_rust = workspace.release_of(&options.rustc()?)?;
+    let judges_rust = workspace.rust_release_of(&options.rustc()?)?;
     let store = workspace.store()?;
     let entry = store.entry(("pinned package", names, &options.pinned, &judges_rust));
     let folder = entry.get_or_make(|folder| {

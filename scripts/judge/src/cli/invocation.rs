@@ -1,7 +1,7 @@
 //! The call as the user typed it, for help texts and for commands to paste.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -11,106 +11,129 @@ use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 use super::settings::is_idle_in;
 use super::Cli;
 
-/// Each command, its usage, and an example.
-const HELP: [(&str, &str, &str); 6] = [
-    ("bundle", "[NAME]... [OPTIONS]", "a --stdout | pbcopy"),
-    ("run", "NAME [OPTIONS]", "a < input.txt"),
-    ("watch", "[NAME] [OPTIONS]", "--listen --on-pass pbcopy"),
-    ("check", "[NAME]... [OPTIONS]", "a --command 'python3 a.py'"),
-    (
-        "stress",
-        "NAME [OPTIONS]",
-        "a --generator src/bin/make.rs --reference brute.cpp --max-size 10",
-    ),
-    ("draw", "NAME < CASE.in > CASE.svg", "a < 1.in > 1.svg"),
+/// The parts of a command's help that depend on how the tool was started.
+struct Help {
+    command: &'static str,
+    usage: &'static str,
+    example: &'static str,
+}
+
+const HELP: [Help; 6] = [
+    Help {
+        command: "bundle",
+        usage: "[NAME]... [OPTIONS]",
+        example: "a --stdout | pbcopy",
+    },
+    Help {
+        command: "run",
+        usage: "NAME [OPTIONS]",
+        example: "a < input.txt",
+    },
+    Help {
+        command: "watch",
+        usage: "[NAME] [OPTIONS]",
+        example: "--listen --on-pass pbcopy",
+    },
+    Help {
+        command: "check",
+        usage: "[NAME]... [OPTIONS]",
+        example: "a --command 'python3 a.py'",
+    },
+    Help {
+        command: "stress",
+        usage: "NAME [OPTIONS]",
+        example: "a --generator src/bin/make.rs --reference brute.cpp --max-size 10",
+    },
+    Help {
+        command: "draw",
+        usage: "NAME < CASE.in > CASE.svg",
+        example: "a < 1.in > 1.svg",
+    },
 ];
 
+/// One call of the tool, in a form from which it can be typed again.
 #[derive(Clone)]
 pub struct Invocation {
-    /// Without one, the call starts with `cargo judge`.
+    /// The script that started the tool. `None` means that `cargo judge` did.
     script: Option<PathBuf>,
     command: String,
-    /// Each flag that was given, without its dashes, and the words that give it again.
-    flags: Vec<(String, Vec<OsString>)>,
+    flags: Vec<GivenFlag>,
+}
+
+/// A flag that the call has.
+#[derive(Clone)]
+struct GivenFlag {
+    /// Its long name, without the dashes.
+    name: String,
+    /// The words that give it again, with all of its values.
+    words: Vec<OsString>,
 }
 
 impl Invocation {
-    /// Exits if the call is wrong, or asks for help.
+    /// Reads this process's arguments. It exits if they are wrong, or ask for help.
     pub fn parse() -> (Cli, Self) {
         let mut words: Vec<OsString> = env::args_os().collect();
         // Cargo passes the name of its subcommand on.
         if words.get(1).is_some_and(|word| word == "judge") {
             words.remove(1);
         }
-        let is_script = (words.iter()).any(|it| it.as_encoded_bytes().starts_with(b"--script="));
-        let mut parser = parser(is_script);
-        let matches = (parser.try_get_matches_from_mut(words)).unwrap_or_else(|error| error.exit());
+        let names_script = |word: &OsString| word.as_encoded_bytes().starts_with(b"--script=");
+        let mut parser = parser(words.iter().any(names_script));
+        let matches = parser.try_get_matches_from_mut(words);
+        let matches = matches.unwrap_or_else(|error| error.exit());
         let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
 
-        let (name, matches) = matches.subcommand().expect("a command is required");
-        let arguments = parser
-            .find_subcommand(name)
-            .into_iter()
-            .flat_map(|it| it.get_arguments());
+        let (command, matches) = matches.subcommand().expect("a command is required");
+        let flags = arguments_of(&parser, command).filter_map(|it| GivenFlag::of(it, matches));
         let invocation = Self {
             script: cli.script.clone(),
-            command: name.to_owned(),
-            flags: arguments.filter_map(|it| as_typed(it, matches)).collect(),
+            command: command.to_owned(),
+            flags: flags.collect(),
         };
         (cli, invocation)
     }
 
+    /// A warning for each flag that has no effect in this command.
     pub fn warnings(&self) -> impl Iterator<Item = String> + '_ {
-        let idle = self
-            .flags
-            .iter()
-            .filter(|it| is_idle_in(&self.command, &it.0));
-        idle.map(|(flag, _)| format!("`{}` has no use for --{flag}", self.command))
+        let command = &self.command;
+        let idle = self.flags.iter().filter(|it| is_idle_in(command, &it.name));
+        idle.map(move |flag| format!("`{command}` has no use for --{}", flag.name))
     }
 
     /// The line that repeats this call for one problem, and perhaps for one case.
     pub fn rerun(&self, name: Option<&str>, case: Option<&str>) -> String {
-        self.line(
-            self.script.clone(),
-            &self.command,
-            name,
-            Vec::from_iter(case.map(|it| ["--case", it])),
-        )
+        let more_words = case.map_or(Vec::new(), |it| vec!["--case", it]);
+        self.line(self.script.clone(), &self.command, name, &more_words)
     }
 
     /// The line with which `check` judges a case that this call of `stress` has saved in `folder`.
     pub fn replay(&self, name: Option<&str>, folder: &Path, case: &str) -> String {
-        let real = |link: &PathBuf| link.canonicalize().ok().filter(|_| link.is_symlink());
-        let script = (self.script.as_ref())
-            .map(|it| real(it).unwrap_or(it.clone()).with_file_name("check.sh"));
+        let script = self.script.as_deref().map(check_script_beside);
         let folder = folder.display().to_string();
         self.line(
             script,
             "check",
             name,
-            vec![["--samples", &folder], ["--case", case]],
+            &["--samples", &folder, "--case", case],
         )
     }
 
-    /// Those of the flags that `command` uses, without the ones named in `except`.
+    /// The words for those of the given flags that `command` uses, but for the ones in `except`.
     pub fn flags_for(&self, command: &str, except: &[&str]) -> Vec<OsString> {
         let parser = Cli::command();
-        let known = parser
-            .find_subcommand(command)
-            .into_iter()
-            .flat_map(|it| it.get_arguments());
-        let mut used = Vec::from_iter(known.filter_map(Arg::get_long));
+        let mut used = Vec::from_iter(arguments_of(&parser, command).filter_map(Arg::get_long));
         used.retain(|it| !is_idle_in(command, it) && !except.contains(it));
-        let flags = self.flags.iter().filter(|it| used.contains(&&*it.0));
-        flags.flat_map(|it| it.1.clone()).collect()
+        let flags = self.flags.iter().filter(|it| used.contains(&&*it.name));
+        flags.flat_map(|it| it.words.clone()).collect()
     }
 
+    /// The line of a report that calls `command` with this call's flags and `more_words`.
     fn line(
         &self,
         script: Option<PathBuf>,
         command: &str,
         name: Option<&str>,
-        more: Vec<[&str; 2]>,
+        more_words: &[&str],
     ) -> String {
         let mut words: Vec<OsString> = match script {
             // After `bash check.sh`, the name alone would be looked for in `PATH`.
@@ -122,55 +145,78 @@ impl Invocation {
         };
         words.extend(name.map(OsString::from));
         words.extend(self.flags_for(command, &["case", "on-pass"]));
-        words.extend(more.concat().into_iter().map(OsString::from));
+        words.extend(more_words.iter().map(OsString::from));
         format!("  rerun: {}\n", quoted(words.iter().map(|it| it.display())))
     }
 }
 
-/// Words as a shell takes them. Quoting fails only on a NUL, which no argument or path can hold.
+impl GivenFlag {
+    /// `None` if `argument` is no flag, or the call does not give it.
+    fn of(argument: &Arg, matches: &ArgMatches) -> Option<Self> {
+        let id = argument.get_id().as_str();
+        let name = argument.get_long().filter(|&it| it != "help")?;
+        if matches.value_source(id)? != ValueSource::CommandLine {
+            return None;
+        }
+        let is_switch = !argument.get_action().takes_values() || argument.is_require_equals_set();
+        let mut words = Vec::new();
+        for value in matches.get_raw(id)? {
+            if is_switch && value == "true" {
+                words.push(format!("--{name}").into());
+            } else if is_switch || value.as_encoded_bytes().starts_with(b"-") {
+                // As a word of its own, this value would not be taken for the flag's.
+                words.push(OsString::from_iter([format!("--{name}=").as_ref(), value]));
+            } else {
+                words.extend([format!("--{name}").into(), value.to_owned()]);
+            }
+        }
+        Some(Self {
+            name: name.to_owned(),
+            words,
+        })
+    }
+}
+
+/// Joins `words` into a line for a shell. Quoting fails only on a NUL, which no argument or path
+/// can hold.
 pub fn quoted(words: impl IntoIterator<Item = impl Display>) -> String {
     let words = Vec::from_iter(words.into_iter().map(|word| word.to_string()));
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
-fn parser(is_script: bool) -> clap::Command {
-    Cli::command().mut_subcommands(|command| {
-        let Some((name, usage, example)) = HELP.into_iter().find(|it| it.0 == command.get_name())
-        else {
-            return command;
-        };
-        let start = match is_script {
-            true => format!("scripts/{name}.sh"),
-            false => format!("cargo judge {name}"),
-        };
-        // They stay accepted, so that one set of flags serves every command.
-        let hide_idle = |it: Arg| {
-            let is_idle = it.get_long().is_some_and(|flag| is_idle_in(name, flag));
-            it.hide(is_idle)
-        };
-        let command = command
-            .mut_args(hide_idle)
-            .override_usage(format!("{start} {usage}"));
-        command.after_help(format!("Example:\n  {start} {example}"))
-    })
+/// The path of `check.sh`, which lies beside the real file of any other `script`.
+fn check_script_beside(script: &Path) -> PathBuf {
+    match script.canonicalize() {
+        Ok(real) if script.is_symlink() => real.with_file_name("check.sh"),
+        _ => script.with_file_name("check.sh"),
+    }
 }
 
-fn as_typed(argument: &Arg, matches: &ArgMatches) -> Option<(String, Vec<OsString>)> {
-    let (id, flag) = (
-        argument.get_id().as_str(),
-        argument.get_long().filter(|&it| it != "help")?,
-    );
-    (matches.value_source(id)? == ValueSource::CommandLine).then_some(())?;
-    let is_switch = !argument.get_action().takes_values() || argument.is_require_equals_set();
-    let words = |value: &OsStr| match is_switch {
-        true if value == "true" => vec![format!("--{flag}").into()],
-        false if !value.as_encoded_bytes().starts_with(b"-") => {
-            vec![format!("--{flag}").into(), value.into()]
-        }
-        _ => vec![OsString::from_iter([format!("--{flag}=").as_ref(), value])],
-    };
-    Some((
-        flag.to_owned(),
-        matches.get_raw(id)?.flat_map(words).collect(),
-    ))
+fn arguments_of<'p>(parser: &'p clap::Command, command: &str) -> impl Iterator<Item = &'p Arg> {
+    let subcommand = parser.find_subcommand(command);
+    subcommand.into_iter().flat_map(|it| it.get_arguments())
+}
+
+/// The parser, with help that starts each command as the user did: by a script, or by Cargo.
+fn parser(is_script: bool) -> clap::Command {
+    Cli::command().mut_subcommands(|command| {
+        let Some(help) = HELP.iter().find(|it| it.command == command.get_name()) else {
+            return command;
+        };
+        let start = if is_script {
+            format!("scripts/{}.sh", help.command)
+        } else {
+            format!("cargo judge {}", help.command)
+        };
+        // Flags without effect stay accepted, so that one set of flags serves every command.
+        let hide_if_idle = |argument: Arg| {
+            let flag = argument.get_long();
+            let is_idle = flag.is_some_and(|it| is_idle_in(help.command, it));
+            argument.hide(is_idle)
+        };
+        command
+            .mut_args(hide_if_idle)
+            .override_usage(format!("{start} {}", help.usage))
+            .after_help(format!("Example:\n  {start} {}", help.example))
+    })
 }

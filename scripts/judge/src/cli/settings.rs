@@ -30,7 +30,8 @@ const FOR_JUDGING: [&str; 9] = [
     "no-answers",
 ];
 
-// Each key in a file is read as the flag of the same name.
+// One layer of settings, in which `None` means that the layer says nothing. Each key in a file is
+// read as the flag of the same name. This is no doc comment, because clap would print that.
 #[derive(Parser, Clone, Default)]
 #[command(next_help_heading = "Settings, which override those in Cargo.toml and judge.toml")]
 pub struct Settings {
@@ -123,6 +124,7 @@ pub struct Settings {
     pub template: Option<PathBuf>,
 }
 
+/// How an output is compared with the answer.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Compare {
     Exact,
@@ -141,6 +143,7 @@ pub enum LineEnds {
     Crlf,
 }
 
+/// How a checker or an interactor is called, and how it gives its verdict.
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Protocol {
     #[default]
@@ -152,7 +155,7 @@ pub enum Protocol {
 #[derive(Clone)]
 pub struct CommandLine {
     pub text: String,
-    /// The folder of the file that it stands in. A flag's is the caller's.
+    /// The folder of the file that it stands in. `None` is for a flag, and means the caller's folder.
     pub folder: Option<PathBuf>,
 }
 
@@ -165,7 +168,8 @@ impl Settings {
             || self.interactor.is_some()
     }
 
-    /// A problem is judged in one way, so a `later` way replaces this one whole.
+    /// These settings, with each one that `later` gives in its place. A problem is judged in one
+    /// way, so a later way of judging replaces the earlier one whole.
     pub fn overridden_by(self, later: Self) -> Self {
         let keeps_way = !later.has_way();
         Self {
@@ -202,7 +206,7 @@ impl Settings {
 }
 
 impl CommandLine {
-    /// The file that one of its words would name.
+    /// The path that `word` stands for in this command.
     pub fn path_of(&self, word: &str) -> PathBuf {
         self.folder.clone().unwrap_or_default().join(word)
     }
@@ -214,7 +218,7 @@ impl From<String> for CommandLine {
     }
 }
 
-/// Whether `command` accepts `flag` only because it is a setting.
+/// Whether `flag` has no effect in `command`, which accepts it only because it is a setting.
 pub fn is_idle_in(command: &str, flag: &str) -> bool {
     match flag {
         "template" => matches!(command, "bundle" | "run" | "check" | "stress"),

@@ -25,17 +25,18 @@ pub struct Layers {
     pub unknown_host: Option<String>,
     /// The name of the problem's own site, if `--site` names another.
     pub replaced_site: Option<String>,
-    /// Layer 3.
+    /// The site's facts, with the user's corrections: layer 3.
     pub facts: Settings,
-    /// Layers 2 and 3.
+    /// The settings for any problem of this site: layers 2 and 3.
     general: Settings,
-    /// Layer 5.
+    /// The settings in the problem's own tables: layer 5.
     problems_own: Settings,
-    /// Layers 5 and 6.
+    /// The settings for just this problem or this call: layers 5 and 6.
     pub particular: Settings,
 }
 
 impl Layers {
+    /// Reads the layers of the problem that has these `places`, and that `binary` solves.
     pub fn read(
         project: &Project,
         package: Option<&Package>,
@@ -65,12 +66,12 @@ impl Layers {
         let site = sites.named(name.unwrap_or(Site::NONE))?.clone();
 
         // The workspace's site is only a guess at a problem's, which a flag may well correct.
-        let replaced_site = if site.is_known() {
+        let problems_site = if site.is_known() {
             own_site
         } else {
             site_without_flag
         };
-        let replaced_site = replaced_site
+        let replaced_site = problems_site
             .filter(|&it| it != Site::NONE && it != site.name)
             .map(str::to_owned);
 
@@ -105,7 +106,7 @@ impl Layers {
     }
 }
 
-/// Reads layer 5.
+/// Reads the problem's `judge.toml` files, and then its `bin` table.
 fn problems_own_settings(
     package: Option<&Package>,
     binary: Option<&str>,

@@ -1,9 +1,14 @@
 //! Stage 1: flags and files become a plain value. Nothing is written, built or printed.
+//!
+//! `layers` finds the problem's site and settings. A [`BuildPlan`] turns those into what the bundler
+//! needs, and a [`Plan`] adds the way of judging and the cases.
 
 mod compiler;
 mod conditions;
 mod contests;
 mod departure;
+mod for_check;
+mod for_stress;
 mod helper;
 mod layers;
 mod limits;
@@ -20,14 +25,15 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::Result;
 use bundler::{Checks, Edition, Options, Solution, Verification};
 
 pub use compiler::Compiler;
 pub use conditions::Conditions;
+pub use for_stress::Generation;
 pub use helper::{Code, Helper, HelperRole};
 pub use layers::Layers;
 pub use limits::{megabytes, Limits};
@@ -38,9 +44,15 @@ pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE}
 pub use samples::{Case, Sample, Samples};
 pub use site::Site;
 
-use crate::cli::{BuildArgs, CheckArgs, CommandLine, JudgingArgs, Settings, StressArgs};
+use crate::cli::{BuildArgs, CommandLine, JudgingArgs, Settings};
 use crate::files::shortened;
 use samples::Suite;
+
+/// The settings `time-limit` and `memory-limit`, where nothing gives them.
+const DEFAULT_LIMITS: Limits = Limits {
+    seconds: 2.0,
+    megabytes: 256.0,
+};
 
 /// How a problem's programs are built, which is all that `bundle` needs.
 pub struct BuildPlan<'a> {
@@ -50,7 +62,7 @@ pub struct BuildPlan<'a> {
     /// The host of the problem's address, if no site has it.
     pub unknown_host: Option<String>,
     pub options: Options,
-    /// Empty until the stage `prepare` has chosen it, which can take an install.
+    /// The compiler of the bundle. The stage `prepare` fills this in, since it may have to install.
     pub compiler: OnceLock<Compiler>,
     pub limits: Limits,
     #[allow(dead_code)]
@@ -71,29 +83,25 @@ pub struct Plan<'a, Cases> {
     pub method: Method<Helper<'a>>,
     pub files: NamedFiles,
     pub is_verbose: bool,
+    /// The samples, or the way to generate cases.
     pub cases: Cases,
 }
 
-/// Where `stress` gets its cases from, and where a failure belongs.
-pub struct Generation<'a> {
-    pub generator: Helper<'a>,
-    pub reference: Option<Helper<'a>>,
-    pub saved_in: PathBuf,
-    pub kept_in: PathBuf,
-}
-
 impl<'a> BuildPlan<'a> {
+    /// Plans a build alone, for a command that judges nothing.
     pub fn new(project: &Project, problem: &Problem<'a>, flags: &BuildArgs) -> Result<Self> {
         let layers = layers_of(project, problem, flags)?;
-        Self::with(problem, layers, Settings::default(), flags)
+        Self::from_layers(problem, layers, Settings::default(), flags)
     }
 
-    /// That of the bundle, unless the code needs another.
+    /// The edition of the bundle, unless the code turns out to need another.
     pub fn edition(&self) -> Edition {
-        (self.problem.solution()).map_or(Edition::E2021, |it| it.edition(&self.options))
+        let solution = self.problem.solution();
+        solution.map_or(Edition::E2021, |it| it.edition(&self.options))
     }
 
-    /// Why a pass of this build says nothing sure about the judge's. `None` means that it does.
+    /// Says why this build is not the one that the judge will make, so that a pass must not hand the
+    /// file on. `None` means that nothing sets the two apart.
     #[allow(dead_code)]
     pub fn departure_from_site(&self) -> Option<String> {
         if self.options.checks != Checks::Off {
@@ -108,21 +116,27 @@ impl<'a> BuildPlan<'a> {
         self.departure.clone()
     }
 
-    /// An empty command overrides another with none.
+    /// The command that gets a bundle which has passed. An empty setting stands for none.
     pub fn on_pass(&self) -> Option<&CommandLine> {
-        (self.settings.on_pass.as_ref()).filter(|it| !it.text.trim().is_empty())
+        let command = self.settings.on_pass.as_ref();
+        command.filter(|it| !it.text.trim().is_empty())
     }
 
     /// The commands and source files that its settings name, but for `on-pass`.
     #[cfg(feature = "watch")]
     pub fn helpers(&self) -> impl Iterator<Item = &CommandLine> {
-        let it = &self.settings;
-        [&it.checker, &it.interactor, &it.generator, &it.reference]
-            .into_iter()
-            .flatten()
+        let settings = &self.settings;
+        let helpers = [
+            &settings.checker,
+            &settings.interactor,
+            &settings.generator,
+            &settings.reference,
+        ];
+        helpers.into_iter().flatten()
     }
 
-    fn with(
+    /// `suite` holds the settings of cargo-compete's file, if there is one.
+    fn from_layers(
         problem: &Problem<'a>,
         layers: Layers,
         suite: Settings,
@@ -137,8 +151,8 @@ impl<'a> BuildPlan<'a> {
         let has_rustc_flag = flags.settings.rustc.is_some() && options.rustc.is_some();
         let package = problem.solution().map(|it| it.package);
         let limits = Limits {
-            seconds: settings.time_limit.unwrap_or(2.0),
-            megabytes: settings.memory_limit.unwrap_or(256.0),
+            seconds: settings.time_limit.unwrap_or(DEFAULT_LIMITS.seconds),
+            megabytes: settings.memory_limit.unwrap_or(DEFAULT_LIMITS.megabytes),
         };
         Ok(Self {
             problem: problem.clone(),
@@ -158,7 +172,8 @@ impl<'a> BuildPlan<'a> {
 }
 
 fn layers_of(project: &Project, problem: &Problem, flags: &BuildArgs) -> Result<Layers> {
-    let (package, binary) = problem.solution().map(|it| (it.package, it.name())).unzip();
+    let package = problem.solution().map(|it| it.package);
+    let binary = problem.solution().map(|it| it.name());
     let places = Places::of(project, problem);
     Layers::read(project, package, binary, &places, &flags.settings)
 }
@@ -166,15 +181,16 @@ fn layers_of(project: &Project, problem: &Problem, flags: &BuildArgs) -> Result<
 impl<'a, Cases> Plan<'a, Cases> {
     /// The solution, unless a command is judged in its place.
     pub fn bundled(&self) -> Option<Solution<'a>> {
-        self.build
-            .problem
-            .solution()
-            .filter(|_| self.command.is_none())
+        if self.command.is_some() {
+            return None;
+        }
+        self.build.problem.solution()
     }
 }
 
 impl<'a> Plan<'a, Vec<Sample>> {
-    /// The cases are those of the `suite`, which is a file of cargo-compete.
+    /// Plans what `check` and `stress` share. Its cases are only those of the `suite`, which is a
+    /// file of cargo-compete.
     fn new(
         project: &'a Project,
         problem: &Problem<'a>,
@@ -182,9 +198,11 @@ impl<'a> Plan<'a, Vec<Sample>> {
         flags: &JudgingArgs,
     ) -> Result<Self> {
         let layers = layers_of(project, problem, &flags.build)?;
-        let suite = suite.map(|file| Suite::read(&shortened(file), &layers.particular));
-        let suite = suite.transpose()?.unwrap_or_default();
-        let mut build = BuildPlan::with(problem, layers, suite.settings, &flags.build)?;
+        let suite = match suite {
+            Some(file) => Suite::read(&shortened(file), &layers.particular)?,
+            None => Suite::default(),
+        };
+        let mut build = BuildPlan::from_layers(problem, layers, suite.settings, &flags.build)?;
         build.warnings.extend(suite.warnings);
         if flags.debug {
             build.options.checks = Checks::Debug;
@@ -201,7 +219,8 @@ impl<'a> Plan<'a, Vec<Sample>> {
         })
     }
 
-    fn on<Cases>(self, cases: Cases) -> Plan<'a, Cases> {
+    /// The same plan on other `cases`.
+    fn with_cases<Cases>(self, cases: Cases) -> Plan<'a, Cases> {
         Plan {
             build: self.build,
             command: self.command,
@@ -210,94 +229,5 @@ impl<'a> Plan<'a, Vec<Sample>> {
             is_verbose: self.is_verbose,
             cases,
         }
-    }
-}
-
-impl<'a> Plan<'a, Samples> {
-    /// The plan may have no samples, unless the call names a solution and a case that it lacks.
-    pub fn to_check(
-        project: &'a Project,
-        problem: &Problem<'a>,
-        flags: &CheckArgs,
-    ) -> Result<Self> {
-        let places = Places::of(project, problem);
-        let is_suite = |it: &&Path| {
-            let extension = it.extension().unwrap_or_default().to_ascii_lowercase();
-            it.is_file() && (extension == "yml" || extension == "yaml")
-        };
-        let given_suite = flags.samples.as_deref().filter(is_suite);
-        let suite = given_suite.or(places.suite());
-        let mut plan = Plan::new(project, problem, suite, &flags.judging)?;
-        let mut samples = match &flags.samples {
-            None => places.samples()?,
-            Some(file) if given_suite.is_some() => Samples {
-                folder: file.clone(),
-                ..Samples::default()
-            },
-            Some(folder) => {
-                plan.cases.clear();
-                plan.build
-                    .warnings
-                    .extend(places.foreign_settings_in(folder));
-                Samples::in_folder(folder)?
-            }
-        };
-        samples.list.append(&mut plan.cases);
-        let takes_inputs =
-            plan.build.settings.no_answers == Some(true) && !plan.method.needs_answer();
-        if takes_inputs && samples.list.is_empty() && given_suite.is_none() {
-            samples = samples.or_every_file()?;
-        }
-        samples.select(flags.case.as_deref())?;
-        if let Some(case) = flags.case.as_ref().filter(|_| flags.is_particular()) {
-            ensure!(
-                !samples.list.is_empty(),
-                "{:?} has no case named {case:?}",
-                samples.folder
-            );
-        }
-        Ok(plan.on(samples))
-    }
-}
-
-impl<'a> Plan<'a, Generation<'a>> {
-    pub fn to_stress(
-        project: &'a Project,
-        problem: &Problem<'a>,
-        flags: &StressArgs,
-    ) -> Result<Self> {
-        let places = Places::of(project, problem);
-        let mut plan = Plan::new(project, problem, places.suite(), &flags.judging)?;
-        let (settings, name) = (&plan.build.settings, problem.label());
-        let example = |role, ending| {
-            project
-                .example(problem, ending)
-                .map(|it| Helper::example(role, it))
-        };
-        let generator = match Helper::of(project, HelperRole::Generator, &settings.generator)? {
-            Some(generator) => generator,
-            None => {
-                example(HelperRole::Generator, "generate").context("no --generator is given")?
-            }
-        };
-        let by_default = example(HelperRole::Reference, "reference").ok();
-        let reference = Helper::of(project, HelperRole::Reference, &settings.reference)?
-            .or(by_default.filter(|_| plan.method.needs_answer()));
-        ensure!(
-            reference.is_some() || !plan.method.checker().is_some_and(|it| it.needs_answer),
-            "the checker would get no answer: give a --reference, or --no-answers if it needs none"
-        );
-        if problem.solution().is_none() {
-            plan.build.warnings.push(format!(
-                "no solution is named {name:?}, so the settings of the workspace apply, \
-                 and none of a package or a binary"
-            ));
-        }
-        Ok(plan.on(Generation {
-            generator,
-            reference,
-            saved_in: project.stress_folder(problem)?,
-            kept_in: places.samples()?.folder,
-        }))
     }
 }

@@ -14,7 +14,7 @@ use crate::cli::{parse_edition, Compare, Settings};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Site {
     pub name: String,
-    /// Each stands for its subdomains too.
+    /// The hosts of its problems' addresses. Each stands for its subdomains too.
     hosts: Vec<String>,
     pub(super) editions: Vec<Edition>,
     /// Whether its source limit is in characters, and not in bytes.
@@ -61,7 +61,7 @@ impl Site {
 }
 
 impl Sites {
-    /// Those of `sites.toml`.
+    /// The sites of `sites.toml`.
     pub fn built_in() -> Self {
         toml::from_str(include_str!("sites.toml")).expect("every test reads it")
     }
@@ -91,6 +91,7 @@ impl Sites {
         Ok(())
     }
 
+    /// The site of this `name`. If there is none, the error lists the sites.
     pub fn named(&self, name: &str) -> Result<&Site> {
         let site = self.list.iter().find(|it| it.name == name);
         site.with_context(|| {

@@ -2,33 +2,31 @@
 
 use std::error::Error;
 use std::path::Path;
+use std::slice;
 
-use anyhow::{anyhow, ensure, Context, Result};
-use clap::{CommandFactory, Parser};
+use anyhow::{anyhow, bail, Context, Result};
+use clap::{Arg, CommandFactory, Parser};
 use serde_json::Value;
 
 use crate::cli::Settings;
 
-/// Paths and commands are relative to the `file` that they stand in.
+/// Reads a `table` that stands in `file`. Its paths and commands start from that file's folder.
 pub fn in_file(table: &Value, file: &Path) -> Result<Settings> {
-    let (mut settings, folder) = (parse(table)?, file.with_file_name(""));
-    let Settings {
-        checker,
-        interactor,
-        generator,
-        reference,
-        on_pass,
-        ..
-    } = &mut settings;
-    for command in [checker, interactor, generator, reference, on_pass]
-        .into_iter()
-        .flatten()
-    {
+    let mut settings = parse(table)?;
+    let folder = file.with_file_name("");
+    let commands = [
+        &mut settings.checker,
+        &mut settings.interactor,
+        &mut settings.generator,
+        &mut settings.reference,
+        &mut settings.on_pass,
+    ];
+    for command in commands.into_iter().flatten() {
         command.folder = Some(folder.clone());
     }
     settings.template = settings.template.map(|it| folder.join(it));
-    // A bare name is left to be found in `PATH`.
     if let Some(rustc) = &mut settings.rustc {
+        // A bare name is left to be found in `PATH`.
         if rustc.components().count() > 1 {
             *rustc = folder.join(&rustc);
         }
@@ -36,57 +34,53 @@ pub fn in_file(table: &Value, file: &Path) -> Result<Settings> {
     Ok(settings)
 }
 
+/// Reads a `table`, and leaves its paths as they are written. A missing table has no settings.
 pub fn parse(table: &Value) -> Result<Settings> {
+    let mut settings = Settings::default();
     if table.is_null() {
-        return Ok(Settings::default());
+        return Ok(settings);
     }
     let parser = Settings::command();
-    let keys: Vec<&str> = parser
-        .get_arguments()
-        .filter_map(|it| it.get_long())
-        .collect();
-    let is_switch = |key: &str| {
-        let mut switches = parser
-            .get_arguments()
-            .filter(|it| it.is_require_equals_set());
-        switches.any(|it| it.get_long() == Some(key))
-    };
-    let mut flags = vec![String::new()]; // The name of the program.
-    let mut settings = Settings::default();
+    let mut words = vec![String::new()]; // The first word is the name of the program.
     for (key, value) in table.as_object().context("expected a table")? {
-        ensure!(
-            keys.contains(&&**key),
-            "unknown key {key:?}; expected one of {}",
-            keys.join(", ")
-        );
-        let values = match value {
-            Value::Array(values) if values.is_empty() => &[Value::from("")][..],
-            Value::Array(values) => values,
-            value => std::slice::from_ref(value),
+        let Some(flag) = parser.get_arguments().find(|it| it.get_long() == Some(key)) else {
+            let keys = Vec::from_iter(parser.get_arguments().filter_map(Arg::get_long));
+            bail!("unknown key {key:?}; expected one of {}", keys.join(", "));
         };
-        for value in values {
-            flags.push(match value {
-                Value::String(text) => format!("--{key}={text}"),
-                Value::Number(number) => format!("--{key}={number}"),
-                Value::Bool(switch) if is_switch(key) => format!("--{key}={switch}"),
-                _ => return Err(anyhow!("{key} = {value}: expected a string or a number")),
-            });
-        }
-        // After each key, so that an error can name it.
-        settings = Settings::try_parse_from(&flags).map_err(|error| {
-            let message = error.to_string();
-            let message = message
-                .split("\n\n")
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("error: ");
-            anyhow!(
-                "{key} = {value}: {}",
-                error
-                    .source()
-                    .map_or(message.to_owned(), ToString::to_string)
-            )
-        })?;
+        words.extend(as_flags(key, value, flag)?);
+        // The words are parsed after each key, so that an error can name its key.
+        settings = Settings::try_parse_from(&words)
+            .map_err(|error| anyhow!("{key} = {value}: {}", cause_of(&error)))?;
     }
     Ok(settings)
+}
+
+/// The words that give `flag` this `value`: one for each item of a list.
+fn as_flags(key: &str, value: &Value, flag: &Arg) -> Result<Vec<String>> {
+    let items = match value {
+        Value::Array(items) if items.is_empty() => return Ok(vec![format!("--{key}=")]),
+        Value::Array(items) => items,
+        single => slice::from_ref(single),
+    };
+    let is_switch = flag.is_require_equals_set();
+    let mut words = Vec::new();
+    for item in items {
+        words.push(match item {
+            Value::String(text) => format!("--{key}={text}"),
+            Value::Number(number) => format!("--{key}={number}"),
+            Value::Bool(switch) if is_switch => format!("--{key}={switch}"),
+            _ => bail!("{key} = {item}: expected a string or a number"),
+        });
+    }
+    Ok(words)
+}
+
+/// What clap objects to, without its advice on the command line.
+fn cause_of(error: &clap::Error) -> String {
+    if let Some(cause) = error.source() {
+        return cause.to_string();
+    }
+    let message = error.to_string();
+    let first_paragraph = message.split("\n\n").next().unwrap_or_default();
+    first_paragraph.trim_start_matches("error: ").to_owned()
 }

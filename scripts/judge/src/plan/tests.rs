@@ -1,3 +1,5 @@
+//! Plans, made without starting the tool.
+
 use std::fs;
 
 use clap::Parser;

@@ -17,6 +17,9 @@ use crate::plan::{BuildPlan, Compiler, Project};
 use install::Install;
 use rustup::{Rustup, Toolchain};
 
+/// The user's own compiler, as `PATH` and the workspace's toolchain file choose it.
+const OWN_RUSTC: &str = "rustc";
+
 /// Returns the compiler of `plan`. The first call chooses it, and may install it, with rustup's
 /// progress on stderr. If that fails, the user's own compiler is taken.
 pub fn get_compiler_ready<'p>(project: &Project, plan: &'p BuildPlan) -> &'p Compiler {
@@ -32,14 +35,12 @@ pub fn get_compiler_ready<'p>(project: &Project, plan: &'p BuildPlan) -> &'p Com
             name => name.clone().unwrap_or(OWN_RUSTC.into()),
         };
         Compiler {
-            release: project.workspace.release_of(&program).ok(),
+            release: project.workspace.rust_release_of(&program).ok(),
             remedy: choice.missing.map(|install| install.command_line()),
             path: choice.path,
         }
     })
 }
-
-const OWN_RUSTC: &str = "rustc";
 
 /// The search for one plan's compiler.
 struct Search<'a> {
@@ -58,6 +59,7 @@ struct Choice {
 }
 
 impl Search<'_> {
+    /// Chooses a compiler, after an attempt to install what is missing of the site's.
     fn choose_or_install(&self) -> Choice {
         let choice = self.choose();
         let will_compile = self.options.verification != Verification::Skip;
@@ -74,6 +76,7 @@ impl Search<'_> {
         self.choose()
     }
 
+    /// Chooses among the compilers that are there.
     fn choose(&self) -> Choice {
         if let Some(path) = &self.options.rustc {
             return Choice {
@@ -115,7 +118,7 @@ impl Search<'_> {
 
     /// Whether `rustc` runs, and says that it is a release of the site's Rust.
     fn is_sites(&self, rustc: &Path) -> bool {
-        let release = self.workspace.release_of(rustc);
+        let release = self.workspace.rust_release_of(rustc);
         release.is_ok_and(|it| self.options.is_judges_rust(&it))
     }
 }

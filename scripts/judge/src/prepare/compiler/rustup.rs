@@ -15,7 +15,7 @@ pub struct Rustup {
 
 /// One folder in rustup's `toolchains`.
 pub struct Toolchain {
-    /// Without the platform, as in `1.89.0` or `stable`.
+    /// Its name without the platform, as in `1.89.0` or `stable`.
     pub name: String,
     folder: PathBuf,
 }
@@ -28,7 +28,7 @@ struct RustupSettings {
 }
 
 impl Rustup {
-    /// `None` if the user has no rustup.
+    /// Finds rustup's folder. `None` means that the user has no rustup.
     pub fn find() -> Option<Self> {
         let home = match env::var_os("RUSTUP_HOME").filter(|it| !it.is_empty()) {
             Some(home) => path::absolute(home).ok()?,
@@ -63,7 +63,7 @@ impl Rustup {
         self.settings().default_toolchain.is_some()
     }
 
-    /// Those for this platform.
+    /// The installed toolchains for this platform.
     fn toolchains(&self) -> Vec<Toolchain> {
         let mut toolchains = Vec::new();
         let entries = fs::read_dir(self.home.join("toolchains"));
