@@ -1,83 +1,111 @@
 //! The closing comment that credits other people's code.
 
+mod contacts;
+
 use anyhow::Result;
 
-use super::notices::{notices, own_files};
+use super::notices::{own_files, terms_of, Terms};
 use crate::find::Crate;
+use contacts::without_contacts;
+
+/// The libraries that carry the same notices.
+struct Group {
+    credits: Vec<String>,
+    notices: Vec<String>,
+}
 
 /// Names those of `libraries` that are other people's, and gives each distinct notice once.
 pub fn credits(libraries: &[&Crate], solution: &Crate) -> Result<String> {
-    // Cargo makes a member of any crate in the workspace's folder, even of someone else's.
-    let is_credited = |krate: &&&Crate| {
-        let is_apart = ![solution.folder(), krate.workspace.root()].contains(&krate.folder());
-        let has_terms =
-            || krate.package.license.is_some() || !notices(krate).is_ok_and(|it| it.is_empty());
-        match krate.is_ours {
-            true => is_apart && !own_files(krate).is_empty(),
-            // A library in another folder is the user's own, unless it says otherwise.
-            false => !krate.is_local() || has_terms(),
+    let mut groups: Vec<Group> = Vec::new();
+    for krate in libraries {
+        if is_a_plain_member(krate, solution) {
+            continue;
         }
-    };
-    let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
-    for krate in libraries.iter().filter(is_credited) {
-        let package = krate.package;
-        let licence = package.license.as_ref().map(|it| format!(" ({it})"));
-        let mut credit = format!(
-            "Contains code from {} {}{}.",
-            package.name,
-            package.version,
-            licence.unwrap_or_default()
-        );
-        let texts = notices(krate)?;
-        if texts.is_empty() && !package.authors.is_empty() {
-            credit += &format!("\nBy {}.", package.authors.join(", "));
+        let terms = terms_of(krate)?;
+        // A library in another folder is the user's own, unless it says otherwise.
+        let has_terms = terms.licence.is_some() || !terms.notices.is_empty();
+        if krate.is_local() && !has_terms {
+            continue;
         }
-        if let (true, Some(repository)) = (texts.is_empty(), &package.repository) {
-            credit += &format!("\nFrom {repository}");
-        }
-        match groups.iter_mut().find(|(_, known)| *known == texts) {
-            Some((credits, _)) => credits.push(credit),
-            None => groups.push((vec![credit], texts)),
+        let credit = fit_to_submit(&credit(krate, &terms), krate);
+        let notices = Vec::from_iter(terms.notices.iter().map(|it| fit_to_submit(it, krate)));
+        match groups.iter_mut().find(|group| group.notices == notices) {
+            Some(group) => group.credits.push(credit),
+            None => groups.push(Group {
+                credits: vec![credit],
+                notices,
+            }),
         }
     }
+    Ok(comments_for(&groups))
+}
+
+/// Tells whether `krate` is a member of the workspace that has no notice of its own. Cargo makes a
+/// member of any crate in the workspace's folder, even of someone else's.
+fn is_a_plain_member(krate: &Crate, solution: &Crate) -> bool {
+    let shares_folder = [solution.folder(), krate.workspace.root()].contains(&krate.folder());
+    krate.is_ours && (shares_folder || own_files(krate).is_empty())
+}
+
+/// Names a crate and its licence. If that asks for a notice which the crate lacks, the authors and
+/// the repository are named in its place.
+fn credit(krate: &Crate, terms: &Terms) -> String {
+    let package = krate.package;
+    let mut credit = format!("Contains code from {} {}", package.name, package.version);
+    if let Some(licence) = &terms.licence {
+        credit += &format!(" ({licence})");
+    }
+    credit += ".";
+    if !terms.asks_for_notice || !terms.notices.is_empty() {
+        return credit;
+    }
+    let mut authors = Vec::from_iter(package.authors.iter().map(|it| fit_to_submit(it, krate)));
+    authors.retain(|author| !author.is_empty());
+    if !authors.is_empty() {
+        credit += &format!("\nBy {}.", authors.join(", "));
+    }
+    if let Some(repository) = package.repository.as_ref().filter(|_| !krate.is_local()) {
+        credit += &format!("\nFrom {repository}");
+    }
+    credit
+}
+
+/// Returns `text`, which is about `krate`, as a submission may show it. A submission is public, and
+/// a crate in a folder of the user's may never have been.
+fn fit_to_submit(text: &str, krate: &Crate) -> String {
+    if krate.is_local() {
+        without_contacts(text, krate.package.repository.as_deref())
+    } else {
+        text.to_owned()
+    }
+}
+
+/// Writes one comment for each group. A notice that an earlier group has is only referred to.
+fn comments_for(groups: &[Group]) -> String {
     let mut given: Vec<&String> = Vec::new();
-    let mut result = String::new();
-    for (credits, texts) in &groups {
-        let mut paragraphs = vec![credits.join("\n")];
-        for text in texts {
-            let is_repeat = given.contains(&text);
-            paragraphs.push(if is_repeat {
-                repeat_of(text)
+    let mut comments = String::new();
+    for group in groups {
+        let mut paragraphs = vec![group.credits.join("\n")];
+        for notice in &group.notices {
+            if given.contains(&notice) {
+                let start = notice.lines().next().unwrap_or_default().trim();
+                paragraphs.push(format!("See the notice above that begins {start:?}."));
             } else {
-                text.clone()
-            });
-            given.push(text);
+                paragraphs.push(notice.clone());
+                given.push(notice);
+            }
         }
-        result += &format!("\n{}", comment(&paragraphs.join("\n\n")));
+        comments += "\n";
+        comments.extend(paragraphs.join("\n\n").lines().map(comment_line));
     }
-    Ok(result)
+    comments
 }
 
-fn repeat_of(text: &str) -> String {
-    format!(
-        "See the notice above that begins {:?}.",
-        text.lines().next().unwrap_or_default().trim()
-    )
-}
-
-/// Whatever `text` holds, the result is only `//` comments.
-fn comment(text: &str) -> String {
+/// Makes one `//` comment of `line`, whatever that holds.
+fn comment_line(line: &str) -> String {
     // rustc rejects the characters that turn the direction of text, even in a comment.
-    let is_harmless = |c: &char| {
-        !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let line = |line: &str| {
-        let line: String = line
-            .replace('\t', " ")
-            .chars()
-            .filter(is_harmless)
-            .collect();
-        format!("// {line}").trim_end().to_owned() + "\n"
-    };
-    text.lines().map(line).collect()
+    let turns_direction = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut comment = format!("// {}", line.replace('\t', " "));
+    comment.retain(|c| !c.is_control() && !turns_direction(c));
+    format!("{}\n", comment.trim_end())
 }

@@ -1,33 +1,46 @@
 //! Which licence texts a bundle carries.
 
-use crate::support::Scratch;
+use crate::support::{assert_has, Scratch};
 use bundler::Verification::Skip;
 
-/// The credits for a crate `a` outside the workspace, whose repository has these files.
-/// Each file holds its own path, and the later ones are longer.
-fn credits(licence: &str, files: &[&str]) -> String {
+/// The credits for a crate `a` in a folder outside the workspace, from its version on. Its manifest
+/// has the `licence`, unless that is empty, and its repository has `files`, each with its text.
+fn credits_with_texts(licence: &str, files: &[(&str, String)]) -> String {
     let scratch = Scratch::new("fn main() { a::f() }", &[]);
     scratch.append("crates/only/Cargo.toml", "a.path = '../../repository/a'");
     scratch.append("Cargo.toml", "exclude = ['repository']");
-    let details = "authors = ['The authors']\nrepository = 'https://example.org/a'";
+    let manifest = "repository/a/Cargo.toml";
     scratch.write(
-        "repository/a/Cargo.toml",
-        &format!("[package]\nname = 'a'\nlicense = '{licence}'\n{details}"),
+        manifest,
+        "[package]\nname = 'a'\nrepository = 'https://example.org/ann/a.git'
+        authors = ['Ann <ann@example.org>', 'bob@example.org', 'Cy (cy@example.org)']\n",
     );
+    if !licence.is_empty() {
+        scratch.append(manifest, &format!("license = '{licence}'"));
+    }
     scratch.write("repository/a/src/lib.rs", "pub fn f() {}");
     scratch.write("repository/.git/HEAD", "");
-    for (padding, file) in files.iter().enumerate() {
-        scratch.write(
-            &format!("repository/{file}"),
-            &format!("<{file}>{}", ".".repeat(40 * padding)),
-        );
+    for (file, text) in files {
+        scratch.write(&format!("repository/{file}"), text);
     }
     let source = scratch.bundle(|it| it.verification = Skip).unwrap().source;
-    source
-        .split_once("// Contains code from a ")
-        .unwrap()
-        .1
-        .to_owned()
+    let (_, credits) = source.split_once("// Contains code from a ").unwrap();
+    credits.to_owned()
+}
+
+/// The same, where each file holds its own path, and the later ones are longer.
+fn credits(licence: &str, files: &[&str]) -> String {
+    let mut texts = Vec::new();
+    for (padding, &file) in files.iter().enumerate() {
+        texts.push((file, format!("<{file}>{}", ".".repeat(40 * padding))));
+    }
+    credits_with_texts(licence, &texts)
+}
+
+/// The standard text of a licence, as a file saved on Windows has it.
+fn text_of(id: &str) -> String {
+    let text = spdx::license_id(id).unwrap().text();
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
 }
 
 #[test]
@@ -69,9 +82,40 @@ fn the_shortest_texts_that_meet_the_licence_are_given() {
 }
 
 #[test]
-fn a_crate_without_a_text_is_credited_by_licence_authors_and_repository() {
-    let expected = "0.0.0 (MIT).\n// By The authors.\n// From https://example.org/a\n";
-    assert_eq!(credits("MIT", &[]), expected);
+fn a_licence_that_asks_for_no_notice_gets_one_line() {
+    for id in ["CC0-1.0", "Unlicense", "0BSD", "MIT-0"] {
+        let only_in_a_file = credits_with_texts("", &[("LICENSE", text_of(id))]);
+        assert_eq!(only_in_a_file, format!("0.0.0 ({id}).\n"));
+
+        let choice = format!("Apache-2.0 OR {id}");
+        let among_a_choice = credits(&choice, &["LICENSE-APACHE", &format!("LICENSE-{id}")]);
+        assert_eq!(among_a_choice, format!("0.0.0 ({choice}).\n"));
+    }
+}
+
+#[test]
+fn a_text_that_only_resembles_a_waiver_or_holds_more_is_given() {
+    let two_licences = text_of("CC0-1.0") + &text_of("ISC");
+    for (text, condition) in [
+        (text_of("MIT"), "subject to"),
+        (text_of("ISC"), "provided that"),
+        (two_licences, "provided that"),
+    ] {
+        assert_has(&credits_with_texts("", &[("LICENSE", text)]), &[condition]);
+    }
+}
+
+#[test]
+fn a_library_in_a_folder_of_the_users_shows_no_address_and_no_repository() {
+    assert_eq!(credits("MIT", &[]), "0.0.0 (MIT).\n// By Ann, Cy.\n");
+
+    let notice = "Copyright Ann <ann@example.org>, Bob (https://github.com/bob)
+Home: http://example.org/ann/a/
+Terms: https://example.org/terms";
+    let expected = "0.0.0 (MIT).\n//\n// Copyright Ann, Bob\n// Home:
+// Terms: https://example.org/terms\n";
+    let credits = credits_with_texts("MIT", &[("LICENSE", notice.to_owned())]);
+    assert_eq!(credits, expected);
 }
 
 #[test]
