@@ -5,195 +5,192 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{ensure, Result};
 
 use super::index::{Id, Index, LibraryModule, Names, Node, Role, ROOT};
-use super::macro_calls::{definitions, macros_defined, Definitions};
-use crate::syntax::{imports, items, Item, ItemKind, Kind, Token, Tokens};
+use super::macro_rules::TokenStore;
+use crate::syntax::{imports, items, Item, ItemKind, Token, Tokens};
 
-pub fn index<'t>(tokens: &'t [Token<'t>], libraries: &'t [LibraryModule<'t>]) -> Result<Index<'t>> {
-    let all = tokens.flattened();
-    let calls = all
-        .windows(3)
-        .filter(|it| it[1].text == "!" && it[2].kind == Kind::Group);
+/// Where a new node goes. The fields are those of a [`Node`].
+#[derive(Clone, Copy)]
+pub struct Home {
+    pub parent: Id,
+    pub module: Id,
+    pub crate_root: Id,
+    pub maker: Option<Id>,
+}
+
+/// Indexes `tokens`, which are those of the solution followed by those of `libraries`.
+pub fn index<'t>(
+    tokens: &'t [Token<'t>],
+    libraries: &'t [LibraryModule<'t>],
+    token_store: &'t TokenStore<'t>,
+) -> Result<Index<'t>> {
+    let items = items(tokens);
+    let (solution, modules) = items.split_at(items.len().saturating_sub(libraries.len()));
+    let expected_names = libraries.iter().map(|library| library.name);
+    ensure!(
+        modules.iter().map(Item::word).eq(expected_names),
+        "the solution has an item in a syntax that the bundler does not know"
+    );
+
     let mut index = Index {
         nodes: Vec::new(),
-        scopes: HashMap::from([(ROOT, Names::default())]),
+        scopes: HashMap::new(),
         targets: Vec::new(),
         sources: Vec::new(),
-        textual_macros: HashMap::new(),
-        macro_names: macro_names(&all),
-        called_macros: calls.map(|call| call[0].word()).collect(),
+        has_unlinked_names: false,
+        macro_definitions: HashMap::new(),
+        macro_names: macro_names(tokens),
         library_roots: Vec::new(),
         libraries,
+        token_store,
     };
-    index.nodes.push(Node {
-        role: Role::Module,
-        item: Item::unknown(&[]),
+    let root = Home {
         parent: ROOT,
         module: ROOT,
         crate_root: ROOT,
-        own_tokens: Vec::new(),
-    });
-    let items = items(tokens);
-    let (solution, modules) = items.split_at(items.len().saturating_sub(libraries.len()));
-    ensure!(
-        modules
-            .iter()
-            .map(Item::word)
-            .eq(libraries.iter().map(|library| library.name)),
-        "the solution has an item in a syntax that the bundler does not know"
-    );
+        maker: None,
+    };
+    index.add_module(Item::unknown(&[]), root);
     for &item in solution {
-        index.add_item(item, ROOT, ROOT);
+        index.add_item(item, root);
     }
     for (&module, library) in modules.iter().zip(libraries) {
-        let id = index.nodes.len();
-        index.library_roots.push(id);
-        index.add_item(module, ROOT, id);
+        let crate_root = index.nodes.len();
+        let home = Home { crate_root, ..root };
+        index.library_roots.push(crate_root);
+        index.add_item(module, home);
         if library.is_unread {
-            index.add_item(Item::unknown(&[]), id, id);
+            index.add_item(Item::unknown(&[]), home.inside_module(crate_root));
         }
     }
-    // Imports lead to macros, whose calls define names, to which other imports lead.
-    index.link_imports();
-    index.name_macro_calls();
+    index.expand_macro_calls();
     index.link_imports();
     Ok(index)
 }
 
-impl<'t> Index<'t> {
-    fn add_item(&mut self, item: Item<'t>, module: Id, crate_root: Id) {
-        let id = self.nodes.len();
-        let node = |role, own_tokens| Node {
-            role,
-            item,
+impl Home {
+    fn inside_module(self, module: Id) -> Self {
+        Self {
             parent: module,
             module,
-            crate_root,
-            own_tokens,
-        };
-        let header = &item.tokens[..item.tokens.len().saturating_sub(1)];
+            ..self
+        }
+    }
+}
+
+impl<'t> Index<'t> {
+    /// Adds the nodes for an item of a module, and binds its names.
+    pub(super) fn add_item(&mut self, item: Item<'t>, home: Home) {
+        let id = self.nodes.len();
         match item.kind {
-            ItemKind::Module => {
-                self.nodes.push(node(Role::Module, Vec::new()));
-                self.scopes.insert(id, Names::default());
-                for child in items(item.content()) {
-                    self.add_item(child, id, crate_root);
-                }
-            }
+            ItemKind::Module => self.add_module(item, home),
             ItemKind::Use => {
                 for import in imports(&item) {
-                    self.bind(module, import.name(), self.nodes.len());
-                    self.nodes.push(node(Role::Import(import), Vec::new()));
+                    let name = import.name();
+                    let leaf = self.add_node(Role::Import(import), item, home, &[]);
+                    self.bind(home.module, name, leaf);
                 }
             }
-            ItemKind::Impl | ItemKind::Trait => {
-                self.nodes.push(node(Role::Plain, vec![header]));
-                self.add_members(id);
-            }
+            ItemKind::Impl | ItemKind::Trait => self.add_impl_or_trait(item, home),
             ItemKind::Other => {
-                self.nodes.push(node(Role::Opaque, vec![item.tokens]));
-                self.bind(module, None, id);
+                self.add_node(Role::Opaque, item, home, item.tokens);
+                self.bind(home.module, None, id);
             }
             ItemKind::MacroRules => {
-                self.nodes.push(node(Role::Plain, Vec::new()));
-                self.textual_macros
-                    .entry((crate_root, item.word()))
-                    .or_default()
-                    .push(id);
+                self.add_node(Role::Plain, item, home, &[]);
+                self.define_macro(item.word(), id);
                 if item.attribute("macro_export").is_some() {
                     self.bind(ROOT, Some(item.word()), id);
                 }
-                return;
             }
-            _ => self.nodes.push(node(Role::Plain, vec![item.tokens])),
+            _ => {
+                self.add_node(Role::Plain, item, home, item.tokens);
+            }
         }
-        if item.name.is_some() {
-            self.bind(module, Some(item.word()), id);
+        if item.name.is_some() && item.kind != ItemKind::MacroRules {
+            self.bind(home.module, Some(item.word()), id);
         }
     }
 
-    fn add_members(&mut self, owner: Id) {
-        let Node {
+    /// Adds one node, which needs `own_tokens` whenever it stays.
+    pub(super) fn add_node(
+        &mut self,
+        role: Role<'t>,
+        item: Item<'t>,
+        home: Home,
+        own_tokens: &'t [Token<'t>],
+    ) -> Id {
+        let id = self.nodes.len();
+        self.nodes.push(Node {
+            role,
             item,
-            module,
-            crate_root,
-            ..
-        } = self.nodes[owner];
-        if item
-            .impl_header()
-            .is_some_and(|header| header.trait_path.is_some())
-        {
-            // An override is called without being named, so a trait's impl stays whole.
-            self.nodes[owner].own_tokens = vec![item.tokens];
-            return;
+            parent: home.parent,
+            module: home.module,
+            crate_root: home.crate_root,
+            own_tokens: vec![own_tokens],
+            maker: home.maker,
+            products: Vec::new(),
+        });
+        self.targets.push(Vec::new());
+        self.sources.push(Vec::new());
+        if let Some(maker) = home.maker {
+            self.nodes[maker].products.push(id);
         }
-        for member in items(item.content()) {
-            let has_default_body = member.kind == ItemKind::Function && member.body().is_some();
-            if item.kind == ItemKind::Trait && !has_default_body {
-                self.nodes[owner].own_tokens.push(member.tokens);
-                continue;
-            }
-            let own_tokens = vec![member.tokens];
-            self.nodes.push(Node {
-                role: Role::Member,
-                item: member,
-                parent: owner,
-                module,
-                crate_root,
-                own_tokens,
-            });
-        }
+        id
     }
 
-    fn name_macro_calls(&mut self) {
-        for id in self.ids() {
-            let Node {
-                item,
-                module,
-                crate_root,
-                ref role,
-                ..
-            } = self.nodes[id];
-            if item.kind != ItemKind::MacroCall || matches!(role, Role::Member) {
-                continue;
-            }
-            let macros = macros_defined(self, &item, module);
-            let definitions = definitions(self, &item, module).filter(|_| macros.is_empty());
-            for name in macros {
-                self.textual_macros
-                    .entry((crate_root, name))
-                    .or_default()
-                    .push(id);
-                self.bind(ROOT, Some(name), id); // In case it is exported.
-            }
-            self.nodes[id].role = match definitions {
-                Some(Definitions { names, has_traits }) => {
-                    names
-                        .into_iter()
-                        .for_each(|name| self.bind(module, Some(name), id));
-                    Role::MacroCall {
-                        defines_traits: has_traits,
-                    }
-                }
-                None => {
-                    self.bind(module, None, id);
-                    Role::Opaque
-                }
-            };
-        }
-    }
-
-    fn bind(&mut self, module: Id, name: Option<&'t str>, id: Id) {
+    /// Makes `name` in `module` lead to `id`. Without a name, any name may lead there.
+    pub(super) fn bind(&mut self, module: Id, name: Option<&'t str>, id: Id) {
         let scope = self.scopes.entry(module).or_default();
         match name {
             Some(name) => scope.named.entry(name).or_default().push(id),
             None => scope.unnamed.push(id),
         }
+        self.has_unlinked_names = true;
+    }
+
+    /// Notes that the node `id` defines a `macro_rules!` of this name.
+    pub(super) fn define_macro(&mut self, name: &'t str, id: Id) {
+        let key = (self.nodes[id].crate_root, name);
+        self.macro_definitions.entry(key).or_default().push(id);
+        self.macro_names.insert(name);
+        self.has_unlinked_names = true;
+    }
+
+    fn add_module(&mut self, item: Item<'t>, home: Home) {
+        let id = self.add_node(Role::Module, item, home, &[]);
+        self.scopes.insert(id, Names::default());
+        self.sources[id].push(id);
+        for child in items(item.content()) {
+            self.add_item(child, home.inside_module(id));
+        }
+    }
+
+    fn add_impl_or_trait(&mut self, item: Item<'t>, home: Home) {
+        if item.impl_header().is_some_and(|it| it.trait_path.is_some()) {
+            // An override is called without being named, so a trait's impl stays whole.
+            self.add_node(Role::Plain, item, home, item.tokens);
+            return;
+        }
+        let header = &item.tokens[..item.tokens.len() - 1];
+        let parent = self.add_node(Role::Plain, item, home, header);
+        for member in items(item.content()) {
+            let has_default_body = member.kind == ItemKind::Function && member.body().is_some();
+            if item.kind == ItemKind::Trait && !has_default_body {
+                self.nodes[parent].own_tokens.push(member.tokens);
+            } else {
+                self.add_node(Role::Member, member, Home { parent, ..home }, member.tokens);
+            }
+        }
     }
 }
 
-fn macro_names<'t>(all: &[&Token<'t>]) -> HashSet<&'t str> {
-    let names = all
-        .windows(3)
-        .filter(|window| window[0].text == "macro_rules" || window[1].text == "as");
-    names.map(|window| window[2].word()).collect()
+/// Returns the name of each `macro_rules!`, and each name that an `as` gives to anything.
+fn macro_names<'t>(tokens: &'t [Token<'t>]) -> HashSet<&'t str> {
+    let mut names = HashSet::new();
+    for window in tokens.flattened().windows(3) {
+        if window[0].text == "macro_rules" || window[1].text == "as" {
+            names.insert(window[2].word());
+        }
+    }
+    names
 }

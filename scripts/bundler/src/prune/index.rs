@@ -1,10 +1,13 @@
 //! The bundle as a tree of nodes, each of which is kept or dropped as a whole.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 use std::ops::Range;
 
-use crate::syntax::{Import, Item, Token, TracedText};
+use super::macro_rules::TokenStore;
+use crate::syntax::{Import, Item, ItemKind, Token, TracedText};
 
+/// The position of a node in [`Index::nodes`].
 pub type Id = usize;
 
 /// The solution's root module.
@@ -20,22 +23,35 @@ pub struct LibraryModule<'a> {
     pub is_unread: bool,
 }
 
+/// What a node is to the pruner.
 pub enum Role<'t> {
     Module,
     /// One leaf of a `use`.
     Import(Import<'t>),
     /// An item of an inherent impl, or a method that a trait provides.
     Member,
-    /// A macro call, an `extern` block or an unread library: it might define any name and impl.
+    /// A macro call that has been expanded. The items that it makes are nodes of their own.
+    MacroCall(ExpandedCall),
+    /// One round of a repetition in the arguments of such a call, with its bytes in the text.
+    Round(Range<usize>),
+    /// Any other macro call, an `extern` block or an unread library. It might define any name and
+    /// any impl.
     Opaque,
-    /// Any other macro call: it defines impls, and the names that it is bound to.
-    MacroCall {
-        defines_traits: bool,
-    },
     /// Any other item.
     Plain,
 }
 
+/// What the expansion of a macro call has relied on.
+pub struct ExpandedCall {
+    /// The macros that the call can mean. There are several if a `cfg` chooses among them.
+    pub macros: Vec<Id>,
+    /// Those macros, and the modules and imports on the way to them.
+    pub needs: Vec<Id>,
+    /// The offset of the rule that it uses, in the first macro that has one for it.
+    pub rule: usize,
+}
+
+/// An item, or a part of one that can be dropped by itself.
 pub struct Node<'t> {
     pub role: Role<'t>,
     pub item: Item<'t>,
@@ -47,6 +63,10 @@ pub struct Node<'t> {
     pub crate_root: Id,
     /// What stays in any case when this node does: not its members, nor a module's content.
     pub own_tokens: Vec<&'t [Token<'t>]>,
+    /// The macro call or the round that it comes from. It is `None` for a node of the text.
+    pub maker: Option<Id>,
+    /// The nodes whose maker it is.
+    pub products: Vec<Id>,
 }
 
 /// The names of one module.
@@ -57,31 +77,44 @@ pub struct Names<'t> {
     pub unnamed: Vec<Id>,
 }
 
+/// Where a name is looked up.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub module: Id,
+    /// The node in that module, or `None` for any. It decides which `macro_rules!` are in scope.
+    pub node: Option<Id>,
+}
+
+/// All nodes of a bundle, and the names that lead to them.
 pub struct Index<'t> {
-    /// In source order, so a parent comes before its children.
+    /// First come the nodes of the text, in its order, and then those that macro calls make. A
+    /// parent comes before its children.
     pub nodes: Vec<Node<'t>>,
     pub scopes: HashMap<Id, Names<'t>>,
-    /// What each import leads to in the end. Nothing, if that is in `std`.
+    /// For each import, the definitions that it leads to. There are none if those are in `std`.
     pub targets: Vec<Vec<Id>>,
     /// For each module: itself, and those whose names its globs bring in, directly or not. Sorted.
     pub sources: Vec<Vec<Id>>,
-    /// `macro_rules!` by crate and name: they are in scope by position, whatever the module.
-    pub textual_macros: HashMap<(Id, &'t str), Vec<Id>>,
+    /// Whether a name has been added since `targets` and `sources` were worked out.
+    pub has_unlinked_names: bool,
+    /// The nodes that define a `macro_rules!`, by the root of their crate and the macro's name.
+    pub macro_definitions: HashMap<(Id, &'t str), Vec<Id>>,
     /// Every name under which a macro that is not from `std` might be called.
     pub macro_names: HashSet<&'t str>,
-    /// Every name that is called as a macro.
-    pub called_macros: HashSet<&'t str>,
+    /// The module of each of `libraries`.
     pub library_roots: Vec<Id>,
     pub libraries: &'t [LibraryModule<'t>],
+    pub token_store: &'t TokenStore<'t>,
 }
 
 impl<'t> Index<'t> {
-    /// `None` for the solution's own nodes.
+    /// Returns the library that a node is in, or `None` for the solution's own nodes.
     pub fn library_of(&self, id: Id) -> Option<&LibraryModule<'t>> {
         let position = self.library_roots.binary_search(&self.nodes[id].crate_root);
         Some(&self.libraries[position.ok()?])
     }
 
+    /// Tells whether a node is in the solution or in a library of the user's workspace.
     pub fn is_ours(&self, id: Id) -> bool {
         self.library_of(id).is_none_or(|library| library.is_ours)
     }
@@ -90,14 +123,56 @@ impl<'t> Index<'t> {
         ROOT..self.nodes.len()
     }
 
+    /// Returns the nodes that stand in the text, and that no macro call has made.
+    pub fn written_ids(&self) -> Range<Id> {
+        ROOT..self.nodes.partition_point(|node| node.maker.is_none())
+    }
+
+    pub fn kind(&self, id: Id) -> ItemKind {
+        self.nodes[id].item.kind
+    }
+
     pub fn is_module(&self, id: Id) -> bool {
         matches!(self.nodes[id].role, Role::Module)
     }
 
-    /// `module`, its parent, and so on up to the root of its crate.
-    pub fn ancestors(&self, module: Id) -> impl Iterator<Item = Id> + '_ {
-        std::iter::successors(Some(module), |&id| {
-            (id != self.nodes[id].crate_root).then(|| self.nodes[id].parent)
+    pub fn is_round(&self, id: Id) -> bool {
+        matches!(self.nodes[id].role, Role::Round(_))
+    }
+
+    pub fn place_of(&self, id: Id) -> Place {
+        Place {
+            module: self.nodes[id].module,
+            node: Some(id),
+        }
+    }
+
+    /// Returns `module`, its parent, and so on up to the root of its crate.
+    pub fn ancestors(&self, module: Id) -> impl Iterator<Item = Id> + use<'_, 't> {
+        successors(Some(module), |&id| {
+            let node = &self.nodes[id];
+            (id != node.crate_root).then_some(node.parent)
         })
+    }
+
+    /// Returns `id`, its maker, and so on up to a node of the text.
+    pub fn with_makers(&self, id: Id) -> impl Iterator<Item = Id> + use<'_, 't> {
+        successors(Some(id), |&id| self.nodes[id].maker)
+    }
+
+    /// Tells whether a `cfg` that is left to the judge decides if the node exists.
+    pub fn is_conditional(&self, id: Id) -> bool {
+        self.with_makers(id).any(|id| {
+            let node = &self.nodes[id];
+            let has_several_meanings =
+                matches!(&node.role, Role::MacroCall(call) if call.macros.len() > 1);
+            has_several_meanings || node.item.attribute("cfg").is_some()
+        })
+    }
+}
+
+impl Place {
+    pub fn anywhere_in(module: Id) -> Self {
+        Self { module, node: None }
     }
 }

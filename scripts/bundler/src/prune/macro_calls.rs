@@ -1,159 +1,159 @@
-//! What a macro call defines, judged from the macro's rules without expanding them.
+//! Adding to the index the items that macro calls make.
+//!
+//! Such an item is a node like any other, so the same rules decide whether it is needed. It cannot
+//! be cut out by itself, though. If it stays, so does its call, with all else that the call makes.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::index::{Id, Index};
-use super::macro_rules::{bodies_for, items_of};
-use crate::syntax::{Item, ItemKind, Kind, Token, Tokens};
+use super::build::Home;
+use super::index::{ExpandedCall, Id, Index, Role, ROOT};
+use super::macro_rules::{matching_rule, Budget, CannotExpand, Piece, SplitExpansion, MAX_DEPTH};
+use super::resolve::Resolution;
+use crate::syntax::{items, macro_definitions, Item, ItemKind, Tokens};
 
-/// The code that a call can stand for: the right-hand side of each rule that might match, and of
-/// the macros that those call in turn.
-#[derive(Default)]
-pub struct Expansions<'t> {
-    pub bodies: Vec<&'t [Token<'t>]>,
-    /// Every name passed to any of these macros. A metavariable can stand for any of them.
-    pub arguments: BTreeSet<&'t str>,
-}
+impl<'t> Index<'t> {
+    /// Expands every call that stands among items. Imports lead to macros, whose calls define
+    /// names, to which other imports lead. So this repeats until it finds nothing new.
+    pub(super) fn expand_macro_calls(&mut self) {
+        let mut calls = self.calls_among(self.ids());
+        while self.has_unlinked_names && !calls.is_empty() {
+            self.link_imports();
+            let mut unresolved = Vec::new();
+            for call in calls {
+                self.expand_call(call, &mut Budget::default(), &mut unresolved);
+            }
+            calls = unresolved;
+        }
+        for call in calls {
+            self.leave_unexpanded(call);
+        }
+    }
 
-impl<'t> Expansions<'t> {
-    /// Adds the call whose name is `tokens[at]`, and tells whether its macro's rules are known.
-    pub fn add_call(
+    fn calls_among(&self, ids: Range<Id>) -> Vec<Id> {
+        let is_call = |&id: &Id| self.kind(id) == ItemKind::MacroCall && !self.is_round(id);
+        ids.filter(is_call).collect()
+    }
+
+    /// Expands `call`, and the calls that it makes. Those whose macro is not known yet are added to
+    /// `unresolved`.
+    fn expand_call(&mut self, call: Id, budget: &mut Budget, unresolved: &mut Vec<Id>) {
+        let path = macro_path(&self.nodes[call].item);
+        let mut found = self.resolve_macro(self.place_of(call), &path);
+        found.targets.retain(|&id| self.defines_macro(id, &path));
+        if found.targets.is_empty() || found.may_be_foreign {
+            unresolved.push(call);
+            return;
+        }
+        let first_product = self.nodes.len();
+        if self.add_expansion(call, found, budget).is_err() {
+            self.leave_unexpanded(call);
+        }
+        for inner_call in self.calls_among(first_product..self.nodes.len()) {
+            self.expand_call(inner_call, budget, unresolved);
+        }
+    }
+
+    /// Adds the items that `call` makes with each of the macros that were `found` for it.
+    fn add_expansion(
         &mut self,
-        index: &Index<'t>,
-        module: Id,
-        tokens: &'t [Token<'t>],
-        at: usize,
-    ) -> bool {
-        let names = tokens
-            .inner(at + 2)
-            .flattened()
-            .into_iter()
-            .filter(|it| it.kind == Kind::Name);
-        self.arguments.extend(names.map(Token::word));
-        let mut macros = index.resolve(module, &tokens.path_ending_at(at)).targets;
-        macros.retain(|&id| index.nodes[id].item.kind == ItemKind::MacroRules);
+        call: Id,
+        found: Resolution,
+        budget: &mut Budget,
+    ) -> Result<(), CannotExpand> {
+        let item = self.nodes[call].item;
+        let macros = found.targets;
+        let is_readable = |&id: &Id| self.kind(id) == ItemKind::MacroRules;
+        if !macros.iter().all(is_readable) || self.with_makers(call).count() > MAX_DEPTH {
+            return Err(CannotExpand);
+        }
+        let mut rules = Vec::new();
         for &id in &macros {
-            for body in bodies_for(index.nodes[id].item.content(), tokens.inner(at + 2)) {
-                if !self.bodies.iter().any(|&known| std::ptr::eq(known, body)) {
-                    self.bodies.push(body);
-                }
-            }
+            let all_rules = self.nodes[id].item.content();
+            rules.extend(matching_rule(all_rules, item.content(), self.token_store)?);
         }
-        !macros.is_empty()
+        let first_rule = rules.first().ok_or(CannotExpand)?;
+
+        let can_lose_rounds = macros.len() == 1 && self.nodes[call].maker.is_none();
+        let split = can_lose_rounds.then(|| first_rule.expand_by_rounds(budget));
+        let expansion = match split.flatten() {
+            Some(expansion) => expansion,
+            None => {
+                let mut pieces = Vec::new();
+                for rule in &rules {
+                    let tokens = rule.expand(budget)?;
+                    let round = None;
+                    pieces.push(Piece { round, tokens });
+                }
+                let rounds = Vec::new();
+                SplitExpansion { rounds, pieces }
+            }
+        };
+
+        let attributes = &item.tokens[..item.tokens.len() - item.declaration.len()];
+        self.nodes[call].own_tokens = vec![attributes];
+        self.nodes[call].role = Role::MacroCall(ExpandedCall {
+            macros,
+            needs: found.needs,
+            rule: first_rule.offset(),
+        });
+        self.add_products(call, expansion);
+        Ok(())
     }
 
-    /// Adds every call in `tokens`, and in the bodies that this brings in.
-    pub fn add_calls_within(&mut self, index: &Index<'t>, module: Id, tokens: &'t [Token<'t>]) {
-        for (at, token) in tokens.iter().enumerate() {
-            self.add_calls_within(index, module, &token.inner);
-            if tokens.is_macro_call(at) && index.macro_names.contains(token.word()) {
-                let known = self.bodies.len();
-                self.add_call(index, module, tokens, at);
-                for new in known..self.bodies.len() {
-                    self.add_calls_within(index, module, self.bodies[new]);
-                }
-            }
+    fn add_products(&mut self, call: Id, expansion: SplitExpansion<'t>) {
+        let node = &self.nodes[call];
+        let item = node.item;
+        let home = Home {
+            parent: node.parent,
+            module: node.module,
+            crate_root: node.crate_root,
+            maker: Some(call),
+        };
+        let mut rounds = Vec::new();
+        for bytes in expansion.rounds {
+            rounds.push(self.add_node(Role::Round(bytes), item, home, &[]));
         }
-    }
-}
-
-pub struct Definitions<'t> {
-    pub names: Vec<&'t str>,
-    pub has_traits: bool,
-}
-
-/// What an item-level `call` can define; `None` if it is too free-form to tell.
-pub fn definitions<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Option<Definitions<'t>> {
-    let mut expansions = Expansions::default();
-    let mut pending = vec![*call];
-    let mut definitions = Vec::new();
-    while let Some(item) = pending.pop() {
-        match item.kind {
-            _ if item.acts_unnamed() => return None,
-            ItemKind::MacroCall => {
-                let known = expansions.bodies.len();
-                let name_at = item
-                    .from_keyword
-                    .iter()
-                    .position(|token| token.text == "!")?
-                    - 1;
-                if expansions.add_call(index, module, item.from_keyword, name_at) {
-                    for body in &expansions.bodies[known..] {
-                        pending.extend(items_of(body)?);
-                    }
-                } else if item.from_keyword.word(name_at) == "thread_local" {
-                    let statics = item
-                        .content()
-                        .windows(2)
-                        .filter(|pair| pair[0].text == "static");
-                    definitions.extend(statics.map(|pair| (ItemKind::Constant, &pair[1])));
+        for piece in expansion.pieces {
+            let maker = Some(piece.round.map_or(call, |round| rounds[round]));
+            let home = Home { maker, ..home };
+            for product in items(piece.tokens) {
+                if self.is_module(home.parent) {
+                    self.add_item(product, home);
                 } else {
-                    return None;
+                    self.add_node(Role::Member, product, home, product.tokens);
                 }
             }
-            ItemKind::Module | ItemKind::Use | ItemKind::ExternCrate | ItemKind::Other => {
-                return None
+        }
+    }
+
+    /// Binds the names that `call` may define, when its expansion is not known.
+    fn leave_unexpanded(&mut self, call: Id) {
+        let item = self.nodes[call].item;
+        let module = self.nodes[call].module;
+        if matches!(self.nodes[call].role, Role::Member) {
+            return;
+        }
+        if macro_path(&item).last() == Some(&"thread_local") {
+            for pair in item.content().windows(2) {
+                if pair.word(0) == "static" {
+                    self.bind(module, Some(pair.word(1)), call);
+                }
             }
-            ItemKind::Impl => {}
-            _ => definitions.push((item.kind, item.name?)),
+            return;
         }
-    }
-    let has_traits = definitions.iter().any(|&(kind, _)| kind == ItemKind::Trait);
-    let mut names = Vec::new();
-    for (kind, name) in definitions {
-        match name.kind {
-            Kind::Metavariable => names.extend(candidates(kind, &expansions.arguments)),
-            _ => names.push(name.word()),
+        self.nodes[call].role = Role::Opaque;
+        self.bind(module, None, call);
+        for definition in macro_definitions(item.content()) {
+            self.define_macro(definition.word(), call);
+            self.bind(ROOT, Some(definition.word()), call); // In case it is exported.
         }
-    }
-    names.sort_unstable();
-    names.dedup();
-    Some(Definitions { names, has_traits })
-}
-
-/// The macros that an item-level `call` can define.
-pub fn macros_defined<'t>(index: &Index<'t>, call: &Item<'t>, module: Id) -> Vec<&'t str> {
-    let mut expansions = Expansions::default();
-    expansions.add_calls_within(index, module, call.from_keyword);
-    let mut defined = Vec::new();
-    for body in expansions.bodies.iter().chain([&call.from_keyword]) {
-        find_macro_rules(body, &mut defined);
-    }
-    // Of all the arguments, only one that is called somewhere can matter as a macro.
-    expansions
-        .arguments
-        .retain(|it| index.called_macros.contains(it));
-    let names = |name: &Token<'t>| match name.kind {
-        Kind::Metavariable => Vec::from_iter(expansions.arguments.iter().copied()),
-        _ => vec![name.word()],
-    };
-    defined.into_iter().flat_map(names).collect()
-}
-
-/// The names of the `macro_rules!` at any depth, except those local to a function or impl.
-fn find_macro_rules<'t>(tokens: &'t [Token<'t>], names: &mut Vec<&'t Token<'t>>) {
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        match Item::starting(&tokens[at..]) {
-            Some(item) if matches!(item.kind, ItemKind::Function | ItemKind::Impl) => {
-                at += item.tokens.len() - 1
-            }
-            Some(item) if token.text == "macro_rules" => names.extend(item.name),
-            _ => find_macro_rules(&token.inner, names),
-        }
-        at += 1;
     }
 }
 
-/// The arguments that can name an item of this kind.
-/// If some are capitalised, a type is one of those.
-fn candidates<'t>(kind: ItemKind, arguments: &BTreeSet<&'t str>) -> Vec<&'t str> {
-    let is_type = matches!(kind, ItemKind::Type | ItemKind::Trait);
-    let (capitalised, others): (Vec<&str>, Vec<&str>) = arguments
-        .iter()
-        .partition(|name| name.starts_with(char::is_uppercase));
-    match is_type && !capitalised.is_empty() {
-        true => capitalised,
-        false => [capitalised, others].concat(),
-    }
+/// Returns the path before the `!` of a macro call.
+fn macro_path<'t>(call: &Item<'t>) -> Vec<&'t str> {
+    let tokens = call.from_keyword.iter();
+    let path = tokens.take_while(|token| token.text != "!");
+    let segments = path.filter(|token| token.is_name_like());
+    segments.map(|segment| segment.word()).collect()
 }

@@ -1,3 +1,5 @@
+mod macros;
+
 use super::*;
 use crate::syntax::Tokens;
 
@@ -11,6 +13,13 @@ fn library(text: &TracedText) -> [LibraryModule<'_>; 1] {
     }]
 }
 
+/// Returns what `solution` leaves of the module `lib`, whose text is `module`.
+fn left_of(solution: &str, module: &str) -> String {
+    let module = module.into();
+    let (_, left) = prune(&solution.into(), &library(&module), Imports::Named).unwrap();
+    left[0].to_string()
+}
+
 #[test]
 fn a_path_resolves_to_every_definition_that_it_can_mean() {
     let source = "mod lib {
@@ -22,8 +31,10 @@ fn a_path_resolves_to_every_definition_that_it_can_mean() {
         mod b { pub use super::a::globbed as renamed; }
     }";
     let source = &TracedText::from(source);
-    let (tokens, libraries) = (lex(source).unwrap(), library(source));
-    let index = build::index(&tokens, &libraries).unwrap();
+    let tokens = lex(source).unwrap();
+    let libraries = library(source);
+    let token_store = TokenStore::new();
+    let index = build::index(&tokens, &libraries, &token_store).unwrap();
     let resolve = |path: &str| {
         let found = index.resolve(index::ROOT, &path.split("::").collect::<Vec<_>>());
         let text = |&id: &Id| &source[index.nodes[id].item.from_keyword.range()];
@@ -50,13 +61,7 @@ fn the_example_in_the_module_doc_is_true() {
         .unwrap()
         .replace("//!", "");
     let (solution, text) = doc.split_at(doc.find("mod lib").unwrap());
-    let left = &prune(
-        &solution["text".len()..].into(),
-        &library(&text.into()),
-        Imports::Named,
-    )
-    .unwrap()
-    .1[0];
+    let left = left_of(&solution["text".len()..], text);
     for kept in [
         "#[allow(unused_imports)]\nuse std::fmt::Write;",
         "// 2",
@@ -66,51 +71,4 @@ fn the_example_in_the_module_doc_is_true() {
         assert!(left.contains(kept), "{left}");
     }
     assert!(!left.contains("Large"), "{left}");
-}
-
-/// Whether `heavy` stays in a library whose user needs only the trait and its impl for `u8`.
-fn keeps_heavy(macros: &str, implementor: &str) -> bool {
-    let text = format!(
-        "mod lib {{ pub trait Make {{ fn make(); }} impl Make for u8 {{ fn make() {{}} }}
-        mod other {{ use super::Make; {macros}
-        impl Make for {implementor} {{ fn make() {{ heavy() }} }} fn heavy() {{}} }} }}"
-    );
-    prune(
-        &"fn main() { <u8 as lib::Make>::make() }".into(),
-        &library(&text.into()),
-        Imports::Named,
-    )
-    .unwrap()
-    .1[0]
-        .contains("heavy")
-}
-
-#[test]
-fn a_type_that_a_macro_declares_is_pruned_like_any_other() {
-    let newtype = "macro_rules! new { ($n:ident, $t:ty) => { pub struct $n($t); } }";
-    assert!(!keeps_heavy(
-        &format!("{newtype} new!(Metres, u8);"),
-        "Metres"
-    ));
-    assert!(keeps_heavy(
-        &format!("{newtype} new!(Name, String);"),
-        "String"
-    ));
-    let from_std = format!("use std::time::*; {newtype} new!(Wait, Duration);");
-    assert!(keeps_heavy(&from_std, "Duration"));
-}
-
-#[test]
-fn a_rule_that_a_call_cannot_use_keeps_nothing() {
-    let with_rule = |rule| {
-        let macros =
-            format!("macro_rules! new {{ {rule}; ($n:ident) => {{ struct $n; }} }} new!(Tag);");
-        keeps_heavy(&macros, "Tag")
-    };
-    assert!(!with_rule(
-        "($n:ident, $v:expr) => { println!(\"{}\", $v); }"
-    ));
-    assert!(!with_rule("(@inner $($t:tt)*) => { $($t)* }"));
-    assert!(!with_rule("($v:literal) => { let _ = $v; }"));
-    assert!(with_rule("($($t:tt)*) => { $($t)* }"));
 }

@@ -3,16 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use super::index::{Id, Index, Role};
-use crate::syntax::{items, ItemKind};
+use crate::syntax::{items, Import, Item, ItemKind};
 
 /// The members that a name can make callable just by being in scope.
 pub enum Offer<'t> {
     Members(Vec<&'t str>),
-    /// Perhaps a trait, from `std` or from a macro, and its members are not known.
+    /// The name may be a trait, from `std` or from an opaque node, whose members are not known.
     Unknown,
 }
 
 impl Offer<'_> {
+    /// Tells whether one of the members that are `used` may come from this offer.
     pub fn meets(&self, used: &HashSet<&str>) -> bool {
         match self {
             Self::Members(members) => members.iter().any(|member| used.contains(member)),
@@ -21,19 +22,16 @@ impl Offer<'_> {
     }
 }
 
-/// The offer of every definition and import that has one.
+/// Returns the offer of every definition and import that has one.
 pub fn offers<'t>(index: &Index<'t>) -> HashMap<Id, Offer<'t>> {
     let mut offers = HashMap::new();
     for id in index.ids() {
-        let node = &index.nodes[id];
-        let offer = match &node.role {
-            Role::Import(import) if index.meanings(&id).is_empty() || import.is_glob() => {
-                let may_be_trait = match (import.name(), &import.words()[..]) {
-                    (None, _) => index.may_define_any_name(id),
-                    (_, [.., parent, name]) => is_camel_case(name) && !is_camel_case(parent),
-                    _ => false,
-                };
-                may_be_trait.then_some(Offer::Unknown)
+        let offer = match &index.nodes[id].role {
+            Role::Import(import) if import.is_glob() => {
+                index.may_define_any_name(id).then_some(Offer::Unknown)
+            }
+            Role::Import(import) if index.meanings(&id).is_empty() => {
+                is_named_like_a_trait(import).then_some(Offer::Unknown)
             }
             Role::Member => None,
             _ => offer_of(index, index.meanings(&id)),
@@ -43,25 +41,28 @@ pub fn offers<'t>(index: &Index<'t>) -> HashMap<Id, Offer<'t>> {
     offers
 }
 
+/// Returns the offer of a name that can mean `definitions`, unless none of them is a trait.
 fn offer_of<'t>(index: &Index<'t>, definitions: &[Id]) -> Option<Offer<'t>> {
     let mut members = Vec::new();
-    for node in definitions.iter().map(|&id| &index.nodes[id]) {
-        match node.role {
-            _ if node.item.kind == ItemKind::Trait => {
-                members.extend(items(node.item.content()).iter().map(|it| it.word()))
-            }
-            Role::Opaque
-            | Role::MacroCall {
-                defines_traits: true,
-            } => return Some(Offer::Unknown),
-            _ => {}
+    for &id in definitions {
+        let node = &index.nodes[id];
+        if matches!(node.role, Role::Opaque) {
+            return Some(Offer::Unknown);
+        }
+        if node.item.kind == ItemKind::Trait {
+            members.extend(items(node.item.content()).iter().map(Item::word));
         }
     }
     // A member without a name is a macro call.
-    match members.contains(&"") {
-        true => Some(Offer::Unknown),
-        false => (!members.is_empty()).then_some(Offer::Members(members)),
+    if members.contains(&"") {
+        return Some(Offer::Unknown);
     }
+    (!members.is_empty()).then_some(Offer::Members(members))
+}
+
+/// Tells whether `import` ends in `module::CamelCase`. `Enum::Variant` is no trait.
+fn is_named_like_a_trait(import: &Import) -> bool {
+    matches!(import.words()[..], [.., parent, name] if is_camel_case(name) && !is_camel_case(parent))
 }
 
 fn is_camel_case(name: &str) -> bool {

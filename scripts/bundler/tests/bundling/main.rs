@@ -8,6 +8,7 @@ mod idioms;
 mod imports;
 mod itertools_examples;
 mod leftovers;
+mod macros;
 mod names;
 mod other_libraries;
 mod policy;

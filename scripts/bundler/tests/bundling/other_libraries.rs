@@ -132,3 +132,14 @@ fn a_template_costs_only_what_is_used() {
         );
     }
 }
+
+#[test]
+#[ignore = "slow: needs the libraries of its workspace downloaded"]
+fn a_library_whose_impls_come_from_macros_costs_only_what_is_used() {
+    let bundle = checked(&workspace(), "range_sums").unwrap();
+    println!("range_sums: {} bytes", bundle.source.len());
+    assert_eq!(stdout_of_program(&bundle), "7\n");
+    for unused in ["Affine", "Matrix", "Max", "Residue", "from_assignment"] {
+        assert!(!bundle.source.contains(unused), "{}", bundle.source);
+    }
+}
