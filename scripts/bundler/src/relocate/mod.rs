@@ -1,15 +1,18 @@
 //! Stage 3: turn each library from a crate into a module, by rewriting the paths that lead to it.
 
+mod callers;
 mod names;
 mod scopes;
 mod walk;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use anyhow::Result;
 
 use crate::find::Crate;
 use crate::syntax::{lex, macro_definitions, Item, Token, TracedText};
+use callers::Callers;
 use names::{addresses, Address};
 use scopes::Scopes;
 
@@ -30,6 +33,17 @@ struct Survey<'t> {
     scopes: Scopes<'t>,
     /// The macros that the solution defines.
     solution_macros: HashSet<&'t str>,
+    tokens: &'t [Vec<Token<'t>>],
+    /// Few bundles need these, so they are found on demand.
+    callers: OnceCell<Callers<'t>>,
+}
+
+impl Survey<'_> {
+    /// Returns the crate that calls the macro `name` of the crate `owner`, if just one crate does.
+    fn only_caller(&self, name: &str, owner: usize) -> Option<usize> {
+        let callers = self.callers.get_or_init(|| Callers::new(self.tokens));
+        callers.only_caller(name, owner, &self.addresses)
+    }
 }
 
 /// Relocates `texts`, which are those of `crates`: the solution first.
@@ -51,6 +65,8 @@ pub fn relocate(crates: &[Crate], read: &[Option<&TracedText>]) -> Result<Vec<Re
             .iter()
             .map(Item::word)
             .collect(),
+        tokens: &tokens,
+        callers: OnceCell::new(),
     };
 
     let mut relocated = Vec::new();

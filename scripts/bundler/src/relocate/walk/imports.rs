@@ -1,10 +1,10 @@
 //! The walk at `use` and `extern crate`.
 
-use super::{Rewriter, Site};
+use super::{Context, Rewriter};
 use crate::syntax::{imports, Import, Item, Tokens};
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn use_tree(&mut self, item: &Item<'a>, site: Site) {
+    pub(super) fn use_tree(&mut self, item: &Item<'a>, context: Context) {
         let leaves = imports(item);
         let same_start = |a: &Import, b: &Import| {
             a.path.first().map(|it| it.start) == b.path.first().map(|it| it.start)
@@ -14,11 +14,11 @@ impl<'a> Rewriter<'a> {
             let Some(first) = leaves[0].path.first() else {
                 continue;
             };
-            let new_name = self.path_start(leaves[0].leading_colons, first, true, site);
+            let new_name = self.path_start(leaves[0].leading_colons, first, true, context);
             for leaf in leaves.iter().filter(is_lone_name) {
                 self.link(first.word());
                 match &new_name {
-                    None => self.macro_name(first, site),
+                    None => self.macro_name(first, context),
                     // `use a::{self}` must still bring in the name `a`.
                     Some(new_name) if new_name != first.word() && leaf.rename.is_none() => {
                         let rename = format!(" as {}", first.text);
@@ -50,12 +50,12 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Turns `extern crate` into `use`.
-    pub(super) fn extern_crate(&mut self, item: &Item<'a>, site: Site) {
+    pub(super) fn extern_crate(&mut self, item: &Item<'a>, context: Context) {
         self.link(item.word());
         let (name, path) = (item.crate_alias(), self.extern_crate_path(item));
         if self.stays_as_it_is(item) {
             return;
-        } else if self.is_beside_modules(site) && path.strip_prefix("crate::") == Some(name) {
+        } else if self.is_beside_modules(context) && path.strip_prefix("crate::") == Some(name) {
             return self.edits.remove(item.tokens.range());
         }
         let pairs = item.tokens.windows(2);

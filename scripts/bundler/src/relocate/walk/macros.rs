@@ -1,11 +1,11 @@
 //! The walk at macros: which one a bare `name!` means, while a crate is read from top to bottom.
 
-use super::{Expansion, Rewriter, Site};
+use super::{Context, Expansion, Rewriter};
 use crate::relocate::scopes::{Meaning, Namespace};
 use crate::syntax::{Item, Kind, Token, Tokens};
 
 impl<'a> Rewriter<'a> {
-    pub(super) fn macro_rules(&mut self, item: &Item<'a>, site: Site) {
+    pub(super) fn macro_rules(&mut self, item: &Item<'a>, context: Context) {
         let Some(name) = item.name else { return };
         let export = (item.attribute("macro_export"))
             .filter(|_| self.own.exported_macros.contains_key(name.text));
@@ -23,21 +23,40 @@ impl<'a> Rewriter<'a> {
         let expansion = match export {
             Some(attribute) if attribute.len() > 1 => Expansion::ExportedMacroWithLocalCalls,
             Some(_) => Expansion::ExportedMacro,
-            None => Expansion::Macro.max(site.expansion),
+            None => Expansion::Macro.max(context.expansion),
         };
-        self.tokens(&item.from_keyword[3..], Site { expansion, ..site });
+        let library = match export {
+            Some(_) => self.library_that_calls(item),
+            None => context.library,
+        };
+        let inside = Context {
+            expansion,
+            library,
+            ..context
+        };
+        self.tokens(&item.from_keyword[3..], inside);
+    }
+
+    /// Returns the library that `crate` means in an exported macro, if no other crate calls it.
+    fn library_that_calls(&self, definition: &Item) -> Option<usize> {
+        let rules = definition.content().flattened();
+        if !rules.iter().any(|token| token.text == "crate") {
+            return None;
+        }
+        let caller = self.survey.only_caller(definition.word(), self.index);
+        caller.filter(|&krate| krate != 0)
     }
 
     /// Puts a path before the name of a macro, if it would mean something else without one.
-    pub(super) fn macro_name(&mut self, name: &Token, site: Site) {
-        if let Some(krate) = self.crate_to_name(name, site) {
+    pub(super) fn macro_name(&mut self, name: &Token, context: Context) {
+        if let Some(krate) = self.crate_to_name(name, context) {
             let path = &self.survey.addresses[krate].path;
             self.edits.insert(name.start, format!("{path}::"));
         }
     }
 
     /// The same for the procedural macros in the content of an attribute.
-    pub(super) fn attribute(&mut self, content: &[Token], site: Site) {
+    pub(super) fn attribute(&mut self, content: &[Token], context: Context) {
         let derived = content
             .inner(1)
             .iter()
@@ -53,26 +72,26 @@ impl<'a> Rewriter<'a> {
                 meaning => meaning == Meaning::Unread,
             };
             if self.taken_by_macro_use(name).is_some_and(may_be_procedural) {
-                self.macro_name(name, site);
+                self.macro_name(name, context);
             }
         }
     }
 
-    fn crate_to_name(&self, name: &Token, site: Site) -> Option<usize> {
+    fn crate_to_name(&self, name: &Token, context: Context) -> Option<usize> {
         // A bare name in a macro is looked up where the macro is called.
-        if site.expansion == Expansion::ExportedMacro && self.solution_has_another(name) {
+        if context.expansion == Expansion::ExportedMacro && self.solution_has_another(name) {
             return None;
         }
         let imported = self
             .survey
             .scopes
-            .look_up(site.scope, name, Namespace::Macros);
+            .look_up(context.scope, name, Namespace::Macros);
         let is_another = matches!(imported, Some(Meaning::MacroOf(owner)) if owner != self.index);
         let mut textual = self.textual_macros.iter().rev();
         match textual.find(|(defined, _)| *defined == name.text) {
             _ if is_another => None,
             Some(&(_, is_exported)) => is_exported.then_some(self.index),
-            None if site.expansion != Expansion::Code
+            None if context.expansion != Expansion::Code
                 && self.own.exported_macros.contains_key(name.text) =>
             {
                 Some(self.index)

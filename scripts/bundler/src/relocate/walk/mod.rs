@@ -32,10 +32,13 @@ pub struct Rewriter<'a> {
 
 /// Where a token stands.
 #[derive(Clone, Copy)]
-struct Site {
+struct Context {
     scope: ScopeId,
     is_in_root_module: bool,
     expansion: Expansion,
+    /// The library that `crate` means here. It is `None` where that word stays as it is, and so
+    /// means the solution.
+    library: Option<usize>,
 }
 
 /// Where a token may be expanded: where it stands, anywhere in its crate, or in any crate.
@@ -75,38 +78,39 @@ pub fn rewrite<'a>(survey: &'a Survey<'a>, index: usize, tokens: &'a [Token<'a>]
     {
         rewriter.root_extern_crate(item);
     }
-    let site = Site {
+    let context = Context {
         scope: index,
         is_in_root_module: true,
         expansion: Expansion::Code,
+        library: (index != 0).then_some(index),
     };
-    rewriter.tokens(tokens, site);
+    rewriter.tokens(tokens, context);
     rewriter
 }
 
 impl<'a> Rewriter<'a> {
-    fn tokens(&mut self, tokens: &'a [Token<'a>], site: Site) {
+    fn tokens(&mut self, tokens: &'a [Token<'a>], context: Context) {
         let mut at = 0;
         while at < tokens.len() {
             at += match Item::starting(&tokens[at..]) {
-                Some(item) if self.item(&item, site) => item.tokens.len(),
-                _ => self.step(tokens, at, site),
+                Some(item) if self.item(&item, context) => item.tokens.len(),
+                _ => self.step(tokens, at, context),
             };
         }
     }
 
     /// Walks into brackets. Braces end the scope of the macros that are defined in them.
-    fn group(&mut self, group: &'a Token<'a>, site: Site, ends_macros: bool) {
-        let scope = self.survey.scopes.inside(site.scope, group);
+    fn group(&mut self, group: &'a Token<'a>, context: Context, ends_macros: bool) {
+        let scope = self.survey.scopes.inside(context.scope, group);
         let macros_before = self.textual_macros.len();
-        self.tokens(&group.inner, Site { scope, ..site });
+        self.tokens(&group.inner, Context { scope, ..context });
         if ends_macros {
             self.textual_macros.truncate(macros_before);
         }
     }
 
     /// Handles the items that need it as a whole, and tells whether this was one.
-    fn item(&mut self, item: &Item<'a>, site: Site) -> bool {
+    fn item(&mut self, item: &Item<'a>, context: Context) -> bool {
         let has_repetition = || {
             item.from_keyword
                 .flattened()
@@ -120,46 +124,46 @@ impl<'a> Rewriter<'a> {
                 let is_in_root_module = false;
                 self.group(
                     body,
-                    Site {
+                    Context {
                         is_in_root_module,
-                        ..site
+                        ..context
                     },
                     !keeps_macros,
                 );
             }
-            (ItemKind::MacroRules, _) => self.macro_rules(item, site),
+            (ItemKind::MacroRules, _) => self.macro_rules(item, context),
             (ItemKind::ExternCrate, _) => {
-                self.extern_crate(item, site);
+                self.extern_crate(item, context);
                 return true; // Its attributes may be cut, so they are not walked.
             }
-            (ItemKind::Use, _) if !has_repetition() => self.use_tree(item, site),
+            (ItemKind::Use, _) if !has_repetition() => self.use_tree(item, context),
             _ => return false,
         }
         self.tokens(
             &item.tokens[..item.tokens.len() - item.from_keyword.len()],
-            site,
+            context,
         );
         true
     }
 
     /// Handles what starts at `at`, and returns the number of tokens that it has.
-    fn step(&mut self, tokens: &'a [Token<'a>], at: usize, site: Site) -> usize {
+    fn step(&mut self, tokens: &'a [Token<'a>], at: usize, context: Context) -> usize {
         let token = &tokens[at];
         if token.text == "pub" && matches!(tokens.inner(at + 1), [.., last] if last.text == "crate")
         {
             // Left as it is, this would be visible to the solution, and could shadow its names.
-            if self.index != 0 && site.expansion < Expansion::ExportedMacro {
-                let restriction = format!("(in {})", self.own.path);
+            if let Some(library) = context.library {
+                let restriction = format!("(in {})", self.survey.addresses[library].path);
                 self.edits.replace(tokens[at + 1].range(), restriction);
             }
             return 2;
         }
         if tokens.is_macro_call(at) {
             if tokens.word_before(at) != "::" {
-                self.macro_name(token, site);
+                self.macro_name(token, context);
             }
             if token.text != "stringify" {
-                self.group(&tokens[at + 2], site, false);
+                self.group(&tokens[at + 2], context, false);
             }
             return 3;
         }
@@ -168,12 +172,12 @@ impl<'a> Rewriter<'a> {
             let colons = tokens[..at].last().filter(|before| before.text == "::");
             // After `<T>::` comes a member of `T`.
             let is_absolute = colons.is_some() && tokens.word_before(at - 1) != ">";
-            self.path_start(colons, token, is_absolute, site);
+            self.path_start(colons, token, is_absolute, context);
         } else if token.kind == Kind::Group {
             if tokens.word_before(at) == "#" {
-                self.attribute(&token.inner, site);
+                self.attribute(&token.inner, context);
             }
-            self.group(token, site, token.word() == "{");
+            self.group(token, context, token.word() == "{");
         }
         1
     }
@@ -185,22 +189,23 @@ impl<'a> Rewriter<'a> {
         colons: Option<&Token>,
         first: &Token,
         is_absolute: bool,
-        site: Site,
+        context: Context,
     ) -> Option<String> {
         let (name, own) = (first.word(), &self.own.path);
         let is_from_root = is_absolute && self.krate.target.edition == Edition::E2015;
         let path = match (name, self.crate_paths.get(name)) {
             ("$crate", _) => format!("${own}"),
-            // In an exported macro this is the caller's crate.
-            ("crate", _) if site.expansion < Expansion::ExportedMacro => own.clone(),
-            (_, Some(path)) if colons.is_some() || !self.is_hidden(first, site) => path.clone(),
-            ("crate" | "self" | "super" | "std" | "core", _) => return None,
+            ("crate", _) => self.survey.addresses[context.library.unwrap_or(0)]
+                .path
+                .clone(),
+            (_, Some(path)) if colons.is_some() || !self.is_hidden(first, context) => path.clone(),
+            ("self" | "super" | "std" | "core", _) => return None,
             _ if is_from_root && first.kind == Kind::Name => format!("{own}::{}", first.text),
             _ => return None,
         };
         // The solution's own text stays as it is wherever it can.
         let is_module_itself = path.strip_prefix("crate::") == Some(name);
-        if is_module_itself && colons.is_none() && self.is_beside_modules(site) {
+        if is_module_itself && colons.is_none() && self.is_beside_modules(context) {
             return None;
         }
         let last = path.rsplit("::").next().map(str::to_owned);
@@ -212,11 +217,11 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Whether something in scope comes before the crate of this name.
-    fn is_hidden(&self, name: &Token, site: Site) -> bool {
+    fn is_hidden(&self, name: &Token, context: Context) -> bool {
         match self
             .survey
             .scopes
-            .look_up(site.scope, name, Namespace::Types)
+            .look_up(context.scope, name, Namespace::Types)
         {
             Some(Meaning::Module(module)) => {
                 let address = self.survey.addresses.get(module);
@@ -226,8 +231,8 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn is_beside_modules(&self, site: Site) -> bool {
-        self.index == 0 && site.is_in_root_module && site.expansion == Expansion::Code
+    fn is_beside_modules(&self, context: Context) -> bool {
+        self.index == 0 && context.is_in_root_module && context.expansion == Expansion::Code
     }
 
     fn judge_has_as(&self, index: usize, name: &str) -> bool {

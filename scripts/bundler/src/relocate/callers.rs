@@ -1,0 +1,88 @@
+//! Which crates call an exported macro.
+//!
+//! `crate` in a macro means the crate that calls it. The bundle has one copy of each macro, so it
+//! can keep that meaning only if a single crate does.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::names::Address;
+use crate::syntax::{Item, ItemKind, Kind, Token, Tokens};
+
+/// The uses of macros in all crates that have been read. They go by name.
+#[derive(Default)]
+pub struct Callers<'t> {
+    /// For each name of a macro, the crates whose own code calls it.
+    crates: HashMap<&'t str, BTreeSet<usize>>,
+    /// For each name of a macro, the exported macros that call it and the names that it is given.
+    forwarders: HashMap<&'t str, Vec<&'t str>>,
+}
+
+/// What a call stands in.
+#[derive(Clone, Copy)]
+enum Caller<'t> {
+    Crate(usize),
+    ExportedMacro(&'t str),
+}
+
+impl<'t> Callers<'t> {
+    /// Finds the calls in the `tokens` of each crate.
+    pub fn new(tokens: &'t [Vec<Token<'t>>]) -> Self {
+        let mut callers = Self::default();
+        for (krate, tokens) in tokens.iter().enumerate() {
+            callers.add_calls(tokens, Caller::Crate(krate));
+        }
+        callers
+    }
+
+    /// Returns the crate that calls the macro `name` of the crate `owner`, if just one crate does.
+    pub fn only_caller(&self, name: &str, owner: usize, addresses: &[Address]) -> Option<usize> {
+        let mut callers = BTreeSet::new();
+        let mut seen = HashSet::from([name]);
+        let mut pending = vec![name];
+        while let Some(name) = pending.pop() {
+            callers.extend(self.crates.get(name).into_iter().flatten().copied());
+            let forwarders = self.forwarders.get(name).into_iter().flatten().copied();
+            pending.extend(forwarders.filter(|&it| seen.insert(it)));
+        }
+        // Another library that exports a macro of this name calls its own.
+        callers.retain(|&it| it == owner || !addresses[it].exported_macros.contains_key(name));
+        callers.pop_first().filter(|_| callers.is_empty())
+    }
+
+    fn add_calls(&mut self, tokens: &'t [Token<'t>], caller: Caller<'t>) {
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            if let Some(item) = exported_macro(&tokens[at..]) {
+                self.add_calls(item.content(), Caller::ExportedMacro(item.word()));
+                at += item.tokens.len();
+                continue;
+            }
+            if tokens.is_macro_call(at) {
+                self.add_call(token.word(), caller);
+            } else if token.kind == Kind::Name && tokens.word(at + 1) == "as" {
+                self.add_call(token.word(), Caller::ExportedMacro(tokens.word(at + 2)));
+            }
+            self.add_calls(&token.inner, caller);
+            at += 1;
+        }
+    }
+
+    fn add_call(&mut self, name: &'t str, caller: Caller<'t>) {
+        match caller {
+            Caller::Crate(krate) => {
+                self.crates.entry(name).or_default().insert(krate);
+            }
+            Caller::ExportedMacro(outer) => self.forwarders.entry(name).or_default().push(outer),
+        }
+    }
+}
+
+/// Returns the exported macro that `tokens` start with, if they start with one.
+fn exported_macro<'t>(tokens: &'t [Token<'t>]) -> Option<Item<'t>> {
+    if tokens.word(0) != "#" {
+        return None;
+    }
+    let item = Item::starting(tokens)?;
+    let is_exported = item.kind == ItemKind::MacroRules && item.attribute("macro_export").is_some();
+    is_exported.then_some(item)
+}
