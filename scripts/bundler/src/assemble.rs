@@ -1,11 +1,12 @@
 //! Stages 1 to 5, in order: from the sources and a recipe to a text that no compiler has seen.
 
-use std::collections::{BTreeSet, HashMap};
-use std::{panic, thread};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{fs, panic, thread};
 
 use anyhow::{Context, Error, Result};
 
 use crate::changes::Stamp;
+use crate::expand::{may_call_any, Expander};
 use crate::find::{crates_of, Crate, Solution};
 use crate::load::Loader;
 use crate::migrate::Migration;
@@ -17,15 +18,16 @@ use crate::relocate::relocate;
 use crate::syntax::{lex, TracedText};
 use crate::toolchain::{own_rustc, CargoBuilds};
 use crate::verify::names_in_calls;
-use crate::write::{Blame, Inputs, Part, Text};
+use crate::write::{include_files, is_too_large, Blame, Inputs, Part, Text};
 
-/// Enough for the deepest nesting that the lexer lets through, even in a debug build.
+/// This is enough for the deepest nesting that the lexer lets through, even in a debug build.
 const STACK_BYTES: usize = 128 << 20;
 
 /// A solution with its libraries, and what Cargo's build tells about them.
 pub struct Sources<'a> {
     pub solution: Solution<'a>,
     pub options: &'a Options,
+    /// The solution is the first of these.
     pub crates: Vec<Crate<'a>>,
     pub cargo_builds: CargoBuilds<'a>,
     loader: Loader<'a>,
@@ -33,27 +35,29 @@ pub struct Sources<'a> {
     called: Option<Called>,
 }
 
-/// Texts that stand in for the crates of their index.
-type Rewritten = HashMap<usize, TracedText>;
+/// The crates whose text is no longer the one that was loaded.
+#[derive(Default)]
+struct Rewritten {
+    /// The new text of each, by the crate's index.
+    texts: HashMap<usize, TracedText>,
+    /// The crates in which the procedural macros have been expanded, if they had any.
+    expanded: HashSet<usize>,
+}
 
+/// Makes the text that `recipe` describes.
 pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
     on_a_large_stack(|| {
         let (mut rewritten, mut text) = sources.without_unused_imports(recipe)?;
         if recipe.is_migrated {
-            let read = text.inputs.read;
-            let migration = Migration {
-                crates: &sources.crates,
-                loader: &sources.loader,
-                cargo_builds: &sources.cargo_builds,
-                read: &read,
-            };
-            // The solution may be in two parts.
-            for krate in BTreeSet::from_iter(text.parts.iter().map(|it| it.krate)) {
-                let migrated = migration.text(krate, rewritten.get(&krate), recipe.edition)?;
-                rewritten.extend(migrated.map(|text| (krate, text)));
-            }
-            text = sources.text_from(read.clone(), recipe, &rewritten)?;
+            sources.migrate(&text, recipe, &mut rewritten)?;
+            text = sources.text_from(text.inputs.read, recipe, &mut rewritten)?;
         }
+        include_files(
+            &mut text,
+            recipe.edition,
+            &sources.crates,
+            &sources.cargo_builds,
+        )?;
         if !sources.options.source_limit.allows(&text.source()) {
             text = text.compacted()?;
         }
@@ -63,8 +67,9 @@ pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
 }
 
 impl<'a> Sources<'a> {
-    /// Asks Cargo and rustc their first questions side by side.
+    /// Finds the crates of `solution`. Cargo and rustc get their first questions side by side.
     pub fn of(solution: Solution<'a>, options: &'a Options) -> Result<Self> {
+        Self::refuse_too_large_a_file(solution, options)?;
         let cargo_builds = CargoBuilds::new(solution, options);
         let is_verified = options.verification != Verification::Skip;
         let (crates, cargo_build) = thread::scope(|scope| {
@@ -78,29 +83,72 @@ impl<'a> Sources<'a> {
             let crates = crates_of(solution, options);
             (crates, cargo_build.join().expect("asking does not panic"))
         });
-        let (crates, cargo_build) = (crates?, cargo_build?);
-        let unused = cargo_build
-            .as_ref()
-            .map(|it| UnusedImports::of(it, &crates));
-        // Only a compilation can tell that this knowledge has misled.
-        let cargo_build = cargo_build.filter(|_| is_verified);
-        Ok(Self {
-            unused: unused.unwrap_or_default(),
-            called: cargo_build.and_then(|it| names_in_calls(&it, solution.workspace)),
-            loader: Loader::new(solution, &crates, options),
+        let mut sources = Self::new(crates?, cargo_builds);
+        if let Some(cargo_build) = cargo_build? {
+            sources.unused = UnusedImports::of(&cargo_build, &sources.crates);
+            // The calls can mislead, and only a compilation tells when they have.
+            if is_verified {
+                sources.called = names_in_calls(&cargo_build, solution.workspace);
+            }
+        }
+        Ok(sources)
+    }
+
+    /// Makes sources about whose imports nothing is known yet.
+    fn new(crates: Vec<Crate<'a>>, cargo_builds: CargoBuilds<'a>) -> Self {
+        let CargoBuilds {
+            solution, options, ..
+        } = cargo_builds;
+        Self {
             solution,
             options,
+            loader: Loader::new(solution, &crates, options),
             crates,
             cargo_builds,
+            unused: UnusedImports::default(),
+            called: None,
+        }
+    }
+
+    /// Refuses a solution that includes too large a file, before Cargo spends long on compiling that.
+    fn refuse_too_large_a_file(solution: Solution<'a>, options: &'a Options) -> Result<()> {
+        let written = fs::read_to_string(solution.source()).unwrap_or_default();
+        if !written.contains("include_") {
+            return Ok(());
+        }
+        let sources = Self::new(
+            crates_of(solution, options)?,
+            CargoBuilds::new(solution, options),
+        );
+        on_a_large_stack(|| {
+            let files = &sources
+                .loader
+                .load(&sources.crates, 0)?
+                .notes
+                .included_files;
+            if !files.iter().any(|path| is_too_large(path, options)) {
+                return Ok(());
+            }
+            let recipe = Recipe::smallest(solution, options);
+            // Any other fault shows again, and better, once Cargo has been asked.
+            let Ok(mut text) = sources.text_from(vec![0], recipe, &mut Rewritten::default()) else {
+                return Ok(());
+            };
+            include_files(
+                &mut text,
+                recipe.edition,
+                &sources.crates,
+                &sources.cargo_builds,
+            )
         })
     }
 
-    /// The user's files that have been read so far.
+    /// Returns the user's files that have been read so far.
     pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
         self.loader.stamps()
     }
 
-    /// If the user's own code cannot be read, rustc explains that best.
+    /// Replaces an `error` about the user's own code by rustc's errors, which explain it best.
     pub fn in_cargos_words(&self, error: Error) -> Error {
         let is_ours = |rejection: &Rejection| rejection.is_in_our_code;
         let is_verified = self.options.verification != Verification::Skip;
@@ -110,41 +158,71 @@ impl<'a> Sources<'a> {
         self.cargo_builds.ensure_no_errors().err().unwrap_or(error)
     }
 
-    /// rustc has not seen all that a judge may compile, and only the text tells what it has not.
-    /// So the imports that such code may use are put back, for the pruner to decide.
+    /// Makes the text of a solution that has lost the imports which rustc calls unused.
+    ///
+    /// rustc has not seen all the code that a judge may compile, and only the text tells what it has
+    /// not. So the imports that such code may use are put back, for the pruner to decide.
     fn without_unused_imports(&self, recipe: Recipe) -> Result<(Rewritten, Text)> {
-        let (mut unseen, mut last) = (Unseen::default(), None::<(Rewritten, Text)>);
         if self.unused.is_empty() || recipe.pruning == Pruning::Off {
-            let text = self.text_from(vec![0], recipe, &Rewritten::new())?;
-            return Ok((Rewritten::new(), text));
+            let mut rewritten = Rewritten::default();
+            let text = self.text_from(vec![0], recipe, &mut rewritten)?;
+            return Ok((rewritten, text));
         }
+        let thinned_for = |unseen: &Unseen| {
+            let cut_imports = |text, path: &_| self.unused.cut_from(text, path, unseen);
+            anyhow::Ok(self.loader.read(&self.crates, 0, &cut_imports)?.text)
+        };
+        let mut unseen = Unseen::default();
+        let mut thinned = thinned_for(&unseen)?;
         loop {
-            let thin = |text, path: &_| self.unused.cut_from(text, path, &unseen);
-            let thinned = Rewritten::from([(0, self.loader.read(&self.crates, 0, &thin)?.text)]);
-            if let Some(settled) = last.filter(|it| it.0 == thinned) {
-                return Ok(settled);
+            let mut rewritten = Rewritten::default();
+            rewritten.texts.insert(0, thinned.clone());
+            let text = self.text_from(vec![0], recipe, &mut rewritten)?;
+            add_unseen_code(&text, &mut unseen)?;
+            let next = thinned_for(&unseen)?;
+            if next == thinned {
+                return Ok((rewritten, text));
             }
-            let text = self.text_from(vec![0], recipe, &thinned)?;
-            // The solution is in two parts if libraries stand between them.
-            let (own, others): (Vec<&Part>, Vec<&Part>) =
-                text.parts.iter().partition(|it| it.krate == 0);
-            let [own, others] =
-                [own, others].map(|it| String::from_iter(it.iter().map(|it| &*it.text)));
-            unseen.add(&lex(&format!("{own}{others}"))?, own.len());
-            last = Some((thinned, text));
+            thinned = next;
         }
     }
 
-    /// Starts with the crates in `read`, the solution first, and adds those that they reach.
-    fn text_from(&self, mut read: Vec<usize>, recipe: Recipe, texts: &Rewritten) -> Result<Text> {
+    /// Rewrites each crate of `text` that is older than the edition of `recipe`.
+    fn migrate(&self, text: &Text, recipe: Recipe, rewritten: &mut Rewritten) -> Result<()> {
+        let migration = Migration {
+            crates: &self.crates,
+            loader: &self.loader,
+            cargo_builds: &self.cargo_builds,
+            read: &text.inputs.read,
+        };
+        // The solution may be in two parts.
+        for index in BTreeSet::from_iter(text.parts.iter().map(|part| part.krate)) {
+            let current = self.current_text(index, rewritten)?;
+            if let Some(migrated) = migration.migrated(index, current, recipe.edition)? {
+                rewritten.texts.insert(index, migrated);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a text from the crates in `read`, the solution first, and from all that they reach.
+    fn text_from(
+        &self,
+        mut read: Vec<usize>,
+        recipe: Recipe,
+        rewritten: &mut Rewritten,
+    ) -> Result<Text> {
         loop {
-            let (parts, mut reached) = self.parts(&read, recipe, texts)?;
+            let (parts, mut reached) = self.parts(&read, recipe, rewritten)?;
             reached.retain(|index| !read.contains(index) && !self.crates[*index].is_provided);
-            if reached.is_empty() {
+            if reached.is_empty() && !self.expand_macros(&parts, rewritten)? {
                 let inputs = self.inputs(&parts, read)?;
                 return Text::new(parts, &self.crates, inputs);
             }
-            for index in reached.into_iter().flat_map(|it| self.with_small_ones(it)) {
+            for index in reached
+                .into_iter()
+                .flat_map(|it| self.with_small_dependencies(it))
+            {
                 if !read.contains(&index) {
                     read.push(index);
                 }
@@ -152,8 +230,42 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// A published crate uses its dependencies, and reading the small ones at once saves a round.
-    fn with_small_ones(&self, index: usize) -> Vec<usize> {
+    /// Expands the procedural macros that `parts` reach. Returns whether that has changed a crate.
+    fn expand_macros(&self, parts: &[Part], rewritten: &mut Rewritten) -> Result<bool> {
+        let indices = parts.iter().map(|part| part.krate);
+        let (macro_crates, mut others): (Vec<usize>, Vec<usize>) =
+            indices.partition(|&index| self.crates[index].target.is_proc_macro());
+        others.retain(|index| !rewritten.expanded.contains(index));
+        others.retain(|&index| may_call_any(&self.crates, index, &macro_crates));
+        if others.is_empty() {
+            return Ok(false);
+        }
+        let expander = Expander::new(&self.crates, &self.cargo_builds, &macro_crates)?;
+        let mut has_changed = false;
+        for index in others {
+            let loaded = self.loader.load(&self.crates, index)?;
+            let current = self.current_text(index, rewritten)?;
+            if let Some(expanded) = expander.expanded(&self.crates[index], loaded, current)? {
+                rewritten.texts.insert(index, expanded);
+                has_changed = true;
+            }
+            rewritten.expanded.insert(index);
+        }
+        Ok(has_changed)
+    }
+
+    fn current_text<'t>(
+        &'t self,
+        index: usize,
+        rewritten: &'t Rewritten,
+    ) -> Result<&'t TracedText> {
+        let loaded = self.loader.load(&self.crates, index)?;
+        Ok(rewritten.texts.get(&index).unwrap_or(&loaded.text))
+    }
+
+    /// Returns `index`, and the small dependencies of that crate if it is a published one. Such a
+    /// crate uses its dependencies, and reading the small ones at once saves a round.
+    fn with_small_dependencies(&self, index: usize) -> Vec<usize> {
         let krate = &self.crates[index];
         let mut indices = vec![index];
         if !krate.is_local() {
@@ -163,26 +275,27 @@ impl<'a> Sources<'a> {
         indices
     }
 
-    /// The pruned crates if only those in `read` are known, and the crates that these reach.
+    /// Returns the pruned crates if only those in `read` are known, and the crates that these reach.
     fn parts(
         &self,
         read: &[usize],
         recipe: Recipe,
         rewritten: &Rewritten,
     ) -> Result<(Vec<Part>, Vec<usize>)> {
-        let (crates, pruning) = (&self.crates, recipe.pruning);
+        let crates = &self.crates;
         let mut texts = vec![None; crates.len()];
         let mut is_whole = vec![false; crates.len()];
         for &index in read {
-            let loaded = self.loader.load(crates, index)?;
-            if let Some(obstacle) = loaded.obstacle.as_ref().filter(|_| index == 0) {
+            let obstacle = &self.loader.load(crates, index)?.obstacle;
+            if let (0, Some(obstacle)) = (index, obstacle) {
                 return Err(Rejection::in_our_code(obstacle));
             }
-            texts[index] = Some(rewritten.get(&index).unwrap_or(&loaded.text));
-            is_whole[index] = loaded.obstacle.is_none() && pruning.spares(&crates[index]);
+            texts[index] = Some(self.current_text(index, rewritten)?);
+            is_whole[index] = obstacle.is_none() && recipe.pruning.spares(&crates[index]);
         }
         let relocated = relocate(crates, &texts).map_err(Rejection::in_our_code)?;
 
+        // The user's libraries come before other people's.
         let mut order = Vec::from_iter((1..crates.len()).filter(|&it| !crates[it].is_provided));
         order.sort_by_key(|&index| !crates[index].is_ours);
         let module = |&index: &usize| LibraryModule {
@@ -194,25 +307,30 @@ impl<'a> Sources<'a> {
         };
         let modules: Vec<LibraryModule> = order.iter().map(module).collect();
         let imports = match &self.called {
-            _ if pruning == Pruning::Off => Imports::All,
+            _ if recipe.pruning == Pruning::Off => Imports::All,
             Some(called) if recipe.trusts_calls => Imports::Called(called),
             _ => Imports::Named,
         };
-        let (solution, pruned) =
+        let (solution, libraries) =
             prune(&relocated[0].text, &modules, imports).map_err(Rejection::in_our_code)?;
 
-        let libraries = order.into_iter().zip(pruned).filter(|it| !it.1.is_empty());
-        let part = |(krate, text): (usize, TracedText)| Part {
+        let part = |krate: usize, text: TracedText| Part {
             module: relocated[krate].module.clone(),
             krate,
             text,
         };
-        let parts = Vec::from_iter([(0, solution)].into_iter().chain(libraries).map(part));
+        let mut parts = vec![part(0, solution)];
+        for (index, text) in order.into_iter().zip(libraries) {
+            if !text.is_empty() {
+                parts.push(part(index, text));
+            }
+        }
         let links = relocated.iter().flat_map(|it| it.links.iter().copied());
         let reached = parts.iter().map(|it| it.krate).chain(links).collect();
         Ok((parts, reached))
     }
 
+    /// Collects what the loader has noted about the crates in `read`, of which `parts` are left.
     fn inputs(&self, parts: &[Part], read: Vec<usize>) -> Result<Inputs> {
         let mut inputs = Inputs {
             has_trusted_calls: self.called.is_some(),
@@ -220,20 +338,43 @@ impl<'a> Sources<'a> {
         };
         for &index in &read {
             let loaded = self.loader.load(&self.crates, index)?;
-            let files = loaded.notes.files.iter();
-            inputs.files.extend(files.map(|it| (index, it.clone())));
+            let notes = &loaded.notes;
+            inputs
+                .files
+                .extend(notes.files.iter().map(|it| (index, it.clone())));
             let Some(left) = parts.iter().find(|part| part.krate == index) else {
                 continue;
             };
-            inputs.has_refusal |= (loaded.notes.refusals.iter()).any(|it| left.text.contains(it));
-            let obstacle = loaded.obstacle.as_ref();
-            (inputs.obstacles).extend(obstacle.map(|it| (index, format!("{it:#}"))));
+            inputs
+                .included_files
+                .extend_from_slice(&notes.included_files);
+            inputs.has_refusal |= notes.refusals.iter().any(|it| left.text.contains(it));
+            inputs.has_refusal |= self.crates[index].target.is_proc_macro();
+            if let Some(obstacle) = &loaded.obstacle {
+                inputs.obstacles.insert(index, format!("{obstacle:#}"));
+            }
         }
         Ok(Inputs { read, ..inputs })
     }
 }
 
-/// The stages recurse as deep as the source nests, whatever stack the caller has.
+/// Adds to `unseen` the names in the solution's code that rustc may not have seen here.
+fn add_unseen_code(text: &Text, unseen: &mut Unseen) -> Result<()> {
+    // The solution is in two parts if libraries stand between them.
+    let mut solution = String::new();
+    let mut libraries = String::new();
+    for part in &text.parts {
+        if part.krate == 0 {
+            solution += &part.text;
+        } else {
+            libraries += &part.text;
+        }
+    }
+    unseen.add(&lex(&format!("{solution}{libraries}"))?, solution.len());
+    Ok(())
+}
+
+/// Runs `work` on a thread of its own, because the stages recurse as deep as the source nests.
 fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
         let worker = thread::Builder::new()

@@ -15,7 +15,8 @@
 //! The bundler is a pipeline, with a folder for each stage:
 //!
 //! 1. `find` finds the crates.
-//! 2. `load` reads a crate into one text. `migrate` can take that to a newer edition.
+//! 2. `load` reads a crate into one text. `expand` writes out its procedural macros, and `migrate`
+//!    can take it to a newer edition.
 //! 3. `relocate` turns each library into a module.
 //! 4. `prune` drops what the solution does not seem to reach.
 //! 5. `write` joins, compacts and credits what is left.
@@ -70,6 +71,7 @@
 mod assemble;
 mod bundle;
 mod changes;
+mod expand;
 mod find;
 mod load;
 mod memo;

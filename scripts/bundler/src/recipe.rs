@@ -32,7 +32,13 @@ pub enum Pruning {
 
 impl Pruning {
     pub fn spares(self, library: &Crate) -> bool {
-        self == Self::Off || self == Self::OutsideLibraries && library.is_ours
+        match self {
+            // Only stand-ins are read of it, which are of no use unless they are named.
+            _ if library.target.is_proc_macro() => false,
+            Self::AllLibraries => false,
+            Self::OutsideLibraries => library.is_ours,
+            Self::Off => true,
+        }
     }
 }
 
@@ -55,7 +61,8 @@ impl Recipe {
         crates: &[Crate],
         options: &Options,
     ) -> Option<Self> {
-        let used = Vec::from_iter(text.parts.iter().map(|part| &crates[part.krate]));
+        let mut used = Vec::from_iter(text.parts.iter().map(|part| &crates[part.krate]));
+        used.retain(|krate| !krate.target.is_proc_macro());
         let (symptom, blamed) = (failure.symptom(), failure.krate(text).map(|it| &crates[it]));
         let is_older = |krate: &Crate| krate.target.edition < self.edition;
         let may_lack_import =

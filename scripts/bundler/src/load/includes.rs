@@ -4,7 +4,6 @@
 //! A call that cannot be replaced becomes a `compile_error!`, because only rustc can tell whether
 //! the judge's `cfg`s and the program's macros lead to it.
 
-use std::fs;
 use std::path::PathBuf;
 
 use cargo_metadata::camino::Utf8PathBuf;
@@ -19,17 +18,29 @@ pub fn included_path(call: &[Token], file: &File, cargo: Environment) -> Option<
     Some(folder.join(text_of(call.inner(2), cargo)?))
 }
 
-/// The literal that replaces an `include_str!` or `include_bytes!` of `path`.
-pub fn file_literal(call: &[Token], path: Option<PathBuf>, file: &File) -> String {
+/// Returns an `include_str!` or `include_bytes!` with its `path` written out. The file is read only
+/// when the text is finished, and it is known whether the judge's build uses it.
+pub fn call_with_full_path(call: &[Token], path: Option<PathBuf>, file: &File) -> String {
     let Some(path) = path else {
         return refusal(call, file, "its path is not written out");
     };
-    file.reading.will_read(&path);
-    let literal = match call.word(0) {
-        "include_str" => fs::read_to_string(path).map(|text| format!("{text:?}")),
-        _ => fs::read(path).map(|bytes| format!("b\"{}\"", bytes.escape_ascii())),
+    let full_path = match path.canonicalize() {
+        Ok(full_path) => full_path,
+        Err(why) => {
+            file.reading.will_read(&path);
+            return refusal(call, file, &format!("of its file ({why})"));
+        }
     };
-    literal.unwrap_or_else(|why| refusal(call, file, &format!("of its file ({why})")))
+    let Some(spelled) = full_path.to_str() else {
+        return refusal(call, file, "its path is not UTF-8");
+    };
+    let new_call = format!("{}!({spelled:?})", call.word(0));
+    file.reading
+        .notes
+        .borrow_mut()
+        .included_files
+        .push(full_path);
+    new_call
 }
 
 /// The literal that replaces an `env!` or `option_env!` of a variable that Cargo sets.

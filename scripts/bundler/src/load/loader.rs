@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use anyhow::{anyhow, Context, Error, Result};
+use anyhow::{Context, Error, Result};
 
 use super::reading::{Edit, Environment, Notes, Reading};
 use super::{stand_ins_for_macros, text_of};
@@ -25,6 +25,22 @@ pub struct Loaded {
     /// Why it cannot be inlined. That is an error only if the solution reaches it.
     pub obstacle: Option<Error>,
     pub notes: Notes,
+}
+
+impl Loaded {
+    /// Returns `text`, which is this crate's, with the attributes that rustc needs to compile it alone.
+    pub fn as_crate(&self, text: &TracedText) -> TracedText {
+        text.between(&self.notes.crate_attributes, "")
+    }
+
+    /// Undoes [`Self::as_crate`].
+    pub fn as_module(&self, text: TracedText) -> TracedText {
+        let attributes = &self.notes.crate_attributes;
+        if !text.starts_with(attributes) {
+            return text;
+        }
+        text.slice(attributes.len()..text.len())
+    }
 }
 
 impl<'w> Loader<'w> {
@@ -59,10 +75,9 @@ impl<'w> Loader<'w> {
             notes: Default::default(),
         };
         let (text, obstacle) = if crates[index].target.is_proc_macro() {
-            let why = anyhow!("it is a procedural macro, which runs inside the compiler");
             (
                 stand_ins_for_macros(&reading).unwrap_or_default().into(),
-                Some(why),
+                None,
             )
         } else if let (Some(build), None) = (self.build_script(crates, index)?, reading.own.script)
         {

@@ -14,7 +14,7 @@ use unicode_normalization::{is_nfc, UnicodeNormalization};
 
 use crate::syntax::{items, lex, Edits, Item, Kind, Tokens, TracedText};
 use file::File;
-pub use loader::Loader;
+pub use loader::{Loaded, Loader};
 use reading::Reading;
 
 /// The text of the crate, or the reason why it cannot be inlined.
@@ -29,7 +29,8 @@ fn text_of(reading: &Reading) -> Result<TracedText> {
     with_normal_names(walk::inline(&file, &modules::Folders::beside(&file.path))?)
 }
 
-/// An empty macro for each of a crate's procedural macros, so that a use of one can be traced.
+/// Returns a `macro_rules!` for each of a crate's procedural macros. Through those, the pruner tells
+/// whether the solution uses the crate. A call that is never expanded makes the compiler fail.
 fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
     let file = File::root(reading)?;
     let tokens = file.tokens()?;
@@ -39,7 +40,9 @@ fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
             "proc_macro_derive" => Some(it.inner(1).word(0)),
             _ => None,
         })?;
-        Some(format!("#[macro_export] macro_rules! {name} {{}}\n"))
+        Some(format!(
+            "#[macro_export] macro_rules! {name} {{ () => {{ compile_error!(\"{name}\") }} }}\n"
+        ))
     };
     Ok(items(&tokens).iter().filter_map(stand_in).collect())
 }

@@ -1,7 +1,7 @@
 //! The reading of one crate: what it starts from, and what it notes on the way.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cargo_metadata::BuildScript;
 
@@ -30,6 +30,8 @@ pub struct Reading<'a> {
 pub struct Notes {
     /// Only of a local crate, since a published one never changes.
     pub files: Vec<Stamp>,
+    /// The files that `include_str!` and `include_bytes!` name. None of them has been read.
+    pub included_files: Vec<PathBuf>,
     /// The string literal of each `compile_error!` that stands for what could not be inlined.
     pub refusals: Vec<String>,
     /// Those that a library has lost, such as `#![no_std]`, and that it needs as a crate.

@@ -44,20 +44,22 @@ struct Fixes {
 type Replacement = (Range<usize>, String);
 
 impl Migration<'_> {
-    /// A crate's text, or the one that stands in for it, in `edition`, if that changes it.
-    pub fn text(
+    /// Returns the text that is `written` for the crate at `index`, in `edition`. `None` means that
+    /// it needs no change.
+    pub fn migrated(
         &self,
         index: usize,
-        text: Option<&TracedText>,
+        written: &TracedText,
         edition: Edition,
     ) -> Result<Option<TracedText>> {
         let (krate, loaded) = (&self.crates[index], self.loader.load(self.crates, index)?);
-        if krate.target.edition >= edition || loaded.obstacle.is_some() {
+        if krate.target.edition >= edition
+            || loaded.obstacle.is_some()
+            || krate.target.is_proc_macro()
+        {
             return Ok(None);
         }
-        let written = text.unwrap_or(&loaded.text);
-        let attributes = &loaded.notes.crate_attributes;
-        let mut text = written.between(attributes, "");
+        let mut text = loaded.as_crate(written);
         if edition >= Edition::E2024 {
             text = if_let::as_matches(&text)?;
         }
@@ -65,9 +67,7 @@ impl Migration<'_> {
         for round in &fixes.rounds {
             text = edits_of(round).apply(&text);
         }
-        if text.starts_with(attributes) {
-            text = text.slice(attributes.len()..text.len());
-        }
+        let text = loaded.as_module(text);
         if !fixes.has_lints && text == *written {
             return Ok(None);
         }

@@ -150,7 +150,7 @@ fn glue(left: &Token, right: &Token) -> Option<Kind> {
 }
 
 #[rustfmt::skip]
-fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     matches!(word,
         "as" | "async" | "await" | "break" | "const" | "continue" | "dyn" | "else" | "enum"
         | "extern" | "false" | "fn" | "for" | "if" | "impl" | "in" | "let" | "loop" | "match"

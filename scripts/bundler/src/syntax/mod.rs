@@ -17,6 +17,6 @@ pub use edits::Edits;
 pub use headers::ImplHeader;
 pub use imports::{imports, retain_imports, thin_import, use_items, Import};
 pub use items::{attribute_at, items, macro_definitions, Item, ItemKind};
-pub use lex::{ends_word, lex};
+pub use lex::{ends_word, is_keyword, lex};
 pub use tokens::{Kind, Token, Tokens};
 pub use traced::{Lines, Position, TracedText};

@@ -72,6 +72,8 @@ pub trait Tokens<'s> {
     fn word(&self, at: usize) -> &'s str;
     /// The word before an index, or `""`.
     fn word_before(&self, at: usize) -> &'s str;
+    /// Whether the last tokens have these words.
+    fn ends_with_words(&self, words: &[&str]) -> bool;
     /// The content of the group at an index, or nothing.
     fn inner(&self, at: usize) -> &[Token<'s>];
     /// The bytes from the first token to the last.
@@ -97,6 +99,11 @@ impl<'s> Tokens<'s> for [Token<'s>] {
 
     fn word_before(&self, at: usize) -> &'s str {
         at.checked_sub(1).map_or("", |at| self.word(at))
+    }
+
+    fn ends_with_words(&self, words: &[&str]) -> bool {
+        let last_words = self.iter().rev().take(words.len()).map(Token::word);
+        last_words.eq(words.iter().rev().copied())
     }
 
     fn inner(&self, at: usize) -> &[Token<'s>] {

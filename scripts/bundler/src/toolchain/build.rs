@@ -105,7 +105,14 @@ impl Build {
                 } else {
                     Reading::Now
                 };
-                add(package, sources_of(artifact), reading);
+                let mut sources = sources_of(artifact);
+                if artifact.target.is_proc_macro() {
+                    // A copy of a macro's crate reads the user's files through links.
+                    for path in sources.iter_mut().filter(|it| workspace.has_generated(it)) {
+                        *path = path.canonicalize().unwrap_or(path.clone());
+                    }
+                }
+                add(package, sources, reading);
             }
         }
         for message in &self.messages {

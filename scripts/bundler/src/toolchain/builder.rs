@@ -15,7 +15,7 @@ use super::process::{ensure_disk_had_room, read_output, stdout_of};
 use super::programs::{comparing_rustc, own_rustc, program_in};
 use super::reach::Reach;
 use super::record::InputRecord;
-use super::{pinned, Build, Rustc, PLATFORM};
+use super::{pinned, Build, MacroCopy, Rustc, PLATFORM};
 use crate::find::{make_target_folder, Solution};
 use crate::options::Options;
 
@@ -67,6 +67,8 @@ pub struct Builder<'a> {
     metadata: &'a Metadata,
     /// The caller's variables that the code must not find.
     pub hidden: &'a [String],
+    /// What is built in place of the crates of procedural macros.
+    pub macro_copies: &'a [MacroCopy<'a>],
     _locks: (File, MutexGuard<'a, ()>),
 }
 
@@ -99,6 +101,7 @@ impl<'a> Builder<'a> {
             options,
             metadata: solution.metadata(options)?,
             hidden: &[],
+            macro_copies: &[],
             _locks: (lock, turn),
         })
     }
@@ -163,7 +166,7 @@ impl<'a> Builder<'a> {
         let start = SystemTime::now();
         let mut record = self.reviewed_record(setup, &reach)?;
         let mut build = loop {
-            let cargo = self.command(setup, goal, &reach);
+            let cargo = self.command(setup, goal, &reach)?;
             let build = self.run(cargo, setup, |name| reach.has(name))?;
             if matches!(goal, Goal::BuildScripts) || !reach.add_named(&build.missing_crates()) {
                 break build;
@@ -200,7 +203,7 @@ impl<'a> Builder<'a> {
         Ok(record)
     }
 
-    fn command(&self, setup: &Setup, goal: Goal, reach: &Reach) -> Command {
+    fn command(&self, setup: &Setup, goal: Goal, reach: &Reach) -> Result<Command> {
         let subcommand = match goal {
             Goal::BuildScripts => "check",
             Goal::Libraries | Goal::Program(_) => "rustc",
@@ -211,6 +214,9 @@ impl<'a> Builder<'a> {
             cargo.args(["--example", self.solution.name()]);
         } else {
             cargo.args(["--bin", self.solution.name()]);
+        }
+        for copy in self.macro_copies {
+            copy.put_into(&mut cargo, &setup.folder)?;
         }
         if self.solution.workspace.can_keep_going {
             cargo.arg("--keep-going");
@@ -240,7 +246,7 @@ impl<'a> Builder<'a> {
             Goal::Libraries => cargo.args(["--", "--print=sysroot"]),
             Goal::Program(arguments) => cargo.arg("--").args(arguments),
         };
-        cargo
+        Ok(cargo)
     }
 
     /// Runs a build, and keeps [`crate::Workspace::building`] up to date for the packages that are

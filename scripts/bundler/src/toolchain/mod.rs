@@ -6,6 +6,7 @@
 mod build;
 mod builder;
 mod cargo_build;
+mod expansion;
 mod inputs;
 mod pinned;
 mod process;
@@ -18,6 +19,7 @@ mod rustc;
 pub use build::Build;
 pub use builder::{Builder, Goal};
 pub use cargo_build::{ir_flags, CargoBuild, CargoBuilds, Unit};
+pub use expansion::{Expansion, MacroCopy};
 pub use inputs::files_in_dep_info;
 pub use process::{start_tool, stdout_of};
 pub use programs::{ask_for_version, cargo_in, comparing_rustc, holds_std, own_rustc, release_in};

@@ -87,7 +87,12 @@ impl<'w> Reach<'w> {
 }
 
 fn variable(package: &Package) -> String {
-    let name = format!("BUNDLER_SKIP_{} {}", package.name, package.version);
+    variable_about(package, "BUNDLER_SKIP")
+}
+
+/// Returns the name of a variable for `package`, as `wrapper.sh` spells it.
+pub fn variable_about(package: &Package, prefix: &str) -> String {
+    let name = format!("{prefix}_{} {}", package.name, package.version);
     let plain = |byte: u8| {
         if byte.is_ascii_alphanumeric() {
             char::from(byte)

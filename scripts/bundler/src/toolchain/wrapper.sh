@@ -3,6 +3,8 @@
 #
 # Such a package gets empty files, which rustc refuses to load. They depend on the variable that
 # asked for them, so Cargo builds the real ones as soon as that variable is gone.
+#
+# If a variable names a copy of a procedural macro's root file, rustc gets that in place of the real one.
 
 compile() {
     # shellcheck disable=SC2086 # A list of names, which the judge would not have.
@@ -23,8 +25,25 @@ if [ -n "${BUNDLER_OLD_RUSTC-}" ]; then
 fi
 
 # Build scripts call this file too, and need true answers. Only they have NUM_JOBS.
-variable=BUNDLER_SKIP_$(printf %s "${CARGO_PKG_NAME-} ${CARGO_PKG_VERSION-}" | LC_ALL=C tr -c A-Za-z0-9 _)
-if [ -n "${NUM_JOBS-}" ] || [ -z "${CARGO_CRATE_NAME-}" ] || ! printenv "$variable" > /dev/null; then
+if [ -n "${NUM_JOBS-}" ] || [ -z "${CARGO_CRATE_NAME-}" ]; then
+    compile "$@"
+fi
+
+package=$(printf %s "${CARGO_PKG_NAME-} ${CARGO_PKG_VERSION-}" | LC_ALL=C tr -c A-Za-z0-9 _)
+variable=BUNDLER_SKIP_$package
+if ! printenv "$variable" > /dev/null; then
+    case " $* " in
+        *' --crate-type proc-macro '*) copy=$(printenv "BUNDLER_COPY_$package") || compile "$@" ;;
+        *) compile "$@" ;;
+    esac
+    for argument; do
+        shift
+        case $argument in
+            -*) ;;
+            *.rs) argument=$copy ;;
+        esac
+        set -- "$@" "$argument"
+    done
     compile "$@"
 fi
 

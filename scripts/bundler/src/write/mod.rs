@@ -4,10 +4,12 @@ mod blame;
 mod compact;
 mod credits;
 mod diagnostics;
+mod included;
 mod notices;
 mod source_map;
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -16,7 +18,11 @@ use crate::find::Crate;
 use crate::syntax::{items, lex, macro_definitions, Item, Kind, Token, Tokens, TracedText};
 use crate::toolchain::FILE_NAME;
 pub use blame::Blame;
+pub use included::{include_files, is_too_large};
 pub use source_map::SourceMap;
+
+/// No judge takes more than this of somebody else's crate, or of an included file.
+const MAX_CRATE_BYTES: usize = 1 << 20;
 
 /// A piece of the bundle, and the index of the crate that it is from.
 #[derive(Clone)]
@@ -44,6 +50,8 @@ pub struct Inputs {
     pub read: Vec<usize>,
     /// The files of the local ones, each with its crate.
     pub files: Vec<(usize, Stamp)>,
+    /// The files that its calls of `include_str!` and `include_bytes!` name.
+    pub included_files: Vec<PathBuf>,
     /// Why those of its crates cannot be inlined that cannot.
     pub obstacles: HashMap<usize, String>,
     /// What Cargo's build calls was known.
@@ -55,7 +63,10 @@ pub struct Inputs {
 impl Text {
     /// The first of `parts` is the solution.
     pub fn new(mut parts: Vec<Part>, crates: &[Crate], inputs: Inputs) -> Result<Self> {
-        let libraries: Vec<&Crate> = parts[1..].iter().map(|part| &crates[part.krate]).collect();
+        let mut libraries: Vec<&Crate> =
+            parts[1..].iter().map(|part| &crates[part.krate]).collect();
+        // Only our own stand-ins are left of a procedural macro's crate.
+        libraries.retain(|krate| !krate.target.is_proc_macro());
         let credits = credits::credits(&libraries, &crates[0])?;
         // A macro is in scope for all text after it, so the libraries must then come first.
         if libraries_call_a_macro_of_the_solution(&parts)? {

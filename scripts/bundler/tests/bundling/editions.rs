@@ -181,11 +181,11 @@ fn the_solution_is_migrated_too_but_only_in_the_bundle() {
 #[test]
 #[ignore = "slow: tries every edition"]
 fn an_edition_that_does_not_help_is_not_suggested() {
-    // No edition makes `crate` the library in a macro that it exports.
-    let a = "fn g() -> u8 { 1 } #[macro_export] macro_rules! m { () => { crate::g() } } pub fn f() -> u8 { m!() }";
+    // No edition lets a path name a macro that another macro exports.
+    let a = "macro_rules! id { ($($t:tt)*) => { $($t)* } } id! { #[macro_export] macro_rules! m { () => { 1 } } } pub fn f() -> u8 { m!() }";
     let rejection = with_library("2015", a).rejection(|_| {});
     assert!(
-        rejection.contains("in `a`") && !rejection.contains("--edition"),
+        rejection.contains("--> crates/a/src/lib.rs:1:") && !rejection.contains("--edition"),
         "{rejection}"
     );
 }

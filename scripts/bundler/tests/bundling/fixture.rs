@@ -19,7 +19,12 @@ fn programs() -> Vec<&'static str> {
         .filter(|it| it.package.name == "programs");
     solutions
         .map(|solution| solution.name())
-        .chain(["build_script_cfg", "uses_generated"])
+        .chain([
+            "build_script_cfg",
+            "uses_derive",
+            "uses_derive_by_macro_use",
+            "uses_generated",
+        ])
         .collect()
 }
 
@@ -49,19 +54,6 @@ fn less_pruning_keeps_what_only_inference_finds() {
         "{bundle:?}"
     );
     compare_with_cargo(&FIXTURE, name, &bundle.source).unwrap();
-}
-
-#[test]
-fn what_cannot_be_inlined_is_named_with_the_reason() {
-    for name in ["uses_derive", "uses_derive_by_macro_use"] {
-        let error = pruned(name).unwrap_err();
-        assert!(
-            error.starts_with("cannot inline `derive` 1.0.0: `#[derive(")
-                && error.contains(&format!("src/bin/{name}.rs:"))
-                && error.contains("is a procedural macro"),
-            "{error}"
-        );
-    }
 }
 
 #[test]

@@ -84,28 +84,29 @@ fn six_libraries_at_once_are_right_but_too_large_unless_some_are_provided() {
 #[ignore = "slow: downloads and builds the libraries"]
 fn what_cannot_be_inlined_is_refused_and_works_once_it_is_provided() {
     let workspace = workspace();
-    for (name, refusal, provided, output) in [
-        (
-            "fast_output",
-            "`proconio` 0.5.0: `#[fastout]` at crates/on_the_judge/src/bin/fast_output.rs:",
-            "proconio",
-            "ab\n",
-        ),
-        ("thread_rng", "cannot inline `rand` ", "rand", "7\n"),
-    ] {
-        let (solution, mut options) = (solution(&workspace, name), Options::default());
-        let error = bundle(solution, &options).unwrap_err().to_string();
-        assert!(
-            error.contains(refusal) && error.contains(&format!("provided = [\"{provided}\"]")),
-            "{error}"
-        );
+    let solution = solution(&workspace, "thread_rng");
+    let mut options = Options::default();
+    let error = bundle(solution, &options).unwrap_err().to_string();
+    assert!(
+        error.contains("cannot inline `rand` ") && error.contains(r#"provided = ["rand"]"#),
+        "{error}"
+    );
 
-        options.provided = vec![provided.to_owned()];
-        let bundle = bundle(solution, &options).unwrap();
-        assert_eq!(
-            (&*stdout_of_program(&bundle), bundle.warnings),
-            (output, vec![])
-        );
+    options.provided = vec!["rand".to_owned()];
+    let bundle = bundle(solution, &options).unwrap();
+    assert_eq!(stdout_of_program(&bundle), "7\n");
+    assert_eq!(bundle.warnings, [""; 0]);
+}
+
+#[test]
+#[ignore = "slow: downloads and builds the libraries"]
+fn fastout_is_expanded_and_still_buffers() {
+    let bundle = bundle(solution(&workspace(), "fast_output"), &Options::default()).unwrap();
+    assert_eq!(stdout_of_program(&bundle), "ab\n");
+    assert_eq!(bundle.warnings, [""; 0]);
+    assert!(bundle.source.contains("BufWriter::new("));
+    for absent in ["fastout", "mod syn", "proconio-derive"] {
+        assert!(!bundle.source.contains(absent), "{absent}");
     }
 }
 

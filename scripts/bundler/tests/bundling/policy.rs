@@ -1,5 +1,7 @@
 //! `bundle` and its options: what gets in, what is refused, and what is said.
 
+mod procedural;
+
 use std::fs::File;
 use std::process::Command;
 use std::sync::mpsc;
@@ -9,65 +11,6 @@ use bundler::Edition;
 
 use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
 use bundler::Verification::{Compare, Compile, Skip};
-
-/// `a` re-exports the procedural macro `same` of `b`.
-fn with_procedural_macro(main: &str) -> Scratch {
-    let b = "use proc_macro::TokenStream as T; #[proc_macro_attribute] pub fn same(_: T, it: T) -> T { it }";
-    let scratch = Scratch::new(
-        main,
-        &[("a", "pub use b::*; pub fn f() -> u8 { 1 }"), ("b", b)],
-    );
-    scratch.append("crates/b/Cargo.toml", "[lib]\nproc-macro = true");
-    scratch
-}
-
-#[test]
-fn a_re_exported_procedural_macro_is_refused_only_where_it_is_used() {
-    for main in [
-        "use a::same; #[same] fn main() {}",
-        "use a::*; #[same] fn main() {}",
-        "#[a::same] fn main() {}",
-        "#[macro_use] extern crate a; #[same] fn main() {}",
-    ] {
-        let refusal = with_procedural_macro(main).rejection(|it| it.verification = Skip);
-        assert_has(
-            &refusal,
-            &[
-                "cannot inline `b`",
-                "procedural macro",
-                "same]` at crates/only/src/main.rs:1",
-                "provided",
-            ],
-        );
-    }
-    let bundle = with_procedural_macro(PRINTS_F)
-        .bundle(|it| it.verification = Skip)
-        .unwrap();
-    assert!(!bundle.source.contains("same"));
-}
-
-#[test]
-#[ignore = "slow: builds libraries twice over"]
-fn a_provided_crate_is_left_out_even_behind_an_inlined_one() {
-    let scratch = with_procedural_macro(&format!("#[a::same] {PRINTS_F}"));
-    for (provided, is_a_inlined) in [("a", false), ("b", true)] {
-        let bundle = scratch
-            .bundle(|it| it.provided = vec![provided.into(), "absent".into()])
-            .unwrap();
-        assert_eq!(bundle.source.contains("mod a"), is_a_inlined);
-        assert_eq!(
-            (stdout_of_program(&bundle), bundle.warnings),
-            ("1\n".into(), vec![])
-        );
-    }
-    let a = "#[macro_use] extern crate b; pub fn f() -> u8 { two!() }";
-    let b = "#[macro_export] macro_rules! two { () => { $crate::two() } } pub fn two() -> u8 { 2 }";
-    let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", b)]);
-    assert_eq!(
-        scratch.output_with(|it| it.provided = vec!["b".into()]),
-        "2\n"
-    );
-}
 
 #[test]
 fn libraries_are_compacted_only_over_the_limit_and_mean_the_same() {
@@ -220,7 +163,6 @@ fn a_difference_that_stays_is_refused_on_every_call_with_its_cause() {
             &expected,
         );
     }
-    assert!(!scratch.path("target/bundler/failed").exists());
     assert_eq!(scratch.output(), "16\n", "in edition 2018");
     assert_eq!(scratch.output_with(|it| it.verification = Compile), "1\n");
 
@@ -285,23 +227,21 @@ fn an_error_of_cargos_build_is_a_rejection_and_a_denied_lint_is_none() {
 
 #[test]
 fn a_refusal_and_a_size_name_each_crate_that_the_solution_imports() {
-    let b = "use proc_macro::TokenStream as T; #[proc_macro_attribute] pub fn same(_: T, it: T) -> T { it }";
     let large = format!("pub fn f() -> usize {{ {:?}.len() }}", "x".repeat(1 << 20));
     let libraries = [
-        ("a", "pub use b::*;"),
+        ("a", "pub use b::g;"),
         ("c", "pub use d::f;"),
-        ("b", b),
+        ("b", "mod absent;"),
         ("d", &large),
     ];
-    let scratch = Scratch::new("use c::f;\n#[a::same]\nfn main() { f(); }", &libraries);
-    scratch.append("crates/b/Cargo.toml", "[lib]\nproc-macro = true");
+    let scratch = Scratch::new("fn main() { a::g(); c::f(); }", &libraries);
     scratch.append(
         "Cargo.toml",
         "exclude = ['crates/a', 'crates/b', 'crates/c', 'crates/d']",
     );
     let refusal = scratch.rejection(|it| it.verification = Skip);
     assert_has(&refusal, &[
-        "cannot inline `a` 0.0.0: `#[a::same]` at crates/only/src/main.rs:2 is a procedural macro",
+        "cannot inline `a` 0.0.0: it needs another crate, and crates/b/src/lib.rs:1: module `absent`",
         "cannot inline `c` 0.0.0: it needs another crate, and more than 1 MiB",
         r#"provided = ["a", "c"]"#,
     ]);
@@ -343,7 +283,8 @@ fn a_module_of_which_nothing_is_left_goes_with_its_re_export() {
 fn a_library_that_is_not_reached_is_not_even_read() {
     let a = "pub fn f() -> u8 { 1 } pub fn unused() { b::g() }";
     let scratch = Scratch::new(PRINTS_F, &[("a", a), ("b", "")]);
-    scratch.write("crates/b/build.rs", "fn main() {}");
+    let script = r#"fn main() { std::fs::write("has-run", "").unwrap() }"#;
+    scratch.write("crates/b/build.rs", script);
     // Whoever opens this pipe waits for a writer, who thereby learns of it.
     let pipe = scratch.path("crates/b/src/part.rs");
     scratch.write("crates/b/src/lib.rs", "mod part;");
@@ -360,7 +301,7 @@ fn a_library_that_is_not_reached_is_not_even_read() {
     scratch.bundle(|it| it.verification = Skip).unwrap();
     assert!(was_opened.try_recv().is_err(), "a file was read");
     assert!(
-        !scratch.path("target/bundler").exists(),
+        !scratch.path("crates/b/has-run").exists(),
         "a build script was run"
     );
     let _reader = File::open(pipe).unwrap();

@@ -1,5 +1,6 @@
 //! Source files as people save them, and as they get them wrong.
 
+mod included;
 mod origins;
 
 use crate::support::{bundle, Scratch};

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Context, Enclosure, Inliner};
 use crate::load::cfg::Condition;
-use crate::load::includes::{file_literal, included_path, variable_literal};
+use crate::load::includes::{call_with_full_path, included_path, variable_literal};
 use crate::syntax::{Kind, Token, Tokens};
 
 impl Inliner<'_> {
@@ -69,7 +69,7 @@ impl Inliner<'_> {
                     Some(path) if call.word(0) == "include" && path.is_file() => {
                         return self.include(&path, &tokens[path_at..], at - path_at)
                     }
-                    path => Some(file_literal(call, path, self.file)),
+                    path => Some(call_with_full_path(call, path, self.file)),
                 }
             }
             "env" | "option_env" => variable_literal(call, self.file, context.cfg_of),
