@@ -2,6 +2,7 @@
 
 use std::env;
 use std::fs::{self, Permissions};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -14,32 +15,22 @@ pub enum IfExists {
     Fail,
 }
 
-/// Has `write` fill a file beside `path`, and then moves that there, so nobody sees half of it.
-pub fn make_whole(
-    path: &Path,
-    if_exists: IfExists,
-    write: impl FnOnce(&Path) -> Result<()>,
-) -> Result<()> {
-    let (folder, failure) = (path.with_file_name(""), || {
-        format!("cannot write {}", path.display())
-    });
-    fs::create_dir_all(&folder).with_context(failure)?;
-    let file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder);
-    let file = file.with_context(failure)?.into_temp_path();
-    write(&file)?;
-    let moved = match if_exists {
-        IfExists::Replace => file.persist(path),
-        IfExists::Fail => file.persist_noclobber(path),
-    };
-    moved.map_err(|it| it.error).with_context(failure)
-}
-
+/// Writes a file beside `path` and then moves it there, so that nobody sees half of it.
 pub fn write_whole(path: &Path, if_exists: IfExists, content: impl AsRef<[u8]>) -> Result<()> {
-    make_whole(path, if_exists, |file| {
-        fs::write(file, content).with_context(|| format!("cannot write {}", path.display()))
-    })
+    let write = || {
+        let folder = path.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        file.as_file_mut().write_all(content.as_ref())?;
+        match if_exists {
+            IfExists::Replace => file.persist(path)?,
+            IfExists::Fail => file.persist_noclobber(path)?,
+        };
+        io::Result::Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// UTF-8, or UTF-16 with a byte order mark, as plain text with LF line ends.
@@ -54,8 +45,18 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(with_plain_line_ends(text.trim_start_matches('\u{feff}')))
 }
 
+/// Replaces each CRLF and each lone CR with LF. A sample may be huge, so it is copied only once.
 pub fn with_plain_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    let mut plain = String::with_capacity(text.len());
+    let mut start = 0;
+    for index in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        plain += &text[start..index];
+        start = index + 1;
+        if !text[start..].starts_with('\n') {
+            plain.push('\n');
+        }
+    }
+    plain + &text[start..]
 }
 
 /// `folder` and all that can be found below it, without what is hidden.
