@@ -13,6 +13,11 @@ use anyhow::{Error, Result};
 const MAX_PROGRESS_WIDTH: usize = 72;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
 
+/// The width of a report that goes to a file or a pipe.
+const DEFAULT_WIDTH: usize = 120;
+const MIN_WIDTH: usize = 60;
+const MAX_WIDTH: usize = 1000;
+
 /// Unlike `print!`, this does not panic on a closed stdout.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout();
@@ -39,6 +44,16 @@ pub fn warning(text: &str) {
     {
         to_stderr(&format!("warning: {text}\n"));
     }
+}
+
+/// Returns the number of columns that a report should keep to: those of the terminal, or else
+/// `COLUMNS`.
+pub fn width() -> usize {
+    let of_terminal = rustix::termios::tcgetwinsize(io::stdout()).map(|size| size.ws_col.into());
+    let of_terminal = of_terminal.ok().filter(|&columns| columns > 0);
+    let of_variable = || env::var("COLUMNS").ok()?.parse().ok();
+    let columns = of_terminal.or_else(of_variable).unwrap_or(DEFAULT_WIDTH);
+    columns.clamp(MIN_WIDTH, MAX_WIDTH)
 }
 
 /// Green or red, for stdout.

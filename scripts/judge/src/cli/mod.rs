@@ -130,7 +130,7 @@ pub struct BundleArgs {
 pub struct RunArgs {
     /// A solution, as NAME, PACKAGE/NAME or a source file
     pub name: String,
-    /// Compile with overflow checks and debug assertions
+    /// Compile unoptimised, with overflow checks and debug assertions; a panic shows its calls
     #[arg(long)]
     pub debug: bool,
     #[command(flatten)]
@@ -191,6 +191,9 @@ pub struct StressArgs {
     /// The SIZE of the last cases
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub max_size: u64,
+    /// Run up to N cases at once [default: one for each core; 1 if a helper is a shell command]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub jobs: Option<u16>,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }

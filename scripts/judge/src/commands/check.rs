@@ -5,7 +5,7 @@ use anyhow::{bail, ensure, Context, Result};
 use super::on_pass::{Offer, Parcel};
 use super::{Call, Status};
 use crate::cli::CheckArgs;
-use crate::judge::Judge;
+use crate::judge::{Judge, Setup};
 use crate::plan::{BuildPlan, Plan, Samples};
 use crate::prepare::{prepare_all, Prepared};
 use crate::report::{self, Reporter, Tally};
@@ -60,40 +60,43 @@ pub fn check_and(
     Ok(status)
 }
 
+/// Judges and reports all samples of one plan.
 fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> Result<Status> {
     let prepared = call.unless_rejected(prepared, &plan.build)?;
     let reporter = prepared.as_ref().map(|it| call.reporter(plan, it));
     // Even without samples there is a file to submit, and an edition to choose.
     reporter.iter().try_for_each(Reporter::header)?;
     let samples = &plan.cases;
-    let advice = match plan.method.checker() {
-        Some(it) if it.needs_answer => ", or use --no-answers to take any file as an input",
-        _ => "",
-    };
     ensure!(
         !samples.list.is_empty(),
-        "{}: add CASE.in and CASE.out there{advice}",
-        report::lack_of(samples)
+        "{}: {}",
+        report::lack_of(samples),
+        report::advice_without_samples(plan)
     );
     let Some(reporter) = reporter else {
         return Ok(Status::Failed);
     };
     reporter.passed_over()?;
-    let mut judge = Judge::new(reporter.prepared, plan.build.limits)?;
-    let (mut status, mut tally) = (Status::Passed, Tally::default());
+
+    let mut judge = Judge::new(Setup::new(reporter.prepared, &plan.build))?;
+    let mut tally = Tally::default();
     for sample in &samples.list {
-        let case = sample.read()?;
-        let judgement = judge.judge(&case)?;
+        let judgement = judge.judge(&sample.read()?.into())?;
         tally.count(&sample.name, &judgement);
         reporter.sample(&sample.name, &judgement)?;
         (judgement.verdict.ensure_judged()).with_context(|| format!("on {}", sample.name))?;
-        if plan.method.needs_answer() && case.answer.is_none() {
-            status = Status::reporting(&sample.lack_of_answer(plan.method.checker().is_some()));
-        }
     }
     reporter.summary(&tally)?;
-    match tally.is_flawless() {
-        true => Ok(status),
-        false => Ok(status.max(Status::Failed)),
+
+    if tally.has_failures() {
+        Ok(Status::Failed)
+    } else if tally.passed > 0 {
+        Ok(Status::Passed)
+    } else {
+        // No case has an answer, so nothing is known about the solution.
+        let has_checker = plan.method.checker().is_some();
+        Ok(Status::reporting(
+            &samples.list[0].lack_of_answer(has_checker),
+        ))
     }
 }

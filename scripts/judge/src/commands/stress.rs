@@ -1,24 +1,42 @@
 //! The command `stress`.
 
 use std::collections::HashSet;
-use std::slice;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{slice, thread};
 
 use anyhow::{ensure, Context, Result};
-use bundler::hash_of;
 
 use super::{Call, Status};
 use crate::cli::StressArgs;
-use crate::judge::{CaseKey, Judge, Judgement, StressTest};
-use crate::plan::{Generation, Plan};
+use crate::judge::{Attempt, CaseKey, Judgement, Setup, StressTest};
+use crate::plan::{Code, Generation, Plan};
 use crate::prepare::{build_helper, prepare_all};
-use crate::report::{Reporter, Tally};
-use crate::terminal::{self, print, Progress};
+use crate::report::{Maxima, Reporter};
+use crate::terminal::{self, print};
 
-/// The further cases among which a shorter failure is looked for.
+/// A shorter failure is looked for among this many further cases.
 const SHRINKING_CASES: u32 = 200;
 
-/// Fewer cases may all be the same by chance.
+/// Fewer cases than this may all be the same by chance.
 const ENOUGH_TO_DIFFER: u32 = 10;
+
+/// With more jobs than this, a case could wait for a core until its wall-clock limit.
+const MAX_JOBS_PER_CORE: usize = 8;
+
+/// A case on which the program has failed.
+struct Failure {
+    key: CaseKey,
+    judgement: Box<Judgement>,
+}
+
+/// What the cases that have passed add up to.
+#[derive(Default)]
+struct Passed {
+    count: u32,
+    maxima: Maxima,
+    input_hashes: HashSet<u64>,
+    has_interactors_file: bool,
+}
 
 pub fn stress(call: &Call, flags: &StressArgs) -> Result<Status> {
     let project = &call.project;
@@ -34,70 +52,171 @@ pub fn stress(call: &Call, flags: &StressArgs) -> Result<Status> {
     let Some(prepared) = call.unless_rejected(prepared, &plan.build)? else {
         return Ok(Status::Failed);
     };
-    let judge = Judge::new(&prepared, plan.build.limits)?;
+    let setup = Setup::new(&prepared, &plan.build);
     let test = StressTest {
-        judge,
+        jobs: number_of_jobs(&plan, &setup, flags),
+        setup,
         generator,
         reference,
     };
-    judge_all(test, &call.reporter(&plan, &prepared), flags)
+    judge_all(&test, &call.reporter(&plan, &prepared), flags)
+}
+
+/// Decides how many cases may run at once. A `--command` that runs in the caller's folder may use
+/// files there, so it runs alone. So does a helper that is a shell command, unless `--jobs` is given.
+fn number_of_jobs(plan: &Plan<Generation>, setup: &Setup, flags: &StressArgs) -> usize {
+    if !setup.has_fresh_folder {
+        if flags.jobs.is_some_and(|jobs| jobs > 1) {
+            terminal::warning(
+                "a --command may use files in its folder, so it runs one case at a time",
+            );
+        }
+        return 1;
+    }
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    if let Some(jobs) = flags.jobs {
+        return usize::from(jobs).min(MAX_JOBS_PER_CORE * cores);
+    }
+    let mut helpers = vec![&plan.cases.generator];
+    helpers.extend(&plan.cases.reference);
+    helpers.extend(plan.method.validators().map(|it| &it.helper));
+    if helpers.iter().any(|it| matches!(it.code, Code::Shell)) {
+        return 1;
+    }
+    cores
 }
 
 fn judge_all(
-    mut test: StressTest,
+    test: &StressTest,
     reporter: &Reporter<Generation>,
     flags: &StressArgs,
 ) -> Result<Status> {
     reporter.opening()?;
-    let (name, cases, seed) = (reporter.label(), flags.cases, flags.seed);
-    let (mut tally, mut inputs) = (Tally::default(), HashSet::new());
-    for (number, key) in (1..).zip(CaseKey::series(seed, 0, cases, flags.max_size)) {
-        let position = format!("{name}: case {number} of {cases}");
-        let progress = Progress::start(&position);
-        let mut case = test.generate(key)?;
-        let judgement = test.judge(&mut case);
-        drop(progress);
-        let judgement = judgement.or_else(|error| reporter.unjudged(key, &case).and(Err(error)));
-        let judgement = judgement.with_context(|| format!("on {key}"))?;
-        reporter.doubt_about(&judgement);
-        tally.count(&key.to_string(), &judgement);
-        inputs.insert(hash_of(&case.input));
-        if let Err(broken) = judgement.verdict.ensure_judged() {
-            reporter.failure(key, &judgement)?;
-            return Err(broken).context(format!("on {key}"));
-        } else if judgement.verdict.is_failure() {
-            print(&format!("{position} failed\n"))?;
-            let (key, judgement) = shrink(&mut test, (key, judgement), flags);
-            return reporter.failure(key, &judgement).map(|()| Status::Failed);
+    let label = reporter.label();
+    let cases = flags.cases;
+    let (passed, end) = pass_cases(test, label, flags)?;
+    if passed.has_interactors_file {
+        reporter.warn_of_missing_checker();
+    }
+
+    match end {
+        Some((key, Attempt::Failed(judgement))) => {
+            if let Err(broken) = judgement.verdict.ensure_judged() {
+                reporter.failure(key, &judgement)?;
+                return Err(broken).context(format!("on {key}"));
+            }
+            let number = passed.count + 1;
+            print(&format!("{label}: case {number} of {cases} failed\n"))?;
+            let shortest = shrink(test, Failure { key, judgement }, flags);
+            reporter.failure(shortest.key, &shortest.judgement)?;
+            Ok(Status::Failed)
+        }
+        Some((key, Attempt::NotJudged { case, error })) => {
+            reporter.unjudged(key, &case)?;
+            Err(error.context(format!("on {key}")))
+        }
+        Some((_, Attempt::NotGenerated(error))) => Err(error),
+        _ => {
+            let distinct = passed.input_hashes.len();
+            ensure!(
+                distinct > 1 || cases < ENOUGH_TO_DIFFER,
+                "the generator is broken: all {cases} cases were the same; \
+                 it gets SEED and SIZE as arguments"
+            );
+            reporter.success(flags, &passed.maxima, distinct)?;
+            Ok(Status::Passed)
         }
     }
-    ensure!(
-        inputs.len() > 1 || cases < ENOUGH_TO_DIFFER,
-        "the generator is broken: all {cases} cases were the same; it gets SEED and SIZE as arguments"
-    );
-    reporter
-        .success(&tally, seed, inputs.len())
-        .map(|()| Status::Passed)
 }
 
-/// The shortest of `first` and the failures among further cases of its size and smaller.
-fn shrink(
-    test: &mut StressTest,
-    first: (CaseKey, Judgement),
+/// Judges the cases in order. Returns those that passed, and the first that did not, if any.
+fn pass_cases(
+    test: &StressTest,
+    label: &str,
     flags: &StressArgs,
-) -> (CaseKey, Judgement) {
-    let keys = CaseKey::series(flags.seed, flags.cases, SHRINKING_CASES, first.0.size);
-    let mut shortest = first;
-    for (step, mut key) in keys.enumerate() {
-        let _progress = Progress::start(&format!("a shorter one: {step} of {SHRINKING_CASES}"));
-        key.size = key.size.min(shortest.0.size);
-        match test.shorter(key, &shortest.1) {
-            Ok(failure) => shortest = failure.map_or(shortest, |it| (key, it)),
-            Err(error) => {
-                terminal::warning(&format!("the search for a shorter case ends: {error:#}"));
-                break;
+) -> Result<(Passed, Option<(CaseKey, Attempt)>)> {
+    let cases = flags.cases;
+    let keys = CaseKey::series(flags.seed, 0, cases, flags.max_size);
+    let done = AtomicU32::new(0);
+    let status = || {
+        let done = done.load(Ordering::Relaxed);
+        format!(
+            "{label}: {done} of {cases} cases, with --jobs {}",
+            test.jobs
+        )
+    };
+    terminal::showing(status, || {
+        test.try_cases(keys, usize::MAX, |attempts| {
+            let mut passed = Passed::default();
+            for (key, attempt) in attempts {
+                let Attempt::Passed {
+                    usage,
+                    input_hash,
+                    has_interactors_file,
+                } = attempt
+                else {
+                    return (passed, Some((key, attempt)));
+                };
+                passed.count += 1;
+                passed.maxima.note(&key.to_string(), &usage);
+                passed.input_hashes.insert(input_hash);
+                passed.has_interactors_file |= has_interactors_file;
+                done.store(passed.count, Ordering::Relaxed);
             }
+            (passed, None)
+        })
+    })
+}
+
+/// Returns the shortest of `first` and the failures among further cases of its size and smaller.
+fn shrink(test: &StressTest, first: Failure, flags: &StressArgs) -> Failure {
+    let mut keys = CaseKey::series(flags.seed, flags.cases, SHRINKING_CASES, first.key.size);
+    let mut shortest = first;
+    let tried = AtomicU32::new(0);
+    let status = || {
+        let tried = tried.load(Ordering::Relaxed);
+        format!("a shorter one: {tried} of {SHRINKING_CASES}")
+    };
+    let search = || {
+        while let Some(shorter) = next_shorter(test, &mut keys, &shortest, &tried)? {
+            shortest = shorter;
         }
+        anyhow::Ok(())
+    };
+    if let Err(error) = terminal::showing(status, search) {
+        terminal::warning(&format!("the search for a shorter case ends: {error:#}"));
     }
     shortest
+}
+
+/// Goes through `keys` up to the first failure that is shorter than `known`, and returns that.
+/// No case gets a greater size than `known` has. Each is counted in `tried`.
+fn next_shorter(
+    test: &StressTest,
+    keys: &mut (impl ExactSizeIterator<Item = CaseKey> + Clone + Send),
+    known: &Failure,
+    tried: &AtomicU32,
+) -> Result<Option<Failure>> {
+    let greatest_size = known.key.size;
+    let capped_keys = keys.clone().map(move |key| CaseKey {
+        size: key.size.min(greatest_size),
+        ..key
+    });
+    test.try_cases(capped_keys, known.judgement.case.input.len(), |attempts| {
+        for (key, attempt) in attempts {
+            keys.next();
+            tried.fetch_add(1, Ordering::Relaxed);
+            match attempt {
+                Attempt::Passed { .. } | Attempt::TooLong => {}
+                Attempt::Failed(judgement) => {
+                    judgement.verdict.ensure_judged()?;
+                    return Ok(Some(Failure { key, judgement }));
+                }
+                Attempt::NotJudged { error, .. } | Attempt::NotGenerated(error) => {
+                    return Err(error)
+                }
+            }
+        }
+        Ok(None)
+    })?
 }

@@ -1,31 +1,44 @@
 //! The verdict on a dialogue, from how its two sides ended.
 
-use super::protocol::{opinion, TESTLIB_FAILURE};
-use super::{Dialogue, Mistake, Speaker, Verdict};
+use super::protocol::{verdict_of_validator, TESTLIB_FAILURE};
+use super::{Dialogue, Mistake, Speaker, Stop, Usage, Verdict};
 use crate::cli::Protocol;
 use crate::plan::HelperRole;
 
-/// `fault` is the program's. Whichever side left first cannot have failed because of the other's
-/// leaving.
-pub fn verdict(fault: Option<Verdict>, dialogue: &Dialogue, protocol: Protocol) -> Verdict {
-    let (usage, transcript) = (&dialogue.usage, &dialogue.transcript);
-    let left_first = transcript.interactor_left_first && !usage.was_stopped;
-    let awaits_reply =
-        (transcript.turns.back()).is_none_or(|(last, _)| *last == Speaker::Interactor);
-    let blames_itself =
-        protocol == Protocol::Testlib && usage.status().code() == Some(TESTLIB_FAILURE);
-    match (
-        fault,
-        opinion(HelperRole::Interactor, protocol, usage, &dialogue.stderr),
-    ) {
-        (_, opinion) if left_first && opinion != Verdict::Accepted => opinion,
-        (Some(fault), _) => fault,
-        (None, Verdict::Unjudged(_)) if awaits_reply && !blames_itself => {
-            Verdict::WrongAnswer(Mistake::EndedEarly)
-        }
-        (None, Verdict::Unjudged(broken)) => Verdict::Unjudged(broken.with_hint(
-            "the program had ended; if that was too early, the interactor should reject it",
-        )),
-        (None, opinion) => opinion,
+/// Decides between the program's `fault` and the interactor's verdict. When one side leaves, the
+/// other often fails as a result, so the side that left first is believed.
+pub fn verdict(
+    program: &Usage,
+    fault: Option<Verdict>,
+    dialogue: &Dialogue,
+    protocol: Protocol,
+) -> Verdict {
+    let interactor = &dialogue.usage;
+    let interactors_verdict = verdict_of_validator(
+        HelperRole::Interactor,
+        protocol,
+        interactor,
+        &dialogue.stderr,
+    );
+    let left_first = dialogue.transcript.interactor_left_first && interactor.stop.is_none();
+    let was_first_to_fail = left_first || program.stop == Some(Stop::InteractorOverLimit);
+    if was_first_to_fail && interactors_verdict != Verdict::Accepted {
+        return interactors_verdict;
     }
+    if let Some(fault) = fault {
+        return fault;
+    }
+    let Verdict::Unjudged(broken) = interactors_verdict else {
+        return interactors_verdict;
+    };
+
+    // The program ended well, and then the interactor failed.
+    let awaited_reply = dialogue.transcript.last_speaker() != Some(Speaker::Program);
+    let blames_itself =
+        protocol == Protocol::Testlib && interactor.exit_code() == Some(TESTLIB_FAILURE);
+    if awaited_reply && !blames_itself {
+        return Verdict::WrongAnswer(Mistake::EndedEarly);
+    }
+    let hint = "the program had ended; if that was too early, the interactor should reject it";
+    Verdict::Unjudged(broken.with_hint(hint))
 }

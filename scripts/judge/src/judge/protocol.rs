@@ -1,130 +1,158 @@
-//! How a checker or an interactor is called, and what its answer means.
+//! How a validator, which is a checker or an interactor, is called, and what its reply means.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::run::Usage;
-use super::workplace::{emptied, put};
+use super::run::{Input, Usage};
+use super::workplace::{make_empty, put};
 use super::{Broken, Mistake, Verdict};
 use crate::cli::Protocol;
 use crate::plan::{Case, HelperRole, Validator};
 use crate::prepare::Program;
 
-/// The status by which one of testlib's helpers reports its own failure.
+const TESTLIB_ACCEPTED: i32 = 0;
+const TESTLIB_WRONG_ANSWER: i32 = 1;
+const TESTLIB_PRESENTATION_ERROR: i32 = 2;
+/// By this status, one of testlib's validators reports its own failure.
 pub const TESTLIB_FAILURE: i32 = 3;
+const TESTLIB_POINTS: i32 = 7;
+const KATTIS_ACCEPTED: i32 = 42;
+const KATTIS_WRONG_ANSWER: i32 = 43;
 
-/// Where a validator finds its files, and leaves its own.
+/// The folders in which a validator finds its files, and leaves its own.
 pub struct ValidatorFiles {
     folder: PathBuf,
     feedback: PathBuf,
 }
 
 impl ValidatorFiles {
-    /// Nothing of an earlier case stays.
-    pub fn empty_in(parent: &Path) -> Result<Self> {
-        Ok(Self {
-            folder: emptied(parent, "validator")?,
-            feedback: emptied(parent, "feedback")?,
-        })
+    pub fn within(parent: &Path) -> Self {
+        Self {
+            folder: parent.join("validator"),
+            feedback: parent.join("feedback"),
+        }
     }
 
-    /// With `input output [answer]` for testlib, and with `input answer feedback/ [flags]` for Kattis.
-    /// A checker, which has an `output` to judge, always gets a file for the answer.
+    /// Makes the folders ready for a new case.
+    pub fn clear(&self) -> Result<()> {
+        make_empty(&self.folder)?;
+        make_empty(&self.feedback)
+    }
+
+    /// Writes the files of `case`, and returns the validator with its arguments. Those are
+    /// `input output [answer]` for testlib, and `input answer feedback/ [flags]` for Kattis.
+    /// Only a checker has an `output` to judge, and it always gets a file for the answer.
     pub fn call(
         &self,
         validator: &Validator<Program>,
         case: &Case,
         output: Option<&[u8]>,
     ) -> Result<Program> {
-        let answer = case.answer.as_ref().map(String::as_bytes);
-        let answer = answer.or(output.map(|_| &b""[..]));
-        let mut arguments = vec![put(&self.folder, "input", case.input.as_bytes())?];
+        let write = |name, content| put(&self.folder, name, Input::unchanged(content));
+        let answer = case.answer.as_deref().unwrap_or_default().as_bytes();
+        let mut arguments = vec![write("input", case.input.as_bytes())?];
         match validator.protocol {
             Protocol::Testlib => {
-                arguments.push(put(&self.folder, "output", output.unwrap_or_default())?);
-                arguments.extend(
-                    answer
-                        .map(|it| put(&self.folder, "answer", it))
-                        .transpose()?,
-                );
+                arguments.push(write("output", output.unwrap_or_default())?);
+                if case.answer.is_some() || output.is_some() {
+                    arguments.push(write("answer", answer)?);
+                }
             }
             Protocol::Kattis => {
-                arguments.extend([
-                    put(&self.folder, "answer", answer.unwrap_or_default())?,
-                    self.feedback.join(""),
-                ]);
+                arguments.push(write("answer", answer)?);
+                // Validators append names to this path, so it must end with a slash.
+                arguments.push(self.feedback.join(""));
             }
         }
-        Ok(validator
-            .helper
-            .with_arguments(arguments)
-            .with_arguments(&validator.flags))
+        let call = validator.helper.with_arguments(arguments);
+        Ok(call.with_arguments(&validator.flags))
     }
 
-    /// What one of testlib's interactors has written down for the checker.
+    /// Returns what one of testlib's interactors has written down for the checker.
     pub fn output(&self) -> Vec<u8> {
         fs::read(self.folder.join("output")).unwrap_or_default()
     }
 
-    /// What one of Kattis's validators has to say, with any score at the end of the last line.
+    /// Returns the messages of one of Kattis's validators, with any score at the end of the last line.
     pub fn message(&self) -> Vec<u8> {
         let read = |name| fs::read(self.feedback.join(name)).unwrap_or_default();
         let texts = ["judgemessage.txt", "teammessage.txt"].map(read);
-        let texts = texts
-            .iter()
-            .map(|it| it.trim_ascii_end())
-            .filter(|it| !it.is_empty());
-        let message = Vec::from_iter(texts).join(&b'\n');
-        match read("score.txt").trim_ascii() {
-            b"" => message,
-            score => [
-                &message,
-                &b" score: "[usize::from(message.is_empty())..],
-                score,
-            ]
-            .concat(),
+        let mut texts: Vec<&[u8]> = texts.iter().map(|it| it.trim_ascii_end()).collect();
+        texts.retain(|text| !text.is_empty());
+        let mut message = texts.join(&b'\n');
+
+        let score = read("score.txt");
+        let score = score.trim_ascii();
+        if !score.is_empty() {
+            if !message.is_empty() {
+                message.push(b' ');
+            }
+            message.extend(b"score: ");
+            message.extend(score);
         }
+        message
     }
 
-    /// The input, if one of Kattis's validators asks for another pass.
+    /// Returns the input of another pass, and removes its file, if the validator has asked for one.
     pub fn take_next_pass(&self) -> Result<Option<String>> {
         let file = self.feedback.join("nextpass.in");
-        let take =
-            || fs::read_to_string(&file).and_then(|input| fs::remove_file(&file).map(|()| input));
-        (file.exists().then(take).transpose()).context("cannot read the validator's nextpass.in")
+        if !file.exists() {
+            return Ok(None);
+        }
+        let failure = "cannot read the validator's nextpass.in";
+        let input = fs::read_to_string(&file).context(failure)?;
+        fs::remove_file(&file).context(failure)?;
+        Ok(Some(input))
     }
 }
 
-/// The exit status by which a validator accepts.
-pub fn acceptance(protocol: Protocol) -> i32 {
+/// Returns the exit status by which a validator accepts.
+pub fn accepting_status(protocol: Protocol) -> i32 {
     match protocol {
-        Protocol::Testlib => 0,
-        Protocol::Kattis => 42,
+        Protocol::Testlib => TESTLIB_ACCEPTED,
+        Protocol::Kattis => KATTIS_ACCEPTED,
     }
 }
 
-/// By the exit status. For testlib, 2 is a presentation error, and only its words tell a partial
-/// score, which can have any status.
-pub fn opinion(role: HelperRole, protocol: Protocol, usage: &Usage, said: &[u8]) -> Verdict {
-    let (text, status) = (said.to_vec(), usage.status().code());
-    let says = |start: &str| {
-        said.split(|&it| it == b'\n')
-            .any(|it| it.starts_with(start.as_bytes()))
+/// Returns the verdict that a validator has given by its exit status and its `words`.
+pub fn verdict_of_validator(
+    role: HelperRole,
+    protocol: Protocol,
+    usage: &Usage,
+    words: &[u8],
+) -> Verdict {
+    let mistake = || Mistake::Reported {
+        role,
+        text: words.to_vec(),
     };
-    let is_partial = says("partially correct (") || status == Some(7) && says("points ");
-    match (protocol, status.filter(|_| !usage.was_stopped)) {
-        (Protocol::Testlib, Some(_)) if is_partial => {
-            Verdict::PartlyCorrect(Mistake::Reported { role, text })
+    let broken = || Broken::new(role, usage, words.to_vec());
+    let Some(status) = usage.exit_code() else {
+        return Verdict::Unjudged(broken());
+    };
+    match (protocol, status) {
+        (Protocol::Testlib, _) if is_partial_score(status, words) => {
+            Verdict::PartlyCorrect(mistake())
         }
-        (_, Some(status)) if status == acceptance(protocol) => Verdict::Accepted,
-        (Protocol::Testlib, Some(1 | 2)) | (Protocol::Kattis, Some(43)) => {
-            Verdict::WrongAnswer(Mistake::Reported { role, text })
+        (Protocol::Testlib, TESTLIB_ACCEPTED) | (Protocol::Kattis, KATTIS_ACCEPTED) => {
+            Verdict::Accepted
         }
-        (Protocol::Testlib, Some(42 | 43)) => Verdict::Unjudged(
-            Broken::new(role, usage, text).with_hint("it may need `--protocol kattis`"),
-        ),
-        _ => Verdict::Unjudged(Broken::new(role, usage, text)),
+        (Protocol::Testlib, TESTLIB_WRONG_ANSWER | TESTLIB_PRESENTATION_ERROR)
+        | (Protocol::Kattis, KATTIS_WRONG_ANSWER) => Verdict::WrongAnswer(mistake()),
+        (Protocol::Testlib, KATTIS_ACCEPTED | KATTIS_WRONG_ANSWER) => {
+            Verdict::Unjudged(broken().with_hint("it may need `--protocol kattis`"))
+        }
+        _ => Verdict::Unjudged(broken()),
     }
+}
+
+/// Tells whether one of testlib's validators has given a partial score. Only its words show that,
+/// since "partially correct" can come with any status.
+fn is_partial_score(status: i32, words: &[u8]) -> bool {
+    let has_line_with = |start: &[u8]| {
+        let mut lines = words.split(|&byte| byte == b'\n');
+        lines.any(|line| line.starts_with(start))
+    };
+    has_line_with(b"partially correct (") || status == TESTLIB_POINTS && has_line_with(b"points ")
 }

@@ -1,11 +1,13 @@
-//! What a run amounts to.
+//! The verdict on a case, and the evidence for it.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::run::{Run, Usage};
-use super::Mismatch;
+use super::run::{Run, Stop, Usage};
+use super::{Deviation, Mismatch};
 use crate::plan::{Case, HelperRole, Limits};
 
+/// What a run amounts to.
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
     Accepted,
@@ -23,68 +25,76 @@ pub enum Verdict {
     Unjudged(Broken),
 }
 
+/// What is wrong with an output or a dialogue.
 #[derive(Debug, PartialEq)]
 pub enum Mistake {
+    /// The output differs from the answer.
     Differs(Box<Mismatch>),
-    /// By the checker or the interactor.
-    Reported {
-        role: HelperRole,
-        text: Vec<u8>,
-    },
-    /// Only in the white space that no other comparison sees.
+    /// The checker or the interactor has found fault with it, and has printed `text`.
+    Reported { role: HelperRole, text: Vec<u8> },
+    /// The output differs only in white space that just the comparison by bytes sees.
     LineEnds,
+    /// The program ended while the interactor was waiting for it.
     EndedEarly,
-    /// The output file of this name was not written.
+    /// The program did not write the output file of this name.
     NoFile(String),
 }
 
+/// The verdict on a case, with all that the run left.
 pub struct Judgement {
-    pub case: Case,
-    /// The number and the input of the last pass, if a validator asked for more than one.
-    pub later_pass: Option<(u32, String)>,
+    /// The case is shared, since it may be too large to copy.
+    pub case: Arc<Case>,
+    /// The last pass, if a validator asked for more than one.
+    pub later_pass: Option<LaterPass>,
     pub verdict: Verdict,
     pub run: Run,
     /// All that the checker said, if one was asked.
     pub checkers_words: Vec<u8>,
+    /// The largest error in a number, if the output passed only by the tolerance.
+    pub largest_deviation: Option<Deviation>,
+}
+
+/// A further run on the same case, with an input that one of Kattis's validators has written.
+pub struct LaterPass {
+    /// The first run is pass 1.
+    pub number: u32,
+    pub input: String,
 }
 
 /// The error for a helper that did not do its work.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Broken {
     message: String,
+    /// What the helper printed.
     pub printed: Vec<u8>,
 }
 
 impl Judgement {
-    /// The case as the program last got it.
-    pub fn last_pass(&self) -> Case {
-        let input = self
-            .later_pass
-            .as_ref()
-            .map_or(&self.case.input, |it| &it.1);
-        Case {
-            input: input.clone(),
-            answer: self.case.answer.clone(),
-        }
+    /// Tells whether an interactor wrote to its output file, which is meant for a checker.
+    pub fn has_interactors_file(&self) -> bool {
+        self.run.dialogue.is_some() && !self.run.stdout.is_empty()
     }
 }
 
 impl Broken {
+    /// Makes the error for a helper that ended as `usage` says.
     pub(super) fn new(role: HelperRole, usage: &Usage, printed: Vec<u8>) -> Self {
-        let failure = match role {
-            HelperRole::Checker | HelperRole::Interactor => "is broken",
-            _ => "failed",
+        let failure = if role.is_validator() {
+            "is broken"
+        } else {
+            "failed"
         };
-        let ending = match usage.was_stopped {
-            true => "it ran out of time or memory".to_owned(),
-            false => format!("it ended with {}", usage.status()),
+        let ending = match usage.stop {
+            None => format!("it ended with {}", usage.status()),
+            Some(Stop::Output) => "it printed too much".to_owned(),
+            Some(_) => "it ran out of time or memory".to_owned(),
         };
         let message = format!("the {role} {failure}: {ending}");
         Self { message, printed }
     }
 
-    pub(super) fn because(reason: &str) -> Self {
-        let (message, printed) = (reason.to_owned(), Vec::new());
+    pub(super) fn because(message: String) -> Self {
+        let printed = Vec::new();
         Self { message, printed }
     }
 
@@ -103,6 +113,7 @@ impl fmt::Display for Broken {
 }
 
 impl Verdict {
+    /// Returns the abbreviation that judges use.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Accepted => "AC",
@@ -116,15 +127,25 @@ impl Verdict {
         }
     }
 
+    /// Tells whether anything went wrong, in the program or in a helper.
     pub fn is_failure(&self) -> bool {
         !matches!(self, Self::Accepted | Self::NoAnswer)
     }
 
-    /// Whether the output, or the dialogue, was found wanting.
+    /// Tells whether the program ended well, but its output or its dialogue was not accepted.
     pub fn is_mistake(&self) -> bool {
         matches!(self, Self::WrongAnswer(_) | Self::PartlyCorrect(_))
     }
 
+    /// Returns how the output differs from the answer, if that is what is wrong.
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        match self {
+            Self::WrongAnswer(Mistake::Differs(mismatch)) => Some(mismatch),
+            _ => None,
+        }
+    }
+
+    /// Fails if a broken helper has left the case without a verdict.
     pub fn ensure_judged(&self) -> Result<(), Broken> {
         match self {
             Self::Unjudged(broken) => Err(broken.clone()),
@@ -132,16 +153,21 @@ impl Verdict {
         }
     }
 
-    /// What is wrong with a run, whatever it printed. A limit comes first: it explains the kill.
+    /// Returns what is wrong with a run whatever it printed, if anything is.
+    /// A limit comes before a crash, because it explains why the program was killed.
     pub fn fault_in(run: &Run, limits: Limits) -> Option<Self> {
+        let usage = &run.usage;
+        let has_timed_out = matches!(usage.stop, Some(Stop::Waiting | Stop::WallClock { .. }));
         if let Some(bytes) = run.exceeded_output_limit {
             Some(Self::OutputLimitExceeded { bytes })
-        } else if !limits.allow_memory(run.usage.peak_bytes) {
+        } else if !limits.allow_memory(usage.peak_bytes) {
             Some(Self::MemoryLimitExceeded)
-        } else if !limits.allow_time(run.usage.cpu_time) || run.usage.has_waited_too_long {
+        } else if !limits.allow_time(usage.cpu_time) || has_timed_out {
             Some(Self::TimeLimitExceeded)
+        } else if !usage.status().success() {
+            Some(Self::RuntimeError)
         } else {
-            (!run.usage.status().success()).then_some(Self::RuntimeError)
+            None
         }
     }
 }

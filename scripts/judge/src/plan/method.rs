@@ -3,7 +3,7 @@
 use anyhow::{bail, ensure, Result};
 
 use super::helper::take_flags;
-use super::{Helper, HelperRole, Project};
+use super::{BuildPlan, Helper, HelperRole, Project};
 use crate::cli::{CommandLine, Compare, Protocol, Settings, Tolerance};
 
 /// `H` is a helper: in a plan as it is named, and later as it can be run.
@@ -27,16 +27,17 @@ pub struct Validator<H> {
     pub needs_answer: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub strictness: Strictness,
     pub ignores_case: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Strictness {
     Bytes,
-    Lines,
+    #[default]
+    Exact,
     Tokens,
     TokensWithin(Tolerance),
 }
@@ -46,6 +47,13 @@ pub enum Strictness {
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,
+}
+
+impl BuildPlan<'_> {
+    /// Returns the files that the program has in place of stdin and stdout.
+    pub fn named_files(&self) -> Result<NamedFiles> {
+        NamedFiles::of(&self.settings)
+    }
 }
 
 impl NamedFiles {
@@ -91,7 +99,7 @@ impl<'a> Method<Helper<'a>> {
             (_, Some(error)) => Strictness::TokensWithin(error),
             (Some(Compare::Tokens), None) => Strictness::Tokens,
             (Some(Compare::Bytes), None) => Strictness::Bytes,
-            (_, None) => Strictness::Lines,
+            (_, None) => Strictness::Exact,
         };
         let ignores_case = settings.ignore_case == Some(true);
         Ok(match (interactor, checker) {
@@ -145,6 +153,15 @@ impl<H> Method<H> {
             Self::Checker(checker) => Some(checker),
             Self::Interactor { checker, .. } => checker.as_ref(),
         }
+    }
+
+    /// Returns the interactor and the checker, as far as it has them.
+    pub fn validators(&self) -> impl Iterator<Item = &Validator<H>> {
+        let interactor = match self {
+            Self::Interactor { interactor, .. } => Some(interactor),
+            _ => None,
+        };
+        interactor.into_iter().chain(self.checker())
     }
 
     pub fn try_map<T>(&self, make: impl Fn(&H) -> Result<T>) -> Result<Method<T>> {

@@ -65,7 +65,6 @@ pub struct BuildPlan<'a> {
     /// The compiler of the bundle. The stage `prepare` fills this in, since it may have to install.
     pub compiler: OnceLock<Compiler>,
     pub limits: Limits,
-    #[allow(dead_code)]
     pub conditions: Conditions,
     pub warnings: Vec<String>,
     settings: Settings,

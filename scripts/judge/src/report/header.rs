@@ -115,8 +115,8 @@ fn way_of(method: &Method<Helper>) -> Option<String> {
 
 fn comparison_in_words(comparison: &Comparison) -> Option<String> {
     let mut text = match comparison.strictness {
-        Strictness::Lines if !comparison.ignores_case => return None,
-        Strictness::Lines => "lines".to_owned(),
+        Strictness::Exact if !comparison.ignores_case => return None,
+        Strictness::Exact => "lines".to_owned(),
         Strictness::Bytes => "bytes".to_owned(),
         Strictness::Tokens => "tokens".to_owned(),
         Strictness::TokensWithin(Tolerance { absolute, relative }) if absolute == relative => {

@@ -1,4 +1,6 @@
-//! A bundle's panics and `dbg!` name `Main.rs`, which is no file of the user's.
+//! Translates the positions that a bundle prints.
+//!
+//! Its panics, its backtraces and `dbg!` name `Main.rs`, which is no file of the user's.
 
 use std::path::Path;
 
@@ -7,43 +9,101 @@ use memchr::memmem;
 
 use crate::files::shortened;
 
-/// `text` with each such position in the solution's own file, or else in the bundle at `path`.
-pub fn with_real_positions(mut text: &[u8], bundle: &Bundle, path: &Path) -> Vec<u8> {
-    let mut result = Vec::new();
-    while let Some((before, line, after)) = split_at_position(text) {
-        let (file, line) = bundle.origin_of(line).unwrap_or((path, line));
-        result.extend(before);
-        result.extend(format!("{}:{line}", shortened(file).display()).bytes());
-        text = after;
+/// A bundle, and the path of its file.
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    pub bundle: &'a Bundle,
+    pub path: &'a Path,
+}
+
+/// A place in a source file. The first line and the first column are 1.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Position {
+    line: usize,
+    column: Option<usize>,
+}
+
+/// A text that is split at its first position in a bundle.
+struct Split<'a> {
+    before: &'a [u8],
+    position: Position,
+    after: &'a [u8],
+}
+
+impl Positions<'_> {
+    /// Returns `text` with each of its positions translated.
+    pub fn translated(self, mut text: &[u8]) -> Vec<u8> {
+        let mut result = Vec::new();
+        while let Some(split) = split_at_position(text) {
+            result.extend(split.before);
+            result.extend(self.describe(split.position).bytes());
+            text = split.after;
+        }
+        result.extend(text);
+        result
     }
-    [&result, text].concat()
+
+    /// Writes a `position` as one in the user's own file, or else as one in the bundle's.
+    pub fn describe(self, position: Position) -> String {
+        let (file, position) = self.origin(position).unwrap_or((self.path, position));
+        let text = format!("{}:{}", shortened(file).display(), position.line);
+        match position.column {
+            Some(column) => format!("{text}:{column}"),
+            None => text,
+        }
+    }
+
+    /// Tells whether a `position` is in the solution itself, and not in a library.
+    pub fn is_in_solution(self, position: Position) -> bool {
+        let origin = self.origin(position);
+        origin.is_some_and(|(file, _)| self.bundle.own_files().any(|own| own == file))
+    }
+
+    /// Returns where the code at `position` was written, if that is in a file of the user's.
+    fn origin(&self, position: Position) -> Option<(&Path, Position)> {
+        let exact = (position.column).and_then(|it| self.bundle.origin_at(position.line, it));
+        if let Some((file, line, column)) = exact {
+            let column = Some(column);
+            return Some((file, Position { line, column }));
+        }
+        let (file, line) = self.bundle.origin_of(position.line)?;
+        Some((file, Position { line, ..position }))
+    }
 }
 
-/// Whether the rest of a position may be still to come.
+impl Position {
+    /// Finds the first position in a bundle that `text` names.
+    pub fn first_in(text: &str) -> Option<Self> {
+        Some(split_at_position(text.as_bytes())?.position)
+    }
+}
+
+/// Tells whether `text` may end in the middle of a position.
 pub fn ends_in_position(text: &[u8]) -> bool {
-    let end = text
-        .iter()
-        .rposition(|it| !it.is_ascii_digit() && *it != b':');
-    end.is_some_and(|end| text[..=end].ends_with(Bundle::FILE_NAME.as_bytes()))
+    let is_after_name = |byte: &u8| byte.is_ascii_digit() || *byte == b':';
+    let last_of_name = text.iter().rposition(|byte| !is_after_name(byte));
+    last_of_name.is_some_and(|last| text[..=last].ends_with(Bundle::FILE_NAME.as_bytes()))
 }
 
-/// Whether the first line of `panic` has a position in the solution itself.
-pub fn is_in_solution(panic: &[u8], bundle: &Bundle) -> bool {
-    let position = split_at_position(panic).filter(|(before, ..)| !before.contains(&b'\n'));
-    let origin = position.and_then(|(_, line, _)| bundle.origin_of(line));
-    origin.is_some_and(|(file, _)| bundle.own_files().any(|it| it == file))
-}
-
-/// What comes before the first position, its line, and what comes after.
-fn split_at_position(text: &[u8]) -> Option<(&[u8], usize, &[u8])> {
-    memmem::find_iter(text, Bundle::FILE_NAME).find_map(|at| {
-        let rest = text[at + Bundle::FILE_NAME.len()..].strip_prefix(b":")?;
-        let (digits, after) =
-            rest.split_at(rest.iter().take_while(|it| it.is_ascii_digit()).count());
-        Some((
-            &text[..at],
-            str::from_utf8(digits).ok()?.parse().ok()?,
+fn split_at_position(text: &[u8]) -> Option<Split<'_>> {
+    memmem::find_iter(text, Bundle::FILE_NAME).find_map(|start| {
+        let mut after = &text[start + Bundle::FILE_NAME.len()..];
+        let line = take_number(&mut after)?;
+        let column = take_number(&mut after);
+        Some(Split {
+            before: &text[..start],
+            position: Position { line, column },
             after,
-        ))
+        })
     })
+}
+
+/// Takes a colon and a number from the start of `text`, if they are there.
+fn take_number(text: &mut &[u8]) -> Option<usize> {
+    let rest = text.strip_prefix(b":")?;
+    let length = rest.iter().take_while(|it| it.is_ascii_digit()).count();
+    let (digits, after) = rest.split_at(length);
+    let number = str::from_utf8(digits).ok()?.parse().ok()?;
+    *text = after;
+    Some(number)
 }

@@ -1,102 +1,149 @@
-//! A run that does not count, of Cargo's build. There a panic has its real path and line, and a
-//! backtrace or a check can take its time and memory without changing the verdict.
+//! Runs a case again to explain what happened. Such a run never changes a verdict.
+//!
+//! To locate a panic or an overflow, the very text of the bundle is compiled without optimisation,
+//! so that its backtrace has every call.
 
 use std::env;
-use std::path::Path;
+use std::sync::Arc;
 
-use bundler::{Bundle, Checks, Options};
+use bundler::{recompile, Checks};
 
-use super::excerpt::one_line;
-use super::positions::is_in_solution;
-use super::stderr::parts_of;
-use super::Reporter;
+use super::excerpt::Detail;
+use super::panics::Panic;
+use super::positions::{Position, Positions};
+use crate::cli::LineEnds;
 use crate::files::shortened;
-use crate::judge::Judge;
-use crate::plan::Case;
-use crate::prepare::{building, Program};
+use crate::judge::{Judge, Setup, UNOPTIMISED_STACK_FACTOR};
+use crate::plan::{BuildPlan, Case, Limits, Project};
+use crate::prepare::building;
 
-/// Parts of the paths of code that the user did not write.
-const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"];
+/// Unoptimised code is slow, so it gets this much more time.
+const EXTRA_SECONDS: f64 = 10.0;
+/// To print a backtrace can take this much memory.
+const BACKTRACE_MEGABYTES: f64 = 256.0;
 
-impl<Cases> Reporter<'_, Cases> {
-    /// What it adds to a `panic`, which was `shown` so.
-    pub(super) fn locate(&self, case: &Case, panic: &[u8], shown: &str) -> Option<String> {
+/// What is needed to run a program again.
+pub struct SecondRun<'a> {
+    pub project: &'a Project,
+    pub plan: &'a BuildPlan<'a>,
+    /// The setup of the first run.
+    pub setup: Setup<'a>,
+    /// The bundle that the program is. A `--command` has none.
+    pub positions: Option<Positions<'a>>,
+}
+
+/// A build of the bundle with overflow checks, ready to run cases.
+pub struct OverflowFinder<'a> {
+    judge: Judge<'a>,
+    positions: Positions<'a>,
+}
+
+impl<'a> SecondRun<'a> {
+    /// Tells whether the program is a bundle, and `panic` names no place in the solution itself.
+    pub fn is_in_library(&self, panic: &Panic) -> bool {
+        self.positions.is_some_and(|positions| {
+            !(panic.position()).is_some_and(|position| positions.is_in_solution(position))
+        })
+    }
+
+    /// Reports the solution's call behind a library's `panic` on `case`, or the user's frames if
+    /// `RUST_BACKTRACE` is set. Returns `None` if there is nothing to add to the panic.
+    pub fn locate(&self, case: &Arc<Case>, panic: &Panic, detail: Detail) -> Option<String> {
         let wants_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
-        let bundle = self.prepared.bundle.as_ref().map(|(bundle, _)| bundle);
-        let in_library = bundle.filter(|it| !is_in_solution(panic, it));
-        (in_library.is_some() || wants_backtrace).then_some(())?;
-        let (message, frames) = self.second_run(case, &self.plan.build.options)?;
-        let Some(place) = message.lines().next() else {
-            return Some("  a second run, to locate the panic, did not panic\n".to_owned());
+        if !wants_backtrace && !self.is_in_library(panic) {
+            return None;
+        }
+        let start = || self.tracing_judge(self.plan.options.checks);
+        let mut judge = building(self.project, "for a second run", start)?;
+        let traced = panic_on(&mut judge, case).filter(|it| it.position() == panic.position());
+        let Some(traced) = traced else {
+            return Some("  a second run, to locate the panic, did not panic there\n".to_owned());
         };
-        let place = place.trim_start_matches("panicked at ");
-        let (place, mut text) = (place.trim_end_matches(':'), String::new());
-        let mut add =
-            |heading, lines: &str| text += &self.detail().block(heading, lines.as_bytes());
-        if !shown.contains(place) {
-            add("a second run locates it at", place);
+        if wants_backtrace {
+            return self.backtrace(&traced, detail);
         }
-        if let Some(call) = in_library.and_then(|it| frames.iter().find(|at| is_frame_of(it, at))) {
-            add("in a second run, the solution led to it at", call);
-        }
-        if wants_backtrace && !frames.is_empty() {
-            add("the second run's backtrace", &frames.join("\n"));
-        }
-        Some(text)
+        let positions = self.positions?;
+        let call = traced
+            .positions()
+            .find(|&it| positions.is_in_solution(it))?;
+        let heading = "in a second run, the solution led to it at";
+        Some(detail.block(heading, positions.describe(call).as_bytes()))
     }
 
-    /// Where the solution overflows on a case that it got wrong, if it does.
-    pub(super) fn overflow(&self, name: &str, case: &Case) -> Option<String> {
-        let mut options = self.plan.build.options.clone();
-        (self.plan.bundled()).filter(|_| options.checks == Checks::Off)?;
-        options.checks = Checks::Overflow;
-        let (message, frames) = self.second_run(case, &options)?;
-        let (place, cause) = message.trim_end().split_once(":\n")?;
-        (cause.starts_with("attempt to ") && cause.ends_with("overflow")).then_some(())?;
-        let place = match frames.first() {
-            Some(frame) if is_foreign(place) => frame,
-            _ => place.trim_start_matches("panicked at "),
-        };
-        let found = format!("a second run of {name}, with overflow checks, found");
-        Some(format!("  {found}:\n    {cause} at {}\n", one_line(place)))
+    /// Builds the bundle with overflow checks. Returns `None` if that could find nothing new.
+    pub fn overflow_finder(&self) -> Option<OverflowFinder<'a>> {
+        if self.plan.options.checks != Checks::Off {
+            return None;
+        }
+        Some(OverflowFinder {
+            positions: self.positions?,
+            judge: self.tracing_judge(Checks::Overflow)?,
+        })
     }
 
-    /// Its panic, and the frames of that in the user's files.
-    fn second_run(&self, case: &Case, options: &Options) -> Option<(String, Vec<String>)> {
-        let program = match self.plan.bundled() {
-            Some(solution) => {
-                let built = building(self.project, "for a second run", || solution.build(options));
-                Program::new(built.ok()?, None)
-            }
-            None => self.prepared.program.clone(),
+    /// Tells whether the program, which has failed on `case` with CRLF, does not fail with LF.
+    pub fn passes_with_lf(&self, case: &Arc<Case>) -> bool {
+        let setup = Setup {
+            line_ends: LineEnds::Lf,
+            ..self.setup.clone()
         };
-        let mut judge = Judge::new(self.prepared, self.plan.build.limits).ok()?;
-        let (message, backtrace) = parts_of(&judge.trace(program, case).ok()?.panic);
-        Some((message, own_frames(&backtrace)))
+        let judgement = Judge::new(setup).and_then(|mut judge| judge.judge(case));
+        judgement.is_ok_and(|it| !it.verdict.is_failure())
+    }
+
+    /// Makes a judge whose program prints a backtrace when it panics.
+    fn tracing_judge(&self, checks: Checks) -> Option<Judge<'a>> {
+        // The short form ends after 100 frames.
+        let variable = ("RUST_BACKTRACE".to_owned(), "full".to_owned());
+        let mut setup = self.setup.clone();
+        setup.program = setup.program.with_variables(&[variable]);
+        if let Some(Positions { bundle, .. }) = self.positions {
+            let solution = self.plan.problem.solution()?;
+            let executable = recompile(solution, &self.plan.options, bundle, checks).ok()?;
+            setup.program.executable = executable.into();
+        }
+        setup.stack_bytes = (setup.stack_bytes).saturating_mul(UNOPTIMISED_STACK_FACTOR);
+        let megabytes = setup.limits.megabytes * UNOPTIMISED_STACK_FACTOR as f64;
+        setup.limits = Limits {
+            seconds: setup.limits.seconds + EXTRA_SECONDS,
+            megabytes: megabytes + BACKTRACE_MEGABYTES,
+        };
+        Judge::new(setup).ok()
+    }
+
+    /// Shows the calls that led to `panic`, if it has any beside its own place.
+    fn backtrace(&self, panic: &Panic, detail: Detail) -> Option<String> {
+        let mut lines = String::new();
+        for frame in panic.callers() {
+            let place = match (self.positions, Position::first_in(&frame.place)) {
+                (Some(positions), Some(position)) => positions.describe(position),
+                _ => shortened(&frame.place).display().to_string(),
+            };
+            lines += &format!("{place} in {}\n", frame.function);
+        }
+        let heading = "the calls that led to it, from a second run's backtrace";
+        (!lines.is_empty()).then(|| detail.block(heading, lines.as_bytes()))
     }
 }
 
-fn is_foreign(position: &str) -> bool {
-    FOREIGN.iter().any(|it| position.contains(it))
+impl OverflowFinder<'_> {
+    /// Runs `case`. If arithmetic overflows, returns one line that says how and where.
+    pub fn find(&mut self, case: &Arc<Case>) -> Option<String> {
+        let panic = panic_on(&mut self.judge, case)?;
+        let cause = panic.overflow()?;
+        let innermost = panic.positions().next()?;
+        let mut line = format!("{cause} at {}", self.positions.describe(innermost));
+        let call = panic
+            .positions()
+            .find(|&it| self.positions.is_in_solution(it));
+        if let Some(call) = call.filter(|&call| call != innermost) {
+            line += &format!(", called at {}", self.positions.describe(call));
+        }
+        Some(line)
+    }
 }
 
-fn is_frame_of(bundle: &Bundle, frame: &str) -> bool {
-    let real = |path: &Path| path.canonicalize().ok();
-    let file = frame
-        .split_once(".rs:")
-        .and_then(|(stem, _)| real(format!("{stem}.rs").as_ref()));
-    file.is_some() && bundle.own_files().any(|it| real(it) == file)
-}
-
-/// A frame is a line with its number and function, and then one with `at` and its position.
-fn own_frames(backtrace: &str) -> Vec<String> {
-    let lines = Vec::from_iter(backtrace.lines().take_while(|line| line.starts_with(' ')));
-    let frame = |pair: &[&str]| {
-        let position = pair[1].trim_start().strip_prefix("at ")?;
-        let function = pair[0].split_once(": ").map_or(pair[0], |it| it.1).trim();
-        let shown = shortened(position.trim_start_matches("./"));
-        let is_own = position.contains(".rs:") && !is_foreign(position);
-        is_own.then(|| format!("{} in {function}", shown.display()))
-    };
-    lines.windows(2).filter_map(frame).collect()
+/// Runs `case`, and returns the program's panic if it has one.
+fn panic_on(judge: &mut Judge, case: &Arc<Case>) -> Option<Panic> {
+    Panic::in_stderr(&judge.judge(case).ok()?.run.stderr)
 }

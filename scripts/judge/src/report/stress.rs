@@ -2,102 +2,136 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{cases, Reporter, Tally};
-use crate::cli::quoted;
+use super::afterword::NamedCase;
+use super::tally::Failure;
+use super::{cases, Maxima, Reporter};
+use crate::cli::{quoted, StressArgs};
 use crate::files::{write_whole, IfExists};
 use crate::judge::{CaseKey, Judgement};
 use crate::plan::{megabytes, Case, Generation, Method};
 use crate::terminal::print;
 
+/// A file that would be read as a part of a saved case.
+struct CaseFile<'a> {
+    path: PathBuf,
+    /// What it is to hold. Without a text, it must not exist.
+    text: Option<&'a str>,
+}
+
 impl Reporter<'_, Generation<'_>> {
+    /// Prints the header, and what cannot be found for lack of a reference.
     pub fn opening(&self) -> Result<()> {
         self.header()?;
-        if let (None, Method::Compare(_)) = (&self.plan.cases.reference, &self.plan.method) {
+        if self.plan.cases.reference.is_none() && matches!(self.plan.method, Method::Compare(_)) {
             let note = "there is no reference, so only RE, TLE and MLE are looked for";
             print(&format!("{}: {note}\n", self.label()))?;
         }
         Ok(())
     }
 
+    /// Shows and saves the case that has failed.
     pub fn failure(&self, key: CaseKey, judgement: &Judgement) -> Result<()> {
-        let (case, detail) = (&judgement.case, self.detail());
+        let case = &judgement.case;
         let name = self.free_name(key, case);
-        let mut text = cases::line(&name, 0, judgement) + &cases::input(judgement, detail);
-        if self.plan.cases.reference.is_some() {
-            text += &cases::answer("reference's output", judgement, detail);
-        }
-        text += &cases::output("program's output", judgement, detail);
-        print(&(text + &self.cause(judgement)))?;
-        print(&self.save(&name, case)?)?;
-        let wrong = judgement
-            .verdict
-            .is_mistake()
-            .then(|| (name, judgement.last_pass()));
-        print(&self.afterword(wrong.as_ref()))
+        print(&cases::headline(&name, 0, judgement))?;
+        print(&self.texts(judgement, Some("reference")))?;
+        print(&self.explanation(judgement))?;
+        self.save(&name, case)?;
+
+        let named_case = |_| {
+            Some(NamedCase {
+                name: &name,
+                case: Arc::clone(case),
+            })
+        };
+        print(&self.afterword(&[Failure::new(0, &judgement.verdict)], named_case))
     }
 
-    pub fn success(&self, tally: &Tally, seed: u64, distinct: usize) -> Result<()> {
-        let (label, total, memory) = (self.label(), tally.total, megabytes(tally.peak_bytes));
+    /// Says that all cases have passed, of which `distinct` had different inputs.
+    pub fn success(&self, flags: &StressArgs, maxima: &Maxima, distinct: usize) -> Result<()> {
+        let label = self.label();
+        let StressArgs { cases, seed, .. } = flags;
+        let memory = megabytes(maxima.peak_bytes);
         print(&format!(
-            "{label}: {total} of {total} passed (seed {seed})\n\
+            "{label}: {cases} of {cases} passed (seed {seed})\n\
              {label}: peak memory: {memory:.1} MB; {}; distinct cases: {distinct}\n",
-            tally.slowest()
+            maxima.slowest()
         ))
     }
 
-    /// For a case on which the reference failed.
+    /// Shows and saves a case on which the reference has failed.
     pub fn unjudged(&self, key: CaseKey, case: &Case) -> Result<()> {
         let name = self.free_name(key, case);
-        let input = self.detail().block("input", case.input.as_bytes());
+        let input = self
+            .detail()
+            .unwrapped_block("input", case.input.as_bytes());
         print(&format!("{name}\n{input}"))?;
-        print(&self.save(&name, case)?)
+        self.save(&name, case)
     }
 
-    /// A name that no other case has, where it is saved or where it may be kept.
+    /// Returns a name that no other case has, where it is saved or where it may be kept.
     fn free_name(&self, key: CaseKey, case: &Case) -> String {
-        let (saved_in, kept_in) = (&self.plan.cases.saved_in, &self.plan.cases.kept_in);
-        let is_free_in = |folder: &Path, name: &str| {
-            files_of(case, folder, name).iter().all(|(file, text)| {
-                file.symlink_metadata().is_err()
-                    || text.is_some() && fs::read_to_string(file).ok().as_ref() == *text
-            })
+        let folders = [&self.plan.cases.saved_in, &self.plan.cases.kept_in];
+        let is_free = |name: &str| {
+            let mut files = folders.iter().flat_map(|it| files_of(case, it, name));
+            files.all(|file| file.is_free())
         };
-        let names = (1..).map(|number| match number {
-            1 => key.to_string(),
-            _ => format!("{key}-{number}"),
-        });
-        let mut free = names.filter(|it| is_free_in(saved_in, it) && is_free_in(kept_in, it));
-        free.next().expect("numbers do not end")
+        let mut name = key.to_string();
+        let mut number = 1;
+        while !is_free(&name) {
+            number += 1;
+            name = format!("{key}-{number}");
+        }
+        name
     }
 
-    /// Returns the lines that tell where the case is, and how to judge and to keep it.
-    fn save(&self, name: &str, case: &Case) -> Result<String> {
-        let (saved_in, kept_in) = (&self.plan.cases.saved_in, &self.plan.cases.kept_in);
+    /// Saves the case, and tells where it is, how to judge it and how to keep it.
+    fn save(&self, name: &str, case: &Case) -> Result<()> {
+        let saved_in = &self.plan.cases.saved_in;
         let mut saved = Vec::new();
-        for (file, text) in files_of(case, saved_in, name) {
+        for CaseFile { path, text } in files_of(case, saved_in, name) {
             if let Some(text) = text {
-                write_whole(&file, IfExists::Replace, text)?;
-                saved.push(file.display().to_string());
+                write_whole(&path, IfExists::Replace, text)?;
+                saved.push(path.display().to_string());
             }
         }
-        let (input, answer) = (&saved[0], if saved.len() > 1 { " and .out" } else { "" });
+        let and_answer = if saved.len() > 1 { " and .out" } else { "" };
+        print(&format!("  saved: {}{and_answer}\n", saved[0]))?;
+
         let problem = &self.plan.build.problem;
         let solution = problem.named().and(self.project.name_to_type(problem));
-        let replay = self.invocation.replay(solution.as_deref(), saved_in, name);
-        let (files, samples) = (quoted(&saved), quoted([kept_in.display()]));
-        Ok(format!("  saved: {input}{answer}\n{replay}  keep:  mkdir -p {samples} && cp {files} {samples}\n"))
+        print(&self.invocation.replay(solution.as_deref(), saved_in, name))?;
+
+        let files = quoted(&saved);
+        let samples = quoted([self.plan.cases.kept_in.display()]);
+        print(&format!(
+            "  keep:  mkdir -p {samples} && cp {files} {samples}\n"
+        ))
     }
 }
 
-/// Each file that would be read as a part of the case, and the text that it is to have.
-fn files_of<'a>(case: &'a Case, folder: &Path, name: &str) -> [(PathBuf, Option<&'a String>); 3] {
+impl CaseFile<'_> {
+    /// Tells whether the file is absent, or already holds just what it is to hold.
+    fn is_free(&self) -> bool {
+        let is_absent = self.path.symlink_metadata().is_err();
+        let holds = |text| fs::read_to_string(&self.path).is_ok_and(|held| held == text);
+        is_absent || self.text.is_some_and(holds)
+    }
+}
+
+/// Returns the files of `case` if it is saved in `folder` under `name`, its input first.
+fn files_of<'a>(case: &'a Case, folder: &Path, name: &str) -> [CaseFile<'a>; 3] {
+    let file = |extension, text| CaseFile {
+        path: folder.join(format!("{name}.{extension}")),
+        text,
+    };
     [
-        ("in", Some(&case.input)),
-        ("out", case.answer.as_ref()),
-        ("ans", None),
+        file("in", Some(case.input.as_str())),
+        file("out", case.answer.as_deref()),
+        file("ans", None),
     ]
-    .map(|(extension, text)| (folder.join(format!("{name}.{extension}")), text))
 }

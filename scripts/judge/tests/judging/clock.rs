@@ -66,3 +66,36 @@ fn ctrl_z_stops_the_program_too_and_costs_no_verdict() {
     signal("CONT");
     assert!(check.wait_with_output().unwrap().status.success());
 }
+
+#[test]
+fn the_time_that_an_interactor_works_is_not_the_programs_waiting() {
+    let scratch = Scratch::new();
+    // The program may wait for 1.2 s, and the interactor takes two seconds of CPU time.
+    let interactor = "--interactor=(ulimit -t 2; while :; do :; done); echo go; read reply; :";
+    let program = "--command=read question; echo 3";
+    let outcome = scratch.run(&["check", "sum", "--time-limit=0.1", interactor, program]);
+    outcome.expect(0, &["one  AC"]);
+}
+
+#[test]
+#[ignore = "slow: waits for the interactor's time limit"]
+fn an_interactor_that_works_for_ever_is_broken() {
+    let flags = [
+        "--interactor=while :; do :; done; :",
+        "--command=read question",
+    ];
+    let outcome = Scratch::new().run(&[&["check", "sum", "--time-limit=1"], &flags[..]].concat());
+    outcome.expect(2, &["the interactor is broken: it ran out of time"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow: waits for the wall-clock limit"]
+fn a_program_that_is_stuck_in_the_kernel_is_stopped() {
+    let scratch = Scratch::new();
+    let main = r#"extern "C" { fn vfork() -> i32; fn pause() -> i32; }
+        fn main() { unsafe { if vfork() == 0 { pause(); } } }"#;
+    scratch.solution("sum", main, "");
+    let outcome = scratch.run(&["check", "--time-limit=0.1"]);
+    outcome.expect(1, &["one  TLE", "it was stuck"]);
+}

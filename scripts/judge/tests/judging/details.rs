@@ -21,11 +21,22 @@ fn verbose_shows_everything_of_every_case_up_to_a_size() {
 #[test]
 fn a_wa_shows_a_short_output_whole_and_says_how_to_see_what_is_cut() {
     let scratch = Scratch::new();
-    for way in ["--compare=exact", "--checker=false"] {
+    for (way, whole, cut) in [
+        (
+            "--compare=exact",
+            "3 | 3      | (no line)\n",
+            "differ (cut; --verbose",
+        ),
+        (
+            "--checker=false",
+            "  output:\n    1\n    2\n    3\n",
+            "output (cut; --verbose",
+        ),
+    ] {
         let check = |command| scratch.run(&["check", "sum", way, command]);
-        let short = check("--command=seq 3").expect(1, &["  output:\n    1\n    2\n    3\n"]);
+        let short = check("--command=seq 3").expect(1, &[whole]);
         assert!(!short.stdout.contains("--verbose"), "{short:?}");
-        let hints = ["output (cut; --verbose", "stderr (cut; --verbose"];
+        let hints = [cut, "stderr (cut; --verbose"];
         check("--command=seq 99; seq 99 >&2").expect(1, &hints);
     }
 }
@@ -42,12 +53,9 @@ fn a_tle_tells_a_waiting_program_from_a_busy_one() {
         (seconds, outcome.stdout.contains("was waiting"))
     };
     assert!(matches!(cpu_time("--command=sleep 600"), (..0.25, true)));
-    // The shell never gets to wait for this child. How much it is given depends on the machine.
+    // The shell only waits for this child, which is busy until it is stopped.
     let (seconds, is_waiting) = cpu_time("--command=(while :; do :; done); :");
-    assert!(
-        seconds > 0.0 && (seconds <= 0.25 || !is_waiting),
-        "{seconds}"
-    );
+    assert!(seconds >= 0.5 && !is_waiting, "{seconds}");
 }
 
 #[test]
@@ -92,10 +100,11 @@ fn a_backtrace_shows_the_users_frames_and_never_changes_the_verdict() {
         1,
         &[
             "one  RE",
-            "backtrace:\n    crates/core/src/lib.rs:2:",
-            "crates/sum/src/main.rs:3:",
+            "panicked at crates/core/src/lib.rs:2:",
+            "backtrace:\n    crates/sum/src/main.rs:3:20 in Main::main\n",
         ],
     );
+    assert_eq!(outcome.stdout.matches("lib.rs:2:").count(), 1);
     assert!(!outcome.stdout.contains("/rustc/"), "{outcome:?}");
     assert!(!check("0")
         .expect(1, &["one  RE"])

@@ -2,39 +2,111 @@
 
 use crate::support::{Outcome, Scratch};
 
-#[test]
-fn every_comparison_gives_the_line_both_whole_lines_and_those_around() {
+/// Judges a program that prints `output` where `answer` is expected, on a screen of so many `columns`.
+fn report(columns: usize, output: &str, answer: &str, flags: &[&str]) -> String {
     let scratch = Scratch::new();
-    scratch.sample(
-        "one",
-        "",
-        String::from_iter((1..=40).map(|it| format!("{it} 1 2\n"))),
-    );
-    let command = "--command=seq 40 | sed 's/$/ 1 2/; 31s/2$/9/'";
+    scratch.sample("one", "", answer);
+    scratch.write("printed", output);
+    let mut tool = scratch.tool(&[&["check", "sum", "--command=cat printed"], flags].concat());
+    let outcome = Outcome::of(tool.env("COLUMNS", columns.to_string())).expect(1, &["one  WA"]);
+    let (_, rest) = outcome.stdout.split_once("  input: (empty)\n").unwrap();
+    let (difference, _) = rest.split_once("  rerun: ").unwrap();
+    difference.to_owned()
+}
+
+#[test]
+fn every_comparison_marks_the_rows_that_differ_and_shows_those_around() {
+    let answer = String::from_iter((1..=40).map(|it| format!("{it} 1 2\n")));
+    let output = answer
+        .replace("31 1 2", "31 1 9")
+        .replace("33 1 2", "0 1 2");
+    let table = "    line | output | answer
+     ... |        |
+      29 | 29 1 2 | 29 1 2
+      30 | 30 1 2 | 30 1 2
+  >   31 | 31·1·9 | 31·1·2
+         |      ^ |
+      32 | 32 1 2 | 32 1 2
+  >   33 | 0·1·2  | 33·1·2
+      34 | 34 1 2 | 34 1 2
+      35 | 35 1 2 | 35 1 2
+     ... |        |
+  2 of 40 lines differ (cut; --verbose or -v shows more)
+";
     for way in ["--compare=exact", "--compare=tokens", "--tolerance=0.01"] {
-        let outcome = scratch.run(&["check", "sum", way, command]).expect(1, &[
-            "difference, line 31:\n    expected: 31·1·2\n    actual:   31·1·9\n                   ^\n",
-            "output (cut; --verbose or -v shows more):\n    28 | 28 1 2\n",
-            "    31 | 31 1 9\n    32 | 32 1 2\n",
-            "    31 | 31 1 2\n",
-        ]);
-        assert!(!outcome.stdout.contains("would pass"), "{outcome:?}");
+        assert_eq!(report(80, &output, &answer, &[way]), table);
     }
-    scratch.sample("one", "", "1 2\n3 4\n");
-    let by_tokens = |command| scratch.run(&["check", "sum", "--compare=tokens", command]);
-    by_tokens("--command=echo 1 2 3 5").expect(
-        1,
-        &[
-            "line 1 (line 2 of the answer)",
-            "answer:\n    1 2\n    3 4\n",
-        ],
+    let whole = report(80, &output, &answer, &["--verbose"]);
+    assert!(whole.contains(" 1 | 1 1 2  | 1 1 2\n"), "{whole}");
+    assert!(whole.ends_with("40 | 40 1 2 | 40 1 2\n  2 of 40 lines differ\n"));
+
+    let all_wrong = report(80, &"0\n".repeat(1000), &"1\n".repeat(1000), &[]);
+    assert!(all_wrong.lines().count() < 24 && all_wrong.contains("1000 of 1000 lines differ"));
+}
+
+#[test]
+fn a_row_is_marked_only_if_the_comparison_minds() {
+    let flags = ["--tolerance=0.01", "--ignore-case"];
+    let table = "    line | output | answer
+       1 | YES  1 | Yes 1
+       3 | 0.501  | 0.5
+  >    4 | 7      | 7·8
+  1 of 3 lines differs
+";
+    assert_eq!(
+        report(80, "YES  1\n\n0.501\n7", "Yes 1\n0.5\n7 8", &flags),
+        table
     );
-    by_tokens("--command=echo 1 2; echo 3")
-        .expect(1, &["line 2:\n    expected: 3·4\n    actual:   3\n"]);
-    by_tokens("--command=echo 1 2").expect(
-        1,
-        &["line 2:\n    expected: 3·4\n    actual:   (end of output)"],
-    );
+
+    // Rows mean nothing here, so only the first difference is marked.
+    let shown = report(80, "1 2 3 5", "1 2\n3 4", &["--compare=tokens"]);
+    let pair = "  > output, line 1: 1·2·3·5\n    answer, line 2:     3·4\n";
+    assert!(shown.contains("  answer:\n    1 2\n    3 4\n"), "{shown}");
+    assert!(shown.ends_with(&format!("{pair}{:26}^\n", "")), "{shown}");
+}
+
+#[test]
+fn lines_that_are_too_long_for_the_screen_are_stacked_and_cut_to_it() {
+    let line = |count: usize| String::from_iter((1..=count).map(|it| format!("{it} ")));
+    let wrong = |count| line(count).replace("15 ", "0 ");
+    assert!(report(160, &wrong(20), &line(20), &[]).contains("line | output"));
+    for count in [20, 99] {
+        let shown = report(80, &wrong(count), &line(count), &[]);
+        let [output, answer, pointer, _count] = shown.lines().collect::<Vec<_>>()[..] else {
+            panic!("{shown}");
+        };
+        let pointed_at = |line: &str| String::from_iter(line.chars().skip(pointer.len() - 1));
+        assert!(
+            output.starts_with("  > output, line 1: ") && pointed_at(output).starts_with("0·16")
+        );
+        assert!(pointed_at(answer).starts_with("15·16"), "{shown}");
+        assert!(shown.lines().all(|it| it.chars().count() <= 80), "{shown}");
+    }
+}
+
+#[test]
+fn a_tall_input_stands_beside_the_table() {
+    let scratch = Scratch::new();
+    scratch.sample("one", "1 2\n".repeat(9), "3\n");
+    let start =
+        "  input:        line | output | answer\n    1 2       >    1 | 4      | 3\n    1 2\n";
+    scratch.check_command("echo 4").expect(1, &[start]);
+}
+
+#[test]
+fn the_hint_about_case_has_the_lines_that_settle_it_for_the_site() {
+    let scratch = Scratch::new();
+    scratch.sample("one", "", "Yes");
+    let check = |site| scratch.run(&["check", "sum", "--command=echo YES", site]);
+    assert!(!check("--site=none").expect(1, &[]).stdout.contains("sites"));
+    let report = check("--site=codeforces").expect(1, &[]).stdout;
+    let (_, rest) = report
+        .split_once("codeforces, put in Cargo.toml:\n")
+        .unwrap();
+    let (lines, _) = rest.split_once("  rerun: ").unwrap();
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + lines);
+    check("--site=codeforces").expect(0, &["one  AC"]);
+    check("--site=none").expect(1, &["one  WA"]);
 }
 
 #[test]
@@ -109,9 +181,10 @@ fn a_checker_that_needs_no_answer_gets_every_input() {
         scratch.run(&[&["check", "sum", "--command=cat", checker], flags].concat())
     };
     assert_eq!(
-        check(&[]).expect(2, &["--no-answers"]).cases(),
+        check(&[]).expect(0, &[]).cases(),
         [("one", "AC"), ("two", "??")]
     );
+    check(&["--case=two"]).expect(2, &["--no-answers"]);
     assert_eq!(
         check(&["--no-answers"]).cases(),
         [("one", "AC"), ("two", "AC")]
@@ -123,89 +196,19 @@ fn a_checker_that_needs_no_answer_gets_every_input() {
     );
 
     let unchecked = scratch.run(&["check", "sum", "--command=cat", "--no-answers"]);
-    unchecked.expect(2, &["two  ??", "--no-answers has no effect"]);
+    unchecked.expect(1, &["two  ??", "--no-answers has no effect"]);
     assert!(!scratch.check_command("cat").stderr.contains("--no-answers"));
 }
 
 #[test]
 fn stress_ends_with_the_slowest_case_and_the_peak_memory() {
-    let flags = [
-        "--cases=3",
-        "--generator=echo",
-        "--command=read seed size; [ $size -lt 100 ] || sleep 1",
-    ];
-    let outcome = Scratch::new().run(&[&["stress", "sum", "--time-limit=60"], &flags[..]].concat());
-    outcome.expect(
-        0,
-        &[
-            "sum: peak memory: ",
-            " MB; slowest: seed-1000005-size-100, ",
-        ],
-    );
-}
-
-#[test]
-#[ignore = "slow: compiles a solution"]
-fn a_panic_names_the_line_of_the_solution_once() {
-    let scratch = Scratch::new();
-    scratch.write(
-        "crates/core/src/lib.rs",
-        "pub fn get(at: usize) -> u8 {\n    vec![1][at]\n}",
-    );
-    let main = "#[cfg(test)]\nmod tests {}\nfn main() {
-        let at: usize = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();
-        println!(\"{}\", maths::get(at));\n}";
-    scratch.solution("sum", main, "");
-    for (name, input) in [
-        ("one", "5"),
-        ("own", "x"),
-        ("wrong", "0"),
-        ("wrong-too", "0"),
-    ] {
-        scratch.sample(name, input, "7");
-    }
-    let check = |flags: &[&str]| {
-        Outcome::of(
-            scratch
-                .tool(&[&["check"], flags].concat())
-                .env_remove("RUST_BACKTRACE"),
-        )
-    };
-    let outcome = check(&["--case=one"]).expect(
-        1,
-        &[
-            "at crates/core/src/lib.rs:2:",
-            "led to it at:\n    crates/sum/src/main.rs:5:",
-        ],
-    );
-    assert_eq!(outcome.stdout.matches("index out of bounds").count(), 1);
-    let verbose = check(&["--case=one", "--verbose", "--on-pass=true"]).stdout;
-    assert_eq!(verbose.matches("index out of bounds").count(), 1);
-    assert!(verbose.contains("sum --verbose --case one\n"), "{verbose}");
-    let own = check(&["--case=own"]).expect(1, &["panicked at crates/sum/src/main.rs:4:"]);
-    assert!(
-        !own.stdout.contains("second run") && !own.stdout.contains("--debug"),
-        "{own:?}"
-    );
-    assert!(!check(&["--case=wrong"])
-        .expect(1, &["WA"])
-        .stdout
-        .contains("overflow"));
-}
-
-#[test]
-#[ignore = "slow: compiles solutions"]
-fn a_second_run_finds_the_overflow_behind_the_first_wrong_answer() {
-    let scratch = Scratch::new();
-    scratch.sample("two", "200 100", "300");
-    scratch.sample("zzz", "200 200", "400");
-    let found = "second run of two, with overflow checks, found:\n    attempt to add with overflow at crates/core/src/lib.rs:1:";
-    let outcome = scratch.run(&["check"]).expect(1, &["two  WA", found]);
-    assert_eq!(outcome.stdout.matches("second run").count(), 1);
-
-    let in_std = "fn main() {\n println!(\"{}\", std::hint::black_box(20u8).pow(2)) }";
-    scratch.solution("sum", in_std, "");
-    scratch
-        .run(&["check"])
-        .expect(1, &["with overflow at crates/sum/src/main.rs:2:"]);
+    // The first case lasts longest, but the second takes the most CPU time: a second of it.
+    let program = "--command=read seed size; case $size in
+        0) sleep 3;;
+        50) (ulimit -t 1; while :; do :; done);;
+    esac; :";
+    let flags = ["--cases=3", "--generator=echo", "--time-limit=60", program];
+    let outcome = Scratch::new().run(&[&["stress", "sum"], &flags[..]].concat());
+    let summary = ["sum: peak memory: ", " MB; slowest: seed-1000004-size-50, "];
+    outcome.expect(0, &summary);
 }

@@ -3,6 +3,7 @@
 mod clock;
 #[cfg(feature = "compete")]
 mod compete;
+mod conditions;
 #[cfg(feature = "listen")]
 mod contests;
 mod details;
@@ -24,6 +25,7 @@ mod newcomer;
 mod on_pass;
 mod other_workspaces;
 mod own_files;
+mod panics;
 mod passes;
 mod problems;
 #[cfg(feature = "watch")]
@@ -33,6 +35,7 @@ mod samples;
 mod settings;
 mod sites;
 mod stress;
+mod stress_jobs;
 mod submissions;
 mod support;
 mod toolchains;

@@ -196,3 +196,49 @@ fn a_kattis_validator_is_a_checker_or_an_interactor_and_its_message_is_shown() {
     check("--checker=exit 42; :").expect(2, &["`--protocol kattis`"]);
     check("--protocol=kattis").expect(0, &["warning: --protocol has no effect"]);
 }
+
+#[test]
+fn two_integers_must_be_equal_whatever_the_tolerance() {
+    assert_verdicts(
+        "--tolerance=1e-6",
+        &[
+            ("1000000900", "1000000007", "WA"),
+            ("-1000000900", "-1000000007", "WA"),
+            ("100000000000000000000001", "100000000000000000000000", "WA"),
+            ("-0 +5 007", "0 5 7", "AC"),
+            ("-5", "5", "WA"),
+            ("1000000900.0", "1000000007", "AC"),
+            ("1000000900", "1000000007.0", "AC"),
+        ],
+    );
+}
+
+#[test]
+fn a_case_that_passed_only_by_the_tolerance_shows_its_largest_error() {
+    let scratch = Scratch::new();
+    scratch.sample("one", "", "0.5\n0.25\n2000.0\n");
+    let check = |output| {
+        let command = format!("--command=printf '{output}'");
+        let outcome = scratch.run(&["check", "sum", "--tolerance=1e-3", &command]);
+        outcome.expect(0, &["one  AC"])
+    };
+    check(r"0.5001\n0.2503\n2000.2").expect(0, &["error is 3.0e-4 (absolute), in line 2\n"]);
+    check(r"0.5001\n0.25\n2001").expect(0, &["error is 5.0e-4 (relative), in line 3\n"]);
+    assert!(!check("0.5 0.25 2000.0").stdout.contains("largest error"));
+}
+
+#[test]
+fn a_case_without_an_answer_can_fail_but_blocks_nothing_beside_one_that_passed() {
+    let scratch = Scratch::new();
+    scratch.write("samples/sum/mine.in", "own");
+    let outcome = scratch
+        .check_command("echo 3")
+        .expect(0, &["1 of 1 passed, and 1 ran"]);
+    assert!(!outcome.stdout.contains("rerun"), "{outcome:?}");
+    let crashes = "grep -v own > /dev/null && echo 3";
+    scratch
+        .check_command(crashes)
+        .expect(1, &["mine  RE", "1 of 2 passed"]);
+    let alone = scratch.run(&["check", "sum", "--case=mine", "--command=echo 3"]);
+    alone.expect(2, &["mine.in\" has no answer", "0 of 0 passed"]);
+}

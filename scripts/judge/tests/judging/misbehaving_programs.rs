@@ -100,17 +100,15 @@ fn wa_makes_the_difference_visible() {
         &[
             "one  WA",
             "input:\n    1 2\n",
-            "expected: 3\n",
-            r"actual:   3·\u{a0}\xff\u{1b}[2J",
+            r"| 3·\u{a0}\xff\u{1b}[2J | 3",
         ],
     );
     scratch
         .check_command("true")
-        .expect(1, &["actual:   (end of output)"]);
-    scratch.check_command("echo 3; echo 4").expect(
-        1,
-        &["line 2:\n    expected: (end of output)\n    actual:   4"],
-    );
+        .expect(1, &["1 | (no line) | 3\n"]);
+    scratch
+        .check_command("echo 3; echo 4")
+        .expect(1, &["2 | 4      | (no line)\n"]);
 }
 
 #[test]
@@ -264,4 +262,29 @@ fn a_recursion_a_million_deep_passes() {
     scratch
         .run(&["check", "--time-limit=60"])
         .expect(0, &["one  AC"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow: judges a huge sample"]
+fn a_huge_sample_is_held_in_memory_once_even_after_a_wa() {
+    const MEGABYTES: usize = 40;
+    let scratch = Scratch::new();
+    let text = ("7".repeat(1022) + "\r\n").repeat(MEGABYTES << 10);
+    scratch.sample("one", &text, &text);
+    scratch.sample("two", &text, &text);
+    // The program's grandparent is the tool. At the last run, that has reported a WA and run it again.
+    let program = "--command=grep VmHWM /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/status > target/peak; cat; echo 1";
+    let flags = [
+        "check",
+        "sum",
+        "--time-limit=60",
+        "--line-ends=crlf",
+        program,
+    ];
+    scratch.write("target/peak", "");
+    Outcome::of(&mut scratch.tool(&flags)).expect(1, &["two  WA"]);
+    let peak = scratch.read("target/peak");
+    let kilobytes: usize = peak.split_whitespace().nth(1).unwrap().parse().unwrap();
+    assert!(kilobytes < 4 * (MEGABYTES << 10), "{peak}");
 }

@@ -1,6 +1,6 @@
 //! `input-file` and `output-file`, and the fresh folder in which a program runs.
 
-use crate::support::Scratch;
+use crate::support::{Outcome, Scratch};
 
 fn with_files() -> Scratch {
     let scratch = Scratch::new();
@@ -80,4 +80,26 @@ fn a_bundle_never_touches_the_callers_files() {
     scratch
         .run(&["check", "--input-file=", "--output-file="])
         .expect(1, &["one  WA"]);
+}
+
+#[test]
+#[ignore = "slow: compiles a solution"]
+fn run_turns_stdin_into_the_one_file_and_prints_the_other() {
+    let scratch = with_files();
+    let source = r#"fn main() {
+        println!("chatter");
+        let input = std::fs::read_to_string("input.txt").unwrap();
+        if !input.is_empty() { std::fs::write("output.txt", input.repeat(2)).unwrap() }
+    }"#;
+    scratch.solution("sum", source, "");
+    let case = std::fs::File::open(scratch.path("samples/sum/one.in")).unwrap();
+    let outcome = Outcome::of(scratch.tool(&["run", "sum"]).stdin(case)).expect(0, &[]);
+    assert_eq!(outcome.stdout, "1 2\n1 2\n");
+    assert_eq!(outcome.stderr, "chatter\n");
+    assert_eq!(
+        scratch.read("input.txt") + &scratch.read("output.txt"),
+        "minemine"
+    );
+    let without_input = scratch.run(&["run", "sum"]);
+    without_input.expect(0, &["did not write \"output.txt\""]);
 }

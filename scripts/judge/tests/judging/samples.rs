@@ -243,12 +243,12 @@ fn an_input_without_an_answer_is_run_and_shown_but_never_passes() {
     let shown = [
         "output:\n    3\n",
         "stderr:\n    aside\n",
-        "lone.in\" has no answer",
-        "1 of 2 passed",
+        "has no answer",
+        "1 of 1 passed, and 1 ran without an answer",
     ];
     let outcome = scratch
         .check_command("echo 3; echo aside >&2")
-        .expect(2, &shown);
+        .expect(0, &shown);
     assert_eq!(outcome.cases(), [("lone", "??"), ("one", "AC")]);
     scratch
         .run(&["check", "sum", "--command=echo 3", "--case=one"])

@@ -60,7 +60,7 @@ fn a_more_specific_way_of_judging_replaces_the_other() {
         |flags: &[&str]| scratch.run(&[&["check", "sum", "--command=echo 3.1"], flags].concat());
     check(&[]).expect(0, &["one  AC"]);
     check(&["--compare=tokens"]).expect(1, &["one  WA"]);
-    check(&["--compare=exact"]).expect(1, &["first difference"]);
+    check(&["--compare=exact"]).expect(1, &["1 of 1 line differs"]);
     check(&["--checker=false"]).expect(1, &["the checker rejected"]);
 }
 

@@ -109,7 +109,7 @@ fn a_sites_comparison_is_below_every_setting() {
 fn a_hint_gives_the_line_and_the_file() {
     let scratch = Scratch::new();
     scratch.sample("one", "", "0.333333333");
-    let hint = "`--tolerance 1e-6` this would pass, as with `tolerance = 1e-6` in samples/sum/judge.toml\n";
+    let hint = "put in samples/sum/judge.toml:\n    tolerance = 1e-6\n";
     scratch.check_command("echo 0.3333333").expect(1, &[hint]);
 }
 

@@ -52,7 +52,7 @@ fn the_first_failure_is_shown_and_saved_as_a_sample() {
             1,
             &[
                 "case 3 of 5 failed",
-                "input:\n    2 50\n  reference's output:\n    52\n  program's output:\n    2\n",
+                "input:\n    2 50\n    line | output | reference\n  >    1 | 2      | 52\n",
                 "saved: target/stress/sum/seed-2-size-50.in",
                 "rerun: scripts/check.sh sum --command ",
                 " --samples target/stress/sum --case seed-2-size-50\n",
@@ -169,7 +169,10 @@ fn the_shortest_failure_is_shown_and_the_printed_lines_replay_and_keep_it() {
     let stress = || scratch.run(&[&["stress", "sum", "--seed=2"], &flags[..]].concat());
     let first = stress().expect(
         1,
-        &["case 1 of 500 failed", "input:\n    1\n    2\n    3\n  ref"],
+        &[
+            "case 1 of 500 failed",
+            "input:\n    1\n    2\n    3\n    line |",
+        ],
     );
     let line = |outcome: &Outcome, start| {
         outcome

@@ -9,66 +9,96 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::streams::Stderr;
 use crate::plan::Limits;
 use crate::prepare::Program;
 
-/// Of stderr, at least this much is kept.
+/// At least this much of a program's stderr is kept.
 pub const KEPT_BYTES: usize = 256 << 10;
 
-/// What a checker gets beyond the program's time limit, and an interactor after the program's end.
+/// A checker or an interactor may take this much longer than the program.
 pub const EXTRA_SECONDS: f64 = 10.0;
+
+/// A run may last this many times as long as its limits add up to, since the machine may be busy.
+const WALL_CLOCK_FACTOR: f64 = 5.0;
+
+const DEFAULT_OUTPUT_LIMIT: usize = 64 << 20;
 
 pub const STDIN_FILE: &str = "stdin";
 pub const STDOUT_FILE: &str = "stdout";
 
+/// A program that the supervisor is to run, and its limits.
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub program: Program,
     pub limits: Limits,
-    /// For how many seconds it may only wait.
-    pub patience: f64,
+    /// The seconds for which the program may do nothing but wait.
+    pub waiting_limit: f64,
+    /// The size of the stack. Without one, the program gets the stack of a helper.
+    pub stack_bytes: Option<u64>,
+    /// The bytes that the program may print.
     pub output_limit: usize,
-    /// Then the output limit holds for files too.
+    /// Whether the program writes its output to a file. The output limit then holds for files too.
     pub has_output_file: bool,
-    /// Whether a Rust program may print one, which takes time and much memory.
-    pub has_backtrace: bool,
-    /// With the exit status by which it accepts.
-    pub interactor: Option<(Program, i32)>,
+    pub interactor: Option<InteractorJob>,
 }
 
+/// The interactor that talks to the program of a [`Job`].
+#[derive(Serialize, Deserialize)]
+pub struct InteractorJob {
+    pub program: Program,
+    pub limits: Limits,
+    /// The exit status by which it accepts.
+    pub accepting_status: i32,
+}
+
+/// All that a [`Job`] has left.
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub usage: Usage,
+    /// The length of what the program printed into the file [`STDOUT_FILE`].
     pub stdout_bytes: usize,
     /// What is to be judged. After a dialogue, the judge puts the interactor's output file here.
     #[serde(skip)]
     pub stdout: Vec<u8>,
     /// The output limit in bytes, if the program went past it.
     pub exceeded_output_limit: Option<usize>,
-    /// The output file, if the program did not write it.
+    /// The name of the output file, if the program did not write it.
     pub missing_file: Option<String>,
     pub stderr: Stderr,
     pub dialogue: Option<Dialogue>,
 }
 
 /// How a program ended, and what it took.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Usage {
     pub(super) raw_status: i32,
-    /// The program did not end by itself.
-    pub was_stopped: bool,
-    pub has_waited_too_long: bool,
-    /// Of all its processes.
+    /// Why the supervisor stopped the program, unless that ended by itself.
+    pub stop: Option<Stop>,
+    /// The sum over all of its processes.
     pub cpu_time: Duration,
     pub peak_bytes: u64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Stderr {
-    pub end: Vec<u8>,
-    /// The start of the first Rust panic, wherever it stood.
-    pub panic: Vec<u8>,
-    pub lines: usize,
+/// Why the supervisor stops a program.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    /// It has used too much time.
+    Time,
+    /// It has used too much memory, and this much of that was stack.
+    Memory { stack_bytes: u64 },
+    /// It has printed too much.
+    Output,
+    /// It has done nothing for too long, and neither has its interactor.
+    Waiting,
+    /// It has not ended within [`Job::wall_clock_limit`], though it has kept to the other limits.
+    WallClock { seconds: f64 },
+    /// Its interactor has ended without accepting.
+    Rejection,
+    /// Its interactor has used too much time or memory.
+    InteractorOverLimit,
+    /// Nobody needs the result any more.
+    Cancelled,
 }
 
 /// The interactor's side of a run.
@@ -79,16 +109,18 @@ pub struct Dialogue {
     pub transcript: Transcript,
 }
 
+/// What a program and its interactor have said to each other.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Transcript {
     /// The end of each of the last turns.
     pub turns: VecDeque<(Speaker, Vec<u8>)>,
-    /// The turns that the program has had.
+    /// The number of turns that the program has had.
     pub exchanges: u64,
-    /// The interactor ended, or hung up, before it could know of the program's end.
+    /// Whether the interactor ended, or closed its output, before it could know of the program's end.
     pub interactor_left_first: bool,
 }
 
+/// A side of a dialogue.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
     Program,
@@ -96,28 +128,49 @@ pub enum Speaker {
 }
 
 impl Job {
-    pub fn new(program: Program, limits: Limits) -> Self {
+    /// Makes the job of a program that is judged.
+    pub fn new(program: Program, limits: Limits, stack_bytes: u64) -> Self {
+        Self {
+            waiting_limit: 2.0 * limits.seconds + 1.0,
+            stack_bytes: Some(stack_bytes),
+            ..Self::of_helper(program, limits)
+        }
+    }
+
+    /// Makes the job of a generator, a reference or a checker.
+    pub fn of_helper(program: Program, limits: Limits) -> Self {
         Self {
             program,
             limits,
-            patience: 2.0 * limits.seconds + 1.0,
-            output_limit: 64 << 20,
+            waiting_limit: limits.seconds,
+            stack_bytes: None,
+            output_limit: DEFAULT_OUTPUT_LIMIT,
             has_output_file: false,
-            has_backtrace: false,
             interactor: None,
         }
     }
 
-    pub fn of_helper(program: Program, limits: Limits) -> Self {
-        Self {
-            patience: limits.seconds,
-            ..Self::new(program, limits)
-        }
+    /// Returns the seconds after which the run is stopped whatever it does. This catches a process
+    /// that is stuck in the kernel, which seems to work and yet uses no CPU time.
+    pub fn wall_clock_limit(&self) -> f64 {
+        let interactors = self.interactor.as_ref().map_or(0.0, |it| it.limits.seconds);
+        WALL_CLOCK_FACTOR * (self.limits.seconds + self.waiting_limit + interactors)
     }
 }
 
 impl Usage {
     pub fn status(&self) -> ExitStatus {
         ExitStatus::from_raw(self.raw_status)
+    }
+
+    /// Returns the exit code, if the program ended by itself and not by a signal.
+    pub fn exit_code(&self) -> Option<i32> {
+        self.status().code().filter(|_| self.stop.is_none())
+    }
+
+    /// Raises the time and the memory to these figures, where they are greater.
+    pub fn raise_to(&mut self, cpu_time: Duration, peak_bytes: u64) {
+        self.cpu_time = self.cpu_time.max(cpu_time);
+        self.peak_bytes = self.peak_bytes.max(peak_bytes);
     }
 }

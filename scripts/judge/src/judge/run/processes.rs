@@ -1,156 +1,177 @@
-//! Starting, scheduling, reaping and killing processes.
+//! The system calls that limit, schedule, reap and kill processes.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, Command, ExitStatus};
 use std::time::Duration;
-use std::{io, iter, mem, ptr, thread};
+use std::{io, mem, thread};
 
-use libc::pid_t;
+use rustix::process::{
+    getrlimit, kill_process, kill_process_group, setrlimit, setsid, wait, Pid, RawPid, Resource,
+    Rlimit, Signal, WaitOptions,
+};
 
-use super::census::{ids_of_descendants, parent_is_stopped};
 use super::messages::Usage;
+use super::process_table::{parent_is_stopped, ProcessTable};
+use crate::plan::Limits;
 
-/// A program and everything that it starts.
-#[derive(Clone, Copy)]
-pub struct Tree {
-    root: pid_t,
+/// Prepares this process to start programs, which inherit its session and its limits.
+pub fn become_supervisor() {
+    // A session of its own puts it out of the reach of Ctrl-C, and the programs out of the terminal's.
+    let _ = setsid();
+    // Orphans become our children, so a process that leaves its group can still be found.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    forbid_core_files();
+    let _ = setrlimit(Resource::Stack, stack_limit(Limits::HELPER.bytes()));
 }
 
-impl Tree {
-    /// Takes the command, so that its copies of any pipes are closed.
-    pub fn spawn(mut command: Command, stack_bytes: u64) -> io::Result<Self> {
-        // Orphans become our children, so a process that leaves the group can still be found.
-        #[cfg(target_os = "linux")]
-        // SAFETY: this option takes a plain number.
-        unsafe {
-            libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
-        }
-        set_stack(&mut command, stack_bytes);
-        // A hook also makes Rust use `fork`. After `vfork`, the child's peak would include the
-        // pages of this executable.
-        // SAFETY: these are plain system calls, which is safe between fork and exec.
-        unsafe {
-            command.pre_exec(|| {
-                libc::setsid();
-                libc::setrlimit(libc::RLIMIT_CORE, &limit(0, 0));
-                Ok(())
-            });
-        }
-        Ok(Self {
-            root: command.spawn()?.id() as pid_t,
-        })
-    }
+/// Lets the program have `bytes` of stack, or as much as it can.
+///
+/// This also makes Rust start it with `fork`, which is slower than `vfork`. A judged program needs
+/// that, because after `vfork` its peak memory would include the pages of this executable.
+pub fn set_stack(command: &mut Command, bytes: u64) {
+    set_limit(command, Resource::Stack, stack_limit(bytes));
+}
 
-    pub fn root(self) -> pid_t {
-        self.root
-    }
+/// Makes the program end when it writes a file larger than `bytes`.
+pub fn limit_files(command: &mut Command, bytes: u64) {
+    set_limit(command, Resource::Fsize, fixed_limit(bytes));
+}
 
-    pub fn wait_for_root(self) -> io::Result<Usage> {
-        reap(self.root)
-    }
+/// Returns the most stack, in bytes, that the caller's shell lets a program have.
+pub fn hard_stack_limit() -> u64 {
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
+}
 
-    pub fn kill_group(self) {
-        signal(-self.root, libc::SIGKILL);
-    }
-
-    /// Reaps the killed processes that the root had not waited for, such as those of a shell.
-    pub fn cpu_time_of_the_rest(self) -> Duration {
-        let usages = iter::from_fn(|| reap(-self.root).ok());
-        usages.map(|usage| usage.cpu_time).sum()
+fn stack_limit(bytes: u64) -> Rlimit {
+    Rlimit {
+        current: Some(bytes.min(hard_stack_limit())),
+        ..getrlimit(Resource::Stack)
     }
 }
 
-fn reap(target: pid_t) -> io::Result<Usage> {
+fn fixed_limit(value: u64) -> Rlimit {
+    Rlimit {
+        current: Some(value),
+        maximum: Some(value),
+    }
+}
+
+fn set_limit(command: &mut Command, resource: Resource, limit: Rlimit) {
+    // SAFETY: this is a plain system call, which is safe between fork and exec.
+    unsafe {
+        command.pre_exec(move || {
+            let _ = setrlimit(resource, limit);
+            Ok(())
+        });
+    }
+}
+
+fn forbid_core_files() {
+    let _ = setrlimit(Resource::Core, fixed_limit(0));
+}
+
+/// Waits until `child` has ended, and returns what it took.
+pub fn reap(child: Pid) -> io::Result<Usage> {
+    let usage = wait4(child.as_raw_pid(), 0)?;
+    Ok(usage.expect("it waits until there is a result"))
+}
+
+/// Returns what `child` took, if it has ended.
+pub fn try_to_reap(child: Pid) -> io::Result<Option<Usage>> {
+    wait4(child.as_raw_pid(), libc::WNOHANG)
+}
+
+/// Reaps our children in a `group` that was killed, and returns their CPU time. They are the
+/// processes that their parent had not waited for, such as those of a shell.
+pub fn reap_group(group: Pid) -> Duration {
+    let mut cpu_time = Duration::ZERO;
+    while let Ok(Some(usage)) = wait4(-group.as_raw_pid(), 0) {
+        cpu_time += usage.cpu_time;
+    }
+    cpu_time
+}
+
+/// Calls wait4(2), which rustix lacks. Returns `None` if it was not to wait, and no child has ended.
+fn wait4(target: RawPid, options: libc::c_int) -> io::Result<Option<Usage>> {
     let mut raw_status = 0;
     // SAFETY: `rusage` is all integers, and both pointers are to live values.
-    let (waited, usage) = unsafe {
+    let (reaped, usage) = unsafe {
         let mut usage: libc::rusage = mem::zeroed();
-        (libc::wait4(target, &mut raw_status, 0, &mut usage), usage)
+        let reaped = libc::wait4(target, &mut raw_status, options, &mut usage);
+        (reaped, usage)
     };
-    if waited == -1 {
-        return Err(io::Error::last_os_error());
+    let duration = |time: libc::timeval| {
+        Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+    };
+    let bytes_per_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    match reaped {
+        -1 => Err(io::Error::last_os_error()),
+        0 => Ok(None),
+        _ => Ok(Some(Usage {
+            raw_status,
+            stop: None,
+            cpu_time: duration(usage.ru_utime) + duration(usage.ru_stime),
+            peak_bytes: usage.ru_maxrss as u64 * bytes_per_unit,
+        })),
     }
-    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    Ok(Usage {
-        raw_status,
-        was_stopped: false,
-        has_waited_too_long: false,
-        cpu_time: time(usage.ru_utime) + time(usage.ru_stime),
-        peak_bytes: usage.ru_maxrss as u64 * unit,
-    })
 }
 
-/// Kills and reaps until no child is left. Call it after every [`Tree::wait_for_root`].
-pub fn kill_strays() {
-    loop {
-        // SAFETY: a null status pointer is allowed.
-        match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
-            -1 => return,
-            0 => {
-                signal_all(libc::SIGKILL);
-                thread::sleep(Duration::from_millis(1));
-            }
-            _reaped => {}
+/// Kills and reaps our descendants until none is left.
+pub fn kill_descendants() {
+    // The call fails when there is no child.
+    while let Ok(reaped) = wait(WaitOptions::NOHANG) {
+        if reaped.is_none() {
+            signal_descendants(Signal::KILL);
+            thread::sleep(Duration::from_millis(1));
         }
     }
 }
 
-/// Ctrl-Z reaches only the judge. This stops the programs for as long, and tells whether it did.
+/// If the judge is stopped, stops the programs until it goes on, since Ctrl-Z reaches only the
+/// judge. Returns whether there was such a pause.
 pub fn pause_with_the_judge() -> bool {
     if !parent_is_stopped() {
         return false;
     }
-    signal_all(libc::SIGSTOP);
+    signal_descendants(Signal::STOP);
     while parent_is_stopped() {
         thread::sleep(Duration::from_millis(50));
     }
-    signal_all(libc::SIGCONT);
+    signal_descendants(Signal::CONT);
     true
 }
 
-/// Lets the program have `bytes` of stack, or as much as it can.
-pub fn set_stack(command: &mut Command, bytes: u64) {
-    let most = hard_stack_limit();
-    // SAFETY: this is a plain system call, which is safe between fork and exec.
-    unsafe {
-        command.pre_exec(move || {
-            libc::setrlimit(libc::RLIMIT_STACK, &limit(bytes.min(most), most));
-            Ok(())
-        });
+/// Sends `signal` to each descendant and to its group, so that no process escapes by being started
+/// just then.
+fn signal_descendants(signal: Signal) {
+    let descendants = ProcessTable::default().descendants();
+    for id in descendants.iter().filter_map(|it| Pid::from_raw(it.id)) {
+        let _ = kill_process_group(id, signal);
+        let _ = kill_process(id, signal);
     }
 }
 
-/// Ends the program when it makes a file larger than `bytes`.
-pub fn limit_files(command: &mut Command, bytes: u64) {
-    // SAFETY: this is a plain system call, which is safe between fork and exec.
-    unsafe {
-        command.pre_exec(move || {
-            libc::setrlimit(libc::RLIMIT_FSIZE, &limit(bytes, bytes));
-            Ok(())
-        });
-    }
-}
-
-/// On Linux, the program ends if this process is killed. Takes the command, as [`Tree::spawn`] does.
+/// Starts a program that, on Linux, ends if this process is killed. The command is taken by value,
+/// so that its copies of any pipes are closed.
 pub fn spawn_dependent(mut command: Command) -> io::Result<Child> {
     #[cfg(target_os = "linux")]
     // SAFETY: this is a plain system call, which is safe between fork and exec.
     unsafe {
         command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
             Ok(())
         });
     }
     command.spawn()
 }
 
-/// Ends this process with the same code, or by the same signal.
+/// Ends this process as another has ended: with the same code, or by the same signal.
 pub fn end_as(status: ExitStatus) -> ! {
     if let Some(number) = status.signal() {
+        forbid_core_files();
         // SAFETY: these are plain system calls, and no handler is installed.
         unsafe {
-            libc::setrlimit(libc::RLIMIT_CORE, &limit(0, 0));
             libc::signal(number, libc::SIG_DFL);
             libc::raise(number);
         }
@@ -158,35 +179,12 @@ pub fn end_as(status: ExitStatus) -> ! {
     process::exit(status.code().unwrap_or(1))
 }
 
-/// When this thread is woken, it lets the waker go on. A side of a dialogue that has spoken is about
-/// to sleep anyway, and to interrupt it costs two more context switches.
+/// Keeps this thread from interrupting the process that wakes it. A side of a dialogue that has
+/// spoken is about to sleep anyway, and to interrupt it costs two more context switches.
 pub fn never_preempt() {
     #[cfg(target_os = "linux")]
     // SAFETY: `sched_param` is all integers, and the pointer is to a live value.
     unsafe {
         libc::sched_setscheduler(0, libc::SCHED_BATCH, &mem::zeroed());
     }
-}
-
-fn limit(rlim_cur: u64, rlim_max: u64) -> libc::rlimit {
-    libc::rlimit { rlim_cur, rlim_max }
-}
-
-/// The most stack, in bytes, that the caller's shell lets a program have.
-pub fn hard_stack_limit() -> u64 {
-    let mut limit = limit(0, 0);
-    // SAFETY: the pointer is to a live value.
-    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    limit.rlim_max
-}
-
-/// To the groups too, so that no process escapes by being started just then.
-fn signal_all(number: libc::c_int) {
-    let targets = ids_of_descendants().into_iter().flat_map(|id| [-id, id]);
-    targets.for_each(|it| signal(it, number));
-}
-
-fn signal(target: pid_t, number: libc::c_int) {
-    // SAFETY: `kill` touches no memory.
-    unsafe { libc::kill(target, number) };
 }

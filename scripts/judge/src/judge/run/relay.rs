@@ -1,18 +1,33 @@
-//! Stands between a program and its interactor, and takes notes.
+//! Passes on what a program and its interactor say, and writes it down, so that a failure can show it.
 //!
 //! One thread serves both sides, which takes fewer context switches than two would. So it must never
 //! wait for one side alone.
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::Pid;
 
 use super::messages::{Speaker, Transcript};
-use super::pipes::{first_ready, never_block, Readiness};
+use super::pipes::{is_ready, never_block, wait_for_any};
+use super::process_table::ProcessTable;
 use super::processes::never_preempt;
 use super::streams::{keep_end, CHUNK_BYTES};
 
 const KEPT_TURNS: usize = 1000;
 const KEPT_BYTES_OF_TURN: usize = 1 << 10;
+
+/// After the program's end, the interactor gets this long to act on what it was told before.
+const TIME_TO_REACT: Duration = Duration::from_secs(1);
+
+/// The interactor counts as waiting when this many looks in a row find it asleep. One look can fall
+/// between two of its processes that take turns.
+const LOOKS_TO_BE_SURE: u32 = 3;
 
 /// The way from one side to the other.
 pub struct Channel {
@@ -24,44 +39,136 @@ pub struct Channel {
     bytes_heard: usize,
 }
 
-/// Passes on all that is said, up to `limit` bytes from each side, and tells whether the program
-/// kept to that. The first channel, which is the interactor's, wins a tie. The interactor hears
-/// of the program's end only after `ends_unprompted`.
-pub fn relay(
+/// The thread that serves the two channels.
+pub struct Relay {
+    thread: JoinHandle<io::Result<Transcript>>,
+    flags: Arc<Flags>,
+}
+
+/// What that thread and the supervisor's main thread tell each other.
+#[derive(Default)]
+struct Flags {
+    program_is_over_limit: AtomicBool,
+    interactor_has_ended: AtomicBool,
+}
+
+/// Connects the stdin and stdout of the two commands to a pair of channels. The interactor's channel
+/// comes first, and so is served first if both are ready.
+pub fn connect(program: &mut Command, interactor: &mut Command) -> io::Result<[Channel; 2]> {
+    Ok([
+        Channel::new(Speaker::Interactor, interactor, program)?,
+        Channel::new(Speaker::Program, program, interactor)?,
+    ])
+}
+
+impl Relay {
+    /// Starts to pass on up to `limit` bytes from each side.
+    pub fn start(channels: [Channel; 2], limit: usize, interactor: Pid) -> Self {
+        let flags = Arc::new(Flags::default());
+        let shared = Arc::clone(&flags);
+        let thread = thread::spawn(move || serve(channels, limit, interactor, &shared));
+        Self { thread, flags }
+    }
+
+    /// Tells whether the program has said more than the limit.
+    pub fn program_is_over_limit(&self) -> bool {
+        self.flags.program_is_over_limit.load(Ordering::Relaxed)
+    }
+
+    /// Lets the thread know that the interactor has ended.
+    pub fn note_end_of_interactor(&self) {
+        (self.flags.interactor_has_ended).store(true, Ordering::Relaxed);
+    }
+
+    /// Waits until both sides have closed their pipes. Returns what they said, and whether the
+    /// program said more than the limit.
+    pub fn finish(self) -> io::Result<(Transcript, bool)> {
+        let transcript = self.thread.join().expect("the relay does not panic")?;
+        let is_over_limit = self.flags.program_is_over_limit.load(Ordering::Relaxed);
+        Ok((transcript, is_over_limit))
+    }
+}
+
+/// Serves the channels until both have ended.
+fn serve(
     channels: [Channel; 2],
     limit: usize,
-    ends_unprompted: impl FnOnce() -> bool,
-) -> io::Result<(bool, Transcript)> {
-    let (mut transcript, mut chunk) = (Transcript::default(), [0; CHUNK_BYTES]);
+    interactor: Pid,
+    flags: &Flags,
+) -> io::Result<Transcript> {
     never_preempt();
-    let (mut open, mut first_end) = (Vec::from(channels), Some(ends_unprompted));
+    let mut transcript = Transcript::default();
+    let mut chunk = [0; CHUNK_BYTES];
+    let mut open = Vec::from(channels);
     while !open.is_empty() {
-        let at = first_ready(open.iter().map(Channel::awaited))?;
-        let channel = &mut open[at];
-        if channel.unsent.is_empty() {
-            let length = channel.from.read(&mut chunk)?;
-            channel.bytes_heard += length;
-            if length == 0 || channel.bytes_heard > limit {
-                let is_programs = channel.speaker == Speaker::Program;
-                if length > 0 && is_programs {
-                    return Ok((false, transcript));
-                }
-                if let Some(ends_unprompted) = first_end.take() {
-                    transcript.interactor_left_first = !is_programs || ends_unprompted();
-                }
-                open.remove(at);
-                continue;
-            }
+        let is_first_to_end = open.len() == 2;
+        let index = first_ready(&open)?;
+        let channel = &mut open[index];
+        if !channel.unsent.is_empty() {
+            channel.send();
+            continue;
+        }
+
+        let length = channel.from.read(&mut chunk)?;
+        channel.bytes_heard += length;
+        let is_over_limit = channel.bytes_heard > limit;
+        if length > 0 && !is_over_limit {
             transcript.note(channel.speaker, &chunk[..length]);
             channel.unsent.extend(&chunk[..length]);
+            channel.send();
+        } else if is_over_limit && channel.speaker == Speaker::Program {
+            flags.program_is_over_limit.store(true, Ordering::Relaxed);
+            // A closed pipe would make the program fail in another way before it is stopped.
+            io::copy(&mut channel.from, &mut io::sink())?;
+            break;
+        } else {
+            if is_first_to_end {
+                transcript.interactor_left_first = channel.speaker == Speaker::Interactor
+                    || ends_by_itself(interactor, &flags.interactor_has_ended);
+            }
+            // Only now does the other side hear of the end.
+            open.remove(index);
         }
-        channel.send();
     }
-    Ok((true, transcript))
+    Ok(transcript)
+}
+
+/// Waits until one of the `channels` can go on, and returns its index.
+fn first_ready(channels: &[Channel]) -> io::Result<usize> {
+    let mut pipes: Vec<PollFd> = channels.iter().map(Channel::awaited_pipe).collect();
+    loop {
+        wait_for_any(&mut pipes, None)?;
+        if let Some(index) = pipes.iter().position(is_ready) {
+            return Ok(index);
+        }
+    }
+}
+
+/// Waits until the `interactor` has dealt with all that it was told. Returns whether it ended then.
+fn ends_by_itself(interactor: Pid, has_ended: &AtomicBool) -> bool {
+    let start = Instant::now();
+    let mut table = ProcessTable::default();
+    let mut looks_asleep = 0;
+    while !has_ended.load(Ordering::Relaxed) {
+        if looks_asleep == LOOKS_TO_BE_SURE || start.elapsed() > TIME_TO_REACT {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(1));
+        if table.is_asleep(interactor) {
+            looks_asleep += 1;
+        } else {
+            looks_asleep = 0;
+        }
+    }
+    true
 }
 
 impl Channel {
-    pub fn new(speaker: Speaker, from: PipeReader, to: PipeWriter) -> io::Result<Self> {
+    fn new(speaker: Speaker, speaking: &mut Command, listening: &mut Command) -> io::Result<Self> {
+        let (from, speakers_stdout) = io::pipe()?;
+        let (listeners_stdin, to) = io::pipe()?;
+        speaking.stdout(speakers_stdout);
+        listening.stdin(listeners_stdin);
         never_block(&to)?;
         Ok(Self {
             speaker,
@@ -72,13 +179,16 @@ impl Channel {
         })
     }
 
-    fn awaited(&self) -> Readiness<'_> {
-        match self.unsent.is_empty() {
-            true => Readiness::ToRead(self.from.as_fd()),
-            false => Readiness::ToWrite(self.to.as_fd()),
+    /// Returns the pipe that must be ready for the channel to go on.
+    fn awaited_pipe(&self) -> PollFd<'_> {
+        if self.unsent.is_empty() {
+            PollFd::new(&self.from, PollFlags::IN)
+        } else {
+            PollFd::new(&self.to, PollFlags::OUT)
         }
     }
 
+    /// Sends as much as the listener has room for.
     fn send(&mut self) {
         match self.to.write(&self.unsent) {
             Ok(length) => drop(self.unsent.drain(..length)),
@@ -90,8 +200,14 @@ impl Channel {
 }
 
 impl Transcript {
+    /// Returns the side that spoke last, if either has spoken.
+    pub fn last_speaker(&self) -> Option<Speaker> {
+        self.turns.back().map(|(speaker, _)| *speaker)
+    }
+
+    /// Adds `text` to the last turn, or starts a new turn if the speaker has changed.
     fn note(&mut self, speaker: Speaker, text: &[u8]) {
-        if self.turns.back().is_none_or(|(last, _)| *last != speaker) {
+        if self.last_speaker() != Some(speaker) {
             if self.turns.len() == KEPT_TURNS {
                 self.turns.pop_front();
             }

@@ -1,89 +1,98 @@
-//! One running program, with the threads that wait for it.
+//! One program that the supervisor has started, with all the processes that it starts in turn.
 
-use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, OnceLock};
-use std::thread::{Scope, ScopedJoinHandle};
-use std::time::{Duration, Instant};
-use std::{io, mem};
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use rustix::process::{kill_process, kill_process_group, Pid, Signal};
 
-use super::messages::{Stderr, Usage};
-use super::processes::{pause_with_the_judge, Tree};
-use super::streams::read_stderr;
+use super::memory::{bytes_in_stacks, bytes_in_use};
+use super::messages::{Stop, Usage};
+use super::process_table::Process;
+use super::processes::{reap, reap_group, try_to_reap};
+use super::streams::{Stderr, Stream};
 use crate::plan::Limits;
 
-/// A program that allocates without end gets this long to overshoot.
-const WATCH_INTERVAL: Duration = Duration::from_millis(10);
-
-pub struct Started<'scope> {
-    pub tree: Tree,
-    /// Set as soon as the program has exited.
-    pub status: Arc<OnceLock<ExitStatus>>,
-    /// Ends the watch: the program has exited, or has printed too much.
-    pub stop: Sender<()>,
-    stops: Receiver<()>,
-    waiter: Worker<'scope, Usage>,
-    stderr: Worker<'scope, Stderr>,
+/// A program that is running, or has just ended.
+pub struct Started {
+    /// Its first process, which leads a process group.
+    pub root: Pid,
+    pub stderr: Stream<Stderr>,
+    /// What the kernel says of the first process, once that has ended.
+    pub exit: Option<Usage>,
+    limits: Limits,
+    /// The greatest CPU time that a measurement has found for all of its processes.
+    cpu_time: Duration,
+    /// The same for their memory.
+    peak_bytes: u64,
 }
 
-pub type Worker<'scope, T> = ScopedJoinHandle<'scope, io::Result<T>>;
-
-/// Stderr is complete only when every process that holds it is gone.
-type Ending<'scope> = (io::Result<Usage>, Worker<'scope, Stderr>);
-
-impl<'scope> Started<'scope> {
-    pub fn new(
-        scope: &'scope Scope<'scope, '_>,
-        mut command: Command,
-        limits: Limits,
-    ) -> Result<Self> {
-        let (stderr, stderr_end) = io::pipe()?;
-        command.stderr(stderr_end);
-        let name = command.get_program().to_owned();
-        let tree = Tree::spawn(command, limits.bytes())
-            .with_context(|| format!("cannot start {name:?}"))?;
-        let (stop, stops) = mpsc::channel();
-        let status = Arc::new(OnceLock::new());
-        let (exited, ending) = (stop.clone(), status.clone());
-        let waiter = scope.spawn(move || {
-            let usage = tree.wait_for_root();
-            let _ = usage.as_ref().map(|it| ending.set(it.status()));
-            let _ = exited.send(());
-            usage
-        });
-        let stderr = scope.spawn(|| read_stderr(stderr));
+impl Started {
+    /// Starts `command`. It is taken by value, so that its copies of any pipes are closed.
+    pub fn new(mut command: Command, limits: Limits) -> Result<Self> {
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        let child = command.stderr(stderr_writer).process_group(0).spawn();
+        let child = child.with_context(|| format!("cannot start {:?}", command.get_program()))?;
         Ok(Self {
-            tree,
-            status,
-            stop,
-            stops,
-            waiter,
-            stderr,
+            root: Pid::from_child(&child),
+            stderr: Stream {
+                pipe: Some(stderr_reader),
+                sink: Stderr::default(),
+            },
+            exit: None,
+            limits,
+            cpu_time: Duration::ZERO,
+            peak_bytes: 0,
         })
     }
 
-    /// Waits while `may_go_on`, which is given the time since its last call, and then ends the program.
-    pub fn finish(self, mut may_go_on: impl FnMut(Duration) -> bool) -> Ending<'scope> {
-        let (mut was_stopped, mut last) = (false, Instant::now());
-        while !was_stopped
-            && self.stops.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
-        {
-            let has_paused = pause_with_the_judge();
-            let interval = mem::replace(&mut last, Instant::now()).elapsed();
-            was_stopped = !has_paused && !may_go_on(interval);
+    /// Sets `exit` if the first process has ended.
+    pub fn notice_exit(&mut self) -> io::Result<()> {
+        if self.exit.is_none() {
+            self.exit = try_to_reap(self.root)?;
         }
-        self.tree.kill_group();
-        let usage = joined(self.waiter).map(|usage| Usage {
-            was_stopped,
-            cpu_time: usage.cpu_time + self.tree.cpu_time_of_the_rest(),
-            ..usage
-        });
-        (usage, self.stderr)
+        Ok(())
     }
-}
 
-pub fn joined<T>(worker: Worker<T>) -> io::Result<T> {
-    worker.join().expect("no worker panics")
+    /// Measures the program's `processes`. Returns the limit that it has exceeded, if any.
+    pub fn measure(&mut self, processes: &[Process]) -> Option<Stop> {
+        let cpu_time = processes.iter().map(|it| it.cpu_time).sum();
+        self.cpu_time = self.cpu_time.max(cpu_time);
+        // The sum is quick to get, and is never too low.
+        let resident_bytes: u64 = processes.iter().map(|it| it.resident_bytes).sum();
+        if resident_bytes > self.peak_bytes {
+            self.peak_bytes = self.peak_bytes.max(bytes_in_use(processes));
+        }
+
+        if !self.limits.allow_memory(self.peak_bytes) {
+            let stack_bytes = bytes_in_stacks(processes);
+            Some(Stop::Memory { stack_bytes })
+        } else if !self.limits.allow_time(self.cpu_time) {
+            Some(Stop::Time)
+        } else {
+            None
+        }
+    }
+
+    /// Kills what is left of the program's group, and returns what the program took.
+    /// `stop` says why it has to end, unless it has ended by itself.
+    pub fn end(&mut self, stop: Option<Stop>) -> io::Result<Usage> {
+        let _ = kill_process_group(self.root, Signal::KILL);
+        let mut usage = match self.exit {
+            Some(usage) => usage,
+            None => {
+                // It may have left its group.
+                let _ = kill_process(self.root, Signal::KILL);
+                reap(self.root)?
+            }
+        };
+        self.exit = Some(usage);
+        usage.stop = stop;
+        usage.cpu_time += reap_group(self.root);
+        // The kernel's figures miss no moment, and ours miss no process.
+        usage.raise_to(self.cpu_time, self.peak_bytes);
+        Ok(usage)
+    }
 }
