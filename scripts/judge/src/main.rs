@@ -8,8 +8,8 @@
 //! 3. `judge` runs a case once, and gives the verdict with all that the run left.
 //! 4. `report` says what happened, and never changes a verdict.
 //!
-//! No stage imports a later one. `intake` adds new problems, `watching` notices saves and
-//! keys, and `files` and `terminal` serve all.
+//! No stage imports a later one. `intake` adds new problems, and `files`
+//! and `terminal` serve all.
 
 mod cli;
 mod commands;
@@ -20,8 +20,6 @@ mod plan;
 mod prepare;
 mod report;
 mod terminal;
-#[cfg(feature = "watch")]
-mod watching;
 
 use std::process::ExitCode;
 

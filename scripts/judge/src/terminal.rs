@@ -107,6 +107,14 @@ impl Drop for Progress {
     }
 }
 
+/// Wipes the line of progress that a process may have left when it was ended.
+#[cfg(feature = "watch")]
+pub fn wipe_line() {
+    if io::stderr().is_terminal() {
+        to_stderr("\r\x1b[K");
+    }
+}
+
 pub fn to_stderr(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -2,34 +2,26 @@
 
 use anyhow::{bail, ensure, Context, Result};
 
-use super::on_pass::{Offer, Parcel};
+use super::on_pass::{Offer, Submission};
 use super::{Call, Status};
 use crate::cli::CheckArgs;
 use crate::judge::{Judge, Setup};
-use crate::plan::{BuildPlan, Plan, Samples};
+use crate::plan::{Plan, Samples};
 use crate::prepare::{prepare_all, Prepared};
 use crate::report::{self, Reporter, Tally};
 use crate::terminal;
 
-pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
-    check_and(call, flags, |plan, offer| {
-        match (plan.on_pass(), offer.parcel, offer.obstacle) {
-            (Some(command), Some(parcel), None) => {
-                parcel.hand_to(command, &call.project.workspace)?
-            }
-            (Some(_), _, Some(reason)) => report::not_handed_on(plan.problem.label(), &reason)?,
-            _ => {}
-        }
-        terminal::print("\n")
-    })
+/// What became of one solution.
+pub struct Checked {
+    pub status: Status,
+    pub offer: Offer,
+    /// What was run. It is `None` after a CE, or if a helper could not be built.
+    #[cfg_attr(not(feature = "watch"), expect(dead_code))]
+    pub prepared: Option<Prepared>,
 }
 
-/// `conclude` gets what became of each problem that could be planned.
-pub fn check_and(
-    call: &Call,
-    flags: &CheckArgs,
-    mut conclude: impl FnMut(&BuildPlan, Offer) -> Result<()>,
-) -> Result<Status> {
+/// Judges each solution on its samples, and hands on a single one that passes.
+pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
     let problems = call.project.problems_to_check(flags)?;
     let (plans, mut status) = call.plan_each(&problems, |problem| {
         let plan = Plan::to_check(&call.project, problem, flags)?;
@@ -50,20 +42,53 @@ pub fn check_and(
     let is_alone = plans.len() == 1 && status == Status::Passed;
     let prepared = prepare_all(&call.project, &call.bundles, &plans);
     for (plan, prepared) in plans.iter().zip(prepared) {
-        let bundle = prepared.as_ref().ok().and_then(|it| it.bundle.as_ref());
-        let parcel = bundle.map(|(bundle, path)| Parcel::new(&plan.build, bundle, path));
-        let judged = Status::of(&plan.build.problem, judge_all(call, plan, prepared))?;
-        let offer = Offer::new(parcel, judged, &plan.build, flags, is_alone);
-        let concluded = conclude(&plan.build, offer).map(|()| judged);
+        let mut checked = judge_and_offer(call, plan, prepared, flags)?;
+        if !is_alone {
+            checked.offer.hold_back("the call is for several solutions");
+        }
+        let concluded = conclude(call, &checked.offer).map(|()| checked.status);
         status = status.max(Status::of(&plan.build.problem, concluded)?);
     }
     Ok(status)
 }
 
-/// Judges and reports all samples of one plan.
-fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Result<Prepared>) -> Result<Status> {
-    let prepared = call.unless_rejected(prepared, &plan.build)?;
-    let reporter = prepared.as_ref().map(|it| call.reporter(plan, it));
+/// Judges one solution and reports on it. Only a closed stdout is an error.
+pub fn judge_and_offer(
+    call: &Call,
+    plan: &Plan<Samples>,
+    prepared: Result<Prepared>,
+    flags: &CheckArgs,
+) -> Result<Checked> {
+    let problem = &plan.build.problem;
+    let (prepared, status) = match call.unless_rejected(prepared, &plan.build) {
+        Ok(prepared) => {
+            let judged = judge_all(call, plan, prepared.as_ref());
+            (prepared, Status::of(problem, judged)?)
+        }
+        Err(error) => (None, Status::of(problem, Err(error))?),
+    };
+    let bundle = prepared.as_ref().and_then(|it| it.bundle.as_ref());
+    let submission = bundle.map(|(bundle, path)| Submission::new(&plan.build, bundle, path));
+    Ok(Checked {
+        status,
+        offer: Offer::new(&plan.build, submission, status, flags),
+        prepared,
+    })
+}
+
+/// Runs `on-pass` if it is set, or says why not.
+fn conclude(call: &Call, offer: &Offer) -> Result<()> {
+    match (&offer.command, &offer.obstacle) {
+        (None, _) => {}
+        (Some(_), Some(reason)) => report::not_handed_on(&offer.label, reason)?,
+        (Some(_), None) => offer.hand_on(&call.project.workspace)?,
+    }
+    terminal::print("\n")
+}
+
+/// Runs every sample. `prepared` is `None` after a CE.
+fn judge_all(call: &Call, plan: &Plan<Samples>, prepared: Option<&Prepared>) -> Result<Status> {
+    let reporter = prepared.map(|it| call.reporter(plan, it));
     // Even without samples there is a file to submit, and an edition to choose.
     reporter.iter().try_for_each(Reporter::header)?;
     let samples = &plan.cases;

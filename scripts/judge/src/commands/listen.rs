@@ -1,10 +1,10 @@
 //! The command `listen`.
 
-use std::fs;
 use std::path::{self, PathBuf};
 use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
+use bundler::Stamp;
 
 use super::Status;
 use crate::cli::{quoted, ListenArgs};
@@ -16,26 +16,23 @@ use crate::terminal::{self, print};
 
 pub fn listen(project: Project, flags: &ListenArgs) -> Result<Status> {
     let (arrived, arrivals) = mpsc::channel();
-    let mut inbox = Inbox::open(project, flags, arrived)?;
+    let mut receiver = Receiver::open(project, flags, arrived)?;
     for task in arrivals {
-        inbox.receive(task)?;
+        receiver.receive(task)?;
     }
     Ok(Status::Broken)
 }
 
-/// Its absolute path, and its text.
-pub type NewSource = (PathBuf, Vec<u8>);
-
 /// Adds the problems that arrive to the package around the caller.
-pub struct Inbox {
+pub struct Receiver {
     /// As Cargo last read it. The extension sends nothing twice, so a broken manifest must not
     /// lose a problem.
     project: Project,
     template: Option<PathBuf>,
 }
 
-impl Inbox {
-    /// Another thread sends each request to `arrived`, to be given to [`Inbox::receive`].
+impl Receiver {
+    /// Another thread sends each request to `arrived`, to be given to [`Receiver::receive`].
     pub fn open(
         project: Project,
         flags: &ListenArgs,
@@ -50,8 +47,9 @@ impl Inbox {
         Ok(Self { project, template })
     }
 
-    /// Returns the source file, if one was written. Only a closed stdout is an error.
-    pub fn receive(&mut self, task: Result<Task>) -> Result<Option<NewSource>> {
+    /// Adds a problem, or reports why not. Returns a stamp of its source file, if that is new. Only
+    /// a closed stdout is an error.
+    pub fn receive(&mut self, task: Result<Task>) -> Result<Option<Stamp>> {
         task.and_then(|task| self.add(&task)).or_else(|error| {
             if terminal::is_closed_output(&error) {
                 return Err(error);
@@ -61,7 +59,7 @@ impl Inbox {
         })
     }
 
-    fn add(&mut self, task: &Task) -> Result<Option<NewSource>> {
+    fn add(&mut self, task: &Task) -> Result<Option<Stamp>> {
         if let Ok(project) = Project::open(self.project.workspace.root()) {
             self.project = project;
         }
@@ -73,9 +71,11 @@ impl Inbox {
             news,
             has_new_source,
         } = companion::file(&scaffold, task).with_context(failure)?;
-        let (source, news) = (scaffold.source(&name), news.join("; "));
-        // Before the line, on which the user may act at once.
-        let (now, text) = (scaffold.reopened(), fs::read(&source));
+        let source = scaffold.source(&name);
+        let news = news.join("; ");
+        // These come before the line is printed, because the user may act on that at once.
+        let stamp = Stamp::of(&path::absolute(&source)?);
+        let now = scaffold.reopened();
         let unseen = now.as_ref().map(|it| scaffold.unseen(it, &[&name]));
         let typed = now.and_then(|it| it.name_to_type(&it.problem(source.to_str()?, false).ok()?));
         let name = quoted([typed.unwrap_or(name.clone())]);
@@ -84,9 +84,6 @@ impl Inbox {
             source.display()
         ))?;
         terminal::warnings(&unseen.unwrap_or_default());
-        Ok(path::absolute(source)
-            .ok()
-            .zip(text.ok())
-            .filter(|_| has_new_source))
+        Ok(has_new_source.then_some(stamp))
     }
 }

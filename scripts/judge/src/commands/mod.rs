@@ -7,14 +7,10 @@ mod draw;
 mod listen;
 mod new;
 mod on_pass;
-#[cfg(feature = "watch")]
-mod outbox;
 mod run;
 mod stress;
 #[cfg(feature = "watch")]
 mod watch;
-#[cfg(feature = "watch")]
-mod watched_run;
 
 use std::path::{self, Path, PathBuf};
 
@@ -47,6 +43,10 @@ struct Call {
 }
 
 pub fn dispatch(cli: &Cli, invocation: &Invocation) -> Result<Status> {
+    #[cfg(feature = "watch")]
+    if cli.watched {
+        return dispatch_for_watch(cli, invocation);
+    }
     invocation.warnings().for_each(|it| terminal::warning(&it));
     let call = || Call::open(cli, invocation);
     match &cli.command {
@@ -55,14 +55,24 @@ pub fn dispatch(cli: &Cli, invocation: &Invocation) -> Result<Status> {
         Command::Listen(flags) => listen::listen(open_project(cli)?, flags),
         Command::Bundle(flags) => bundle::bundle(&call()?, flags),
         Command::Run(flags) => run::run(&call()?, flags),
-        #[cfg(feature = "watch")]
-        Command::Check(flags) if cli.watched => watched_run::check(call, flags),
         Command::Check(flags) => check::check(&call()?, flags),
         #[cfg(feature = "watch")]
         Command::Watch(flags) => watch::watch(open_project(cli)?, invocation, flags),
         Command::Stress(flags) => stress::stress(&call()?, flags),
         Command::Draw(flags) => draw::draw(&call()?, flags),
         Command::Supervise { within } => judge::supervise(within).map(|()| Status::Passed),
+    }
+}
+
+/// Does the work that a watch has started this process for.
+#[cfg(feature = "watch")]
+fn dispatch_for_watch(cli: &Cli, invocation: &Invocation) -> Result<Status> {
+    let go_on = watch::end_with_the_watch();
+    match &cli.command {
+        Command::Check(flags) => watch::check(&Call::open(cli, invocation)?, flags, &go_on),
+        Command::Stress(flags) => stress::stress(&Call::open(cli, invocation)?, flags),
+        Command::Bundle(flags) => Ok(watch::prepare_ahead(open_project(cli), flags)),
+        _ => anyhow::bail!("a watch does not start this command"),
     }
 }
 
@@ -82,8 +92,8 @@ fn starting_folder(cli: &Cli) -> Result<PathBuf> {
 }
 
 impl Call {
-    /// The bundles of the solutions that are named go first of all, so that whatever fails or is
-    /// interrupted, no old file is left to be submitted.
+    /// Reads the workspace, and removes the bundles of the solutions that the call names. Whatever
+    /// fails or is interrupted after that, no old file is left to be submitted.
     fn open(cli: &Cli, invocation: &Invocation) -> Result<Self> {
         let project = open_project(cli);
         let bundles = match &project {
@@ -120,7 +130,7 @@ impl Call {
         }
     }
 
-    /// `None` after reporting CE.
+    /// Returns what was `built`. If the solution was refused, it reports CE and returns `None`.
     fn unless_rejected<T>(&self, built: Result<T>, plan: &BuildPlan) -> Result<Option<T>> {
         match built {
             Err(error) if error.is::<Rejection>() => {
@@ -132,14 +142,15 @@ impl Call {
         }
     }
 
-    /// The plans that can be made, and how grave the errors of the others are. Only a problem that
-    /// `plan` skips keeps its bundle.
+    /// Plans each problem, and reports those that cannot be planned. Returns the plans, and the
+    /// status for those errors. `plan` returns `None` to skip a problem, which keeps its bundle.
     fn plan_each<'a, P>(
         &self,
         problems: &[Problem<'a>],
         plan: impl Fn(&Problem<'a>) -> Result<Option<P>>,
     ) -> (Vec<P>, Status) {
-        let (mut plans, mut status) = (Vec::new(), Status::Passed);
+        let mut plans = Vec::new();
+        let mut status = Status::Passed;
         for problem in problems {
             let Some(plan) = plan(problem).transpose() else {
                 continue;
@@ -160,17 +171,21 @@ impl Status {
     /// Prints an error that ends the work on one problem, and tells how grave it is.
     fn reporting(error: &Error) -> Self {
         report::error(error);
-        match error.is::<Rejection>() {
-            true => Self::Failed,
-            false => Self::Broken,
+        if error.is::<Rejection>() {
+            Self::Failed
+        } else {
+            Self::Broken
         }
     }
 
-    /// The same for the `result` of the work on `problem`. Only a closed stdout ends the call.
+    /// Returns the status in `result`, or reports its error as one about `problem`. Only a closed
+    /// stdout stays an error, and so ends the call.
     fn of(problem: &Problem, result: Result<Self>) -> Result<Self> {
-        result.or_else(|error| match terminal::is_closed_output(&error) {
-            true => Err(error),
-            false => Ok(Self::reporting(&error.context(problem.label().to_owned()))),
-        })
+        match result {
+            Err(error) if !terminal::is_closed_output(&error) => {
+                Ok(Self::reporting(&error.context(problem.label().to_owned())))
+            }
+            result => result,
+        }
     }
 }

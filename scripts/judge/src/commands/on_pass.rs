@@ -1,4 +1,4 @@
-//! The setting `on-pass`, by which a bundle is handed on.
+//! The setting `on-pass`, by which a bundle is handed on to the clipboard or to a submitter.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Seek, Write};
@@ -11,113 +11,163 @@ use serde::{Deserialize, Serialize};
 use tempfile::tempfile;
 
 use super::Status;
-use crate::cli::{CheckArgs, CommandLine};
+use crate::cli::CheckArgs;
 use crate::plan::BuildPlan;
 use crate::prepare::Program;
 use crate::report::one_line;
 use crate::terminal::print;
 
-/// What a run has to hand on.
+/// What the check of one solution has to hand on, and to what.
 #[derive(Serialize, Deserialize)]
 pub struct Offer {
-    pub parcel: Option<Parcel>,
-    /// Why it is not to be handed on unasked.
+    /// What reports call the solution.
+    pub label: String,
+    pub command: Option<OnPass>,
+    pub submission: Option<Submission>,
+    /// The reason why the submission is not to be handed on unless the user asks for that.
     pub obstacle: Option<String>,
 }
 
-/// A bundle that has compiled, and was not refused.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Parcel {
-    pub label: String,
-    pub path: PathBuf,
+/// The command of the setting `on-pass`.
+#[derive(Serialize, Deserialize)]
+pub struct OnPass {
+    text: String,
+    /// Where it runs, if not in the caller's folder.
+    folder: Option<PathBuf>,
+}
+
+/// A bundle that has compiled and was not refused, with the address of its problem.
+#[derive(Hash, Serialize, Deserialize)]
+pub struct Submission {
+    path: PathBuf,
     pub text: String,
     url: String,
 }
 
 impl Offer {
-    /// `is_alone` says that the call was for no other solution.
+    /// Makes the offer after a check that has ended with `status`.
     pub fn new(
-        parcel: Option<Parcel>,
-        status: Status,
         plan: &BuildPlan,
+        submission: Option<Submission>,
+        status: Status,
         flags: &CheckArgs,
-        is_alone: bool,
     ) -> Self {
-        let obstacle = match &parcel {
-            _ if flags.judging.command.is_some() => "a --command was judged, and not the bundle",
-            None => "there is no bundle",
-            _ if status == Status::Broken => "it could not be judged",
-            _ if status == Status::Failed => "not every sample passed",
-            _ if !is_alone => "the call is for several solutions",
-            _ if flags.case.is_some() => "--case leaves samples out",
-            _ if flags.samples.is_some() => "--samples replaces the solution's own",
-            _ if flags.judging.debug => "--debug is not the judge's build",
-            Some(it) if !plan.options.source_limit.allows(&it.text) => {
-                "the bundle is over `source-limit`"
-            }
-            Some(_) => "",
+        let command = plan.on_pass().map(|line| OnPass {
+            text: line.text.clone(),
+            folder: line.folder.clone(),
+        });
+        Self {
+            label: plan.problem.label().to_owned(),
+            command,
+            obstacle: obstacle_to(submission.as_ref(), plan, status, flags),
+            submission,
+        }
+    }
+
+    /// Holds the submission back for `reason`, unless another reason does so already.
+    pub fn hold_back(&mut self, reason: &str) {
+        self.obstacle.get_or_insert_with(|| reason.to_owned());
+    }
+
+    /// Gives the submission to the command, whatever the obstacle, and says so.
+    pub fn hand_on(&self, workspace: &Workspace) -> Result<()> {
+        let (Some(command), Some(submission)) = (&self.command, &self.submission) else {
+            return Ok(());
         };
-        let obstacle = Some(obstacle.to_owned()).filter(|it| !it.is_empty());
-        Self { parcel, obstacle }
+        let label = &self.label;
+        let copy = submission.copy_in_store(workspace)?;
+        print(&format!("{label}: on-pass: {}\n", one_line(&command.text)))?;
+        command.run(submission, &copy).context("on-pass failed")?;
+        print(&format!(
+            "{label}: handed on {} ({} bytes)\n",
+            submission.path.display(),
+            submission.text.len()
+        ))
     }
 }
 
-impl Parcel {
+/// Returns the first reason why the judge might not accept `submission`, if there is one.
+fn obstacle_to(
+    submission: Option<&Submission>,
+    plan: &BuildPlan,
+    status: Status,
+    flags: &CheckArgs,
+) -> Option<String> {
+    if flags.judging.command.is_some() {
+        return Some("a --command was judged, and not the bundle".to_owned());
+    }
+    let Some(submission) = submission else {
+        return Some("there is no bundle".to_owned());
+    };
+    let reason = if status == Status::Broken {
+        "it could not be judged"
+    } else if status == Status::Failed {
+        "not every sample passed"
+    } else if flags.case.is_some() {
+        "--case leaves samples out"
+    } else if flags.samples.is_some() {
+        "--samples replaces the solution's own"
+    } else if !plan.options.source_limit.allows(&submission.text) {
+        "the bundle is over `source-limit`"
+    } else {
+        return plan.departure_from_site();
+    };
+    Some(reason.to_owned())
+}
+
+impl Submission {
     pub fn new(plan: &BuildPlan, bundle: &Bundle, path: &Path) -> Self {
         Self {
-            label: plan.problem.label().to_owned(),
             path: path.to_owned(),
             text: bundle.source.clone(),
             url: plan.page.url.clone().unwrap_or_default(),
         }
     }
 
-    /// The command gets a copy in the store, which no later save changes.
-    pub fn hand_to(&self, command: &CommandLine, workspace: &Workspace) -> Result<()> {
-        let Self {
-            label,
-            path,
-            text,
-            url,
-        } = self;
-        let name = path.file_name().unwrap_or_default();
-        // The time is in the key, because a command may have edited the copy that it got earlier.
+    /// Makes a copy of the file that no later save changes, and returns its path.
+    fn copy_in_store(&self, workspace: &Workspace) -> Result<PathBuf> {
+        let name = self.path.file_name().unwrap_or_default();
         let store = workspace.store()?;
-        let entry = store.entry(("handed on", text, SystemTime::now()));
+        // The time is in the key, because the command may have edited the copy that it got before.
+        let entry = store.entry(("handed on", self, SystemTime::now()));
         let folder = entry.get_or_make(|folder| {
             fs::create_dir(folder)?;
-            Ok(fs::write(folder.join(name), text)?)
+            Ok(fs::write(folder.join(name), &self.text)?)
         })?;
-        let copy = folder.join(name);
-        print(&format!("{label}: on-pass: {}\n", one_line(&command.text)))?;
-        run(command, text, &copy, url).context("on-pass failed")?;
-        print(&format!(
-            "{label}: handed on {} ({} bytes)\n",
-            path.display(),
-            text.len()
-        ))
+        Ok(folder.join(name))
     }
 }
 
-/// A clipboard program may stay in the background for hours, so it is given no pipe to hold.
-fn run(line: &CommandLine, source: &str, path: &Path, url: &str) -> Result<()> {
-    let (mut input, mut output, mut errors) = (tempfile()?, tempfile()?, tempfile()?);
-    input.write_all(source.as_bytes())?;
-    input.rewind()?;
-    let shell = Program::new("sh", line.folder.clone()).with_arguments(["-c", &line.text]);
-    let mut command = shell.command();
-    command.stdin(input).env("BUNDLE", path).env("URL", url);
-    if !io::stdout().is_terminal() {
-        command.stdout(output.try_clone()?);
+impl OnPass {
+    /// Runs the command with the text on its stdin, and with `copy` as `$BUNDLE`.
+    ///
+    /// A clipboard program may stay in the background for hours. So each of its streams is a file
+    /// or a terminal, and never a pipe that it could hold open.
+    fn run(&self, submission: &Submission, copy: &Path) -> Result<()> {
+        let mut input = tempfile()?;
+        input.write_all(submission.text.as_bytes())?;
+        input.rewind()?;
+        let mut output = tempfile()?;
+        let mut errors = tempfile()?;
+
+        let shell = Program::new("sh", self.folder.clone()).with_arguments(["-c", &self.text]);
+        let mut command = shell.command();
+        command
+            .stdin(input)
+            .env("BUNDLE", copy)
+            .env("URL", &submission.url);
+        if !io::stdout().is_terminal() {
+            command.stdout(output.try_clone()?);
+        }
+        if !io::stderr().is_terminal() {
+            command.stderr(errors.try_clone()?);
+        }
+        let status = command.status().context("cannot run sh")?;
+        show(&mut output, io::stdout())?;
+        show(&mut errors, io::stderr())?;
+        ensure!(status.success(), "it ended with {status}");
+        Ok(())
     }
-    if !io::stderr().is_terminal() {
-        command.stderr(errors.try_clone()?);
-    }
-    let status = command.status().context("cannot run sh")?;
-    show(&mut output, io::stdout())?;
-    show(&mut errors, io::stderr())?;
-    ensure!(status.success(), "it ended with {status}");
-    Ok(())
 }
 
 fn show(file: &mut File, mut stream: impl Write) -> io::Result<()> {

@@ -101,7 +101,6 @@ impl<'a> BuildPlan<'a> {
 
     /// Says why this build is not the one that the judge will make, so that a pass must not hand the
     /// file on. `None` means that nothing sets the two apart.
-    #[allow(dead_code)]
     pub fn departure_from_site(&self) -> Option<String> {
         if self.options.checks != Checks::Off {
             return Some("--debug is not the judge's build".to_owned());

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use bundler::{Bundle, Options, Stamp};
 
 pub use bundles::BundleFolder;
-pub use compiler::get_compiler_ready;
+use compiler::get_compiler_ready;
 pub use helpers::build_helper;
 pub use program::Program;
 
@@ -117,13 +117,18 @@ impl<'a> Job<'a> {
     fn run(&self, project: &Project, folder: &BundleFolder) -> Result<Bundled> {
         let problem = &self.plan.problem;
         let solution = problem.solution().context("there is no solution")?;
-        let options = Options {
-            rustc: get_compiler_ready(project, self.plan).path.clone(),
-            ..self.plan.options.clone()
-        };
+        let options = options_with_compiler(project, self.plan);
         let mut bundle = bundler::bundle(solution, &options)?;
         bundle.inputs.extend(self.problem_files.iter().cloned());
         folder.write_if_current(problem, bundle)
+    }
+}
+
+/// Returns the plan's options for the bundler, once its compiler is ready.
+pub fn options_with_compiler(project: &Project, plan: &BuildPlan) -> Options {
+    Options {
+        rustc: get_compiler_ready(project, plan).path.clone(),
+        ..plan.options.clone()
     }
 }
 

@@ -7,7 +7,9 @@ use crate::support::{installed_in, is_running, wait_until, Scratch, SUM};
 
 pub fn watch(scratch: Scratch, flags: &[&str]) -> Listener {
     let words = [&["watch", "--time-limit=600"], flags].concat();
-    Listener::of(installed_in(scratch.path("crates/sum"), &words), scratch)
+    let mut watch = Listener::of(installed_in(scratch.path("crates/sum"), &words), scratch);
+    watch.until("v switches --verbose");
+    watch
 }
 
 #[test]
@@ -70,7 +72,6 @@ fn without_a_name_it_takes_the_solution_that_was_saved_last() {
         Scratch::new(),
         &["--listen", "--port=0", "--on-pass=cat > ../../$URL.rs"],
     );
-    watch.until("Watching");
     let mut count = problem("A. Count", "");
     count["url"] = "a".into();
     watch.send(&count);
@@ -177,4 +178,26 @@ fn saving_a_helper_runs_the_last_solution_again() {
         let printed = watch.until("sum: 1 of 1");
         assert!(printed.contains(&format!("--- {helper}\n")) && !printed.contains("no samples"));
     }
+}
+
+#[test]
+fn v_shows_every_case_and_t_runs_stress_until_a_key_or_a_failure() {
+    let scratch = Scratch::new();
+    scratch.write("crates/sum/answer", "3");
+    let helpers = ["--generator=echo", "--reference=cat answer"];
+    let mut watch = watch(
+        scratch,
+        &[&["sum", "--command=echo 3"], &helpers[..]].concat(),
+    );
+    assert!(!watch.until("1 of 1 passed").contains("1 2"));
+    watch.press("v");
+    assert!(watch.until("1 of 1 passed").contains("1 2"));
+
+    watch.press("t");
+    watch.until("500 of 500 passed (seed 1)");
+    watch.press("t");
+    watch.until("The stress test is ended");
+    watch.write("answer", "4");
+    watch.press("t");
+    assert!(watch.until("saved: ").contains("  WA"));
 }

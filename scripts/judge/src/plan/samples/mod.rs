@@ -66,7 +66,7 @@ impl Suite {
 
 impl Samples {
     /// None if there is no such folder.
-    pub(super) fn in_folder(folder: &Path) -> Result<Self> {
+    pub fn in_folder(folder: &Path) -> Result<Self> {
         layouts::search(folder)
     }
 

@@ -1,0 +1,403 @@
+//! The command `watch`, which is a small state machine.
+//!
+//! ```text
+//!            a save, Enter, d, v                 the verdict is AC, and
+//!            (in any state)                      any hand-on is done
+//!   Idle  ------------------------>  Judging  ------------------------>  SeekingOverflow
+//!    ^  <--------------------------     any other verdict                      |
+//!    |  <----------------------------------------------------------------------+
+//!    |          t (in any state)
+//!    +------------------------------>  Stressing, until a failure, a save or a key
+//! ```
+//!
+//! In every state but `Idle`, a `child` process does the work, so a save can end it at any moment.
+//! The child's side is `in_child`. It plans, and reports every file that it depends on; the watch
+//! plans nothing. `files` notices saves, `choice` says which solution they call for, and `keys`
+//! reads the terminal.
+//!
+//! One thread does all in turn. So no two hand-ons overlap, and while one lasts, nothing else reads
+//! or writes the terminal.
+
+mod ahead;
+mod child;
+mod choice;
+mod files;
+mod in_child;
+mod keys;
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{mem, thread};
+
+use anyhow::{ensure, Result};
+use bundler::{hash_of, Change};
+
+use super::listen::Receiver;
+use super::on_pass::Offer;
+use super::Status;
+use crate::cli::{CheckArgs, Invocation, ListenArgs, WatchArgs};
+use crate::files::shortened;
+use crate::plan::Project;
+use crate::report::{self, one_line};
+use crate::terminal::{self, print};
+use ahead::Preparations;
+use child::{Child, Event, Message};
+use choice::{Choice, Subject};
+use files::{Save, WatchedFiles};
+pub use in_child::{check, end_with_the_watch, prepare_ahead};
+use keys::{Key, Keyboard, KEYS};
+
+const TICK: Duration = Duration::from_millis(40);
+
+/// A formatter can take this long from one file to the next, and its saves count as one.
+const TIME_BETWEEN_FILES: Duration = Duration::from_millis(300);
+
+/// The first round of `t` has this many cases, and each further round has twice as many.
+const FIRST_STRESS_CASES: u32 = 500;
+
+enum State {
+    Idle,
+    Judging {
+        child: Child,
+        /// The user has typed `s`, so the bundle is handed on whatever the verdict is.
+        is_send_wanted: bool,
+    },
+    /// The child that has judged now runs the samples with overflow checks.
+    SeekingOverflow(Child),
+    Stressing {
+        child: Child,
+        round: u32,
+    },
+}
+
+struct Watch<'a> {
+    flags: &'a CheckArgs,
+    invocation: &'a Invocation,
+    is_debug: bool,
+    is_verbose: bool,
+    state: State,
+    files: WatchedFiles,
+    /// The solution to judge, and any others that were saved with it.
+    choice: Choice,
+    /// The result for the files as they are now, once there is one.
+    offer: Option<Offer>,
+    /// The hashes of the submissions that have been handed on.
+    handed_on: HashSet<u64>,
+    keyboard: Keyboard,
+}
+
+/// Runs until the process is ended, or its output is closed.
+pub fn watch(project: Project, invocation: &Invocation, flags: &WatchArgs) -> Result<Status> {
+    let check = &flags.check;
+    let name = check.names.first();
+    ensure!(
+        name.is_some() || check.judging.command.is_none(),
+        "--command needs a NAME, to tell what to watch"
+    );
+    let subject = match name {
+        Some(name) => Some(Subject::named(name, &project.problems_to_check(check)?[0])),
+        None => None,
+    };
+    let (arrived, arrivals) = mpsc::channel();
+    let mut receiver = None;
+    let template = check.judging.build.settings.template.clone();
+    if flags.listen {
+        let port = flags.port;
+        let own_project = Project::open(project.workspace.root())?;
+        receiver = Some(Receiver::open(
+            own_project,
+            &ListenArgs { port, template },
+            arrived,
+        )?);
+    } else if template.is_some() {
+        terminal::warning("`watch` has no use for --template without --listen");
+    }
+    let mut preparations = Preparations::new(project.workspace.root(), invocation);
+    let mut watch = Watch {
+        flags: check,
+        invocation,
+        is_debug: check.judging.debug,
+        is_verbose: check.judging.verbose,
+        state: State::Idle,
+        files: WatchedFiles::new(project),
+        choice: Choice::staying_with(subject),
+        offer: None,
+        handed_on: HashSet::new(),
+        keyboard: Keyboard::new()?,
+    };
+    let name = name.map_or("whichever solution is saved", String::as_str);
+    print(&format!(
+        "Watching, to judge {name}. Ctrl-C ends it.\n{KEYS}\n"
+    ))?;
+    watch.start_judging(None)?;
+    loop {
+        if let Some(receiver) = &mut receiver {
+            for task in arrivals.try_iter() {
+                if let Some(source) = receiver.receive(task)? {
+                    preparations.add(&source.path);
+                    // A fresh copy of the template is not worth judging.
+                    watch.files.take_as_seen(source);
+                }
+            }
+        }
+        preparations.advance()?;
+        watch.step()?;
+    }
+}
+
+impl Watch<'_> {
+    /// Waits for up to one tick, and deals with what the child, the files and the keys bring.
+    fn step(&mut self) -> Result<()> {
+        match &mut self.state {
+            State::Idle => thread::sleep(TICK),
+            State::Judging { child, .. }
+            | State::SeekingOverflow(child)
+            | State::Stressing { child, .. } => {
+                if let Some(event) = child.next_event(TICK) {
+                    self.on_event(event)?;
+                }
+            }
+        }
+        let key = self.keyboard.next_key();
+        // A key acts on the files as they are, so it does not wait for the next regular look.
+        let saves = if key.is_some() {
+            self.files.look()
+        } else {
+            self.files.look_if_due()
+        };
+        self.on_saves(saves)?;
+        key.map_or(Ok(()), |key| self.on_key(key))
+    }
+
+    fn on_event(&mut self, event: Event) -> Result<()> {
+        match (event, &self.state) {
+            (Event::Message(Message::Inputs(inputs)), _) => {
+                let saves = self.files.learn(inputs);
+                self.on_saves(saves).map(drop)
+            }
+            (Event::Message(Message::Verdict(offer)), _) => self.on_verdict(offer),
+            (Event::Message(Message::Overflow(line)), _) => {
+                print(&format!("{}\n\n", line.trim_end()))
+            }
+            (Event::Ended { has_passed: true }, &State::Stressing { round, .. }) => {
+                self.start_stressing(round + 1)
+            }
+            // The child has said why it could not judge.
+            (Event::Ended { .. }, State::Judging { .. }) => {
+                self.state = State::Idle;
+                print("\n")
+            }
+            (Event::Ended { .. }, _) => {
+                self.state = State::Idle;
+                Ok(())
+            }
+        }
+    }
+
+    fn on_verdict(&mut self, mut offer: Offer) -> Result<()> {
+        // Nothing is handed on without a last look at the files.
+        let saves = self.files.look();
+        if self.on_saves(saves)? {
+            return Ok(());
+        }
+        let State::Judging {
+            child,
+            is_send_wanted,
+        } = mem::replace(&mut self.state, State::Idle)
+        else {
+            return Ok(());
+        };
+        if !self.choice.others().is_empty() {
+            offer.hold_back("several solutions were saved");
+        }
+        self.offer = Some(offer);
+        self.state = State::SeekingOverflow(child);
+        self.hand_on(is_send_wanted)?;
+        // A save during the hand-on has led to another state.
+        if let State::SeekingOverflow(child) = &mut self.state {
+            child.let_go_on();
+        }
+        Ok(())
+    }
+
+    /// Starts a new run if `saves` call for one. Returns whether they did.
+    fn on_saves(&mut self, mut saves: Vec<Save>) -> Result<bool> {
+        let mut choice = Choice::staying_with(self.choice.subject().cloned());
+        if let State::Judging { child, .. } = &self.state {
+            // The run is judging these very bytes, and a build script may write its files anew.
+            let is_main_file = |save: &Save| self.files.is_main_file(&save.path);
+            saves.retain(|save| save.change == Change::Changed || is_main_file(save));
+            if child.age() < TIME_BETWEEN_FILES {
+                choice = self.choice.clone();
+            }
+        }
+        let failure = self.files.take_failure();
+        let may_turn = self.flags.names.is_empty();
+        let finding = choice.add(&saves, self.files.project(), may_turn);
+        for guess in finding.guesses {
+            print(&format!("{guess}\n"))?;
+        }
+        let Some(cause) = finding.cause.filter(|_| choice.subject().is_some()) else {
+            failure.iter().for_each(report::error); // Otherwise the run reports it.
+            return Ok(false);
+        };
+        if choice.subject() != self.choice.subject() {
+            self.files.forget_inputs();
+        }
+        self.choice = choice;
+        let cause = shortened(cause.canonicalize().unwrap_or(cause));
+        self.start_judging(Some(&cause.to_string_lossy()))?;
+        Ok(true)
+    }
+
+    fn on_key(&mut self, key: Key) -> Result<()> {
+        if let State::Stressing { .. } = self.state {
+            self.state = State::Idle;
+            terminal::wipe_line();
+            print("The stress test is ended.\n")?;
+            if key == Key::Stress {
+                return Ok(());
+            }
+        }
+        if key == Key::Unknown {
+            return print(&format!("{KEYS}\n"));
+        }
+        let Some(subject) = self.choice.subject().cloned() else {
+            return print("Save a solution first.\n");
+        };
+        if let Some(message) = subject.absence() {
+            return print(&message);
+        }
+        match key {
+            Key::Send => return self.on_send(),
+            Key::Stress => return self.start_stressing(1),
+            Key::Debug if self.flags.judging.command.is_some() => {
+                return print("A --command has no --debug.\n");
+            }
+            Key::Debug => self.is_debug = !self.is_debug,
+            Key::Verbose => self.is_verbose = !self.is_verbose,
+            Key::Again | Key::Unknown => {}
+        }
+        self.judge_again()
+    }
+
+    fn on_send(&mut self) -> Result<()> {
+        if self.offer.is_some() {
+            return self.hand_on(true);
+        }
+        // The last run was cut short, or could not even start.
+        if !matches!(self.state, State::Judging { .. }) {
+            self.judge_again()?;
+        }
+        if let State::Judging { is_send_wanted, .. } = &mut self.state {
+            *is_send_wanted = true;
+        }
+        Ok(())
+    }
+
+    fn judge_again(&mut self) -> Result<()> {
+        self.choice = Choice::staying_with(self.choice.subject().cloned());
+        match self.switches().join(" and ").as_str() {
+            "" => self.start_judging(Some("again")),
+            switches => self.start_judging(Some(&format!("again, with {switches}"))),
+        }
+    }
+
+    /// Ends what is under way, and judges the subject, if there is one. `cause` makes the heading.
+    fn start_judging(&mut self, cause: Option<&str>) -> Result<()> {
+        if !matches!(mem::replace(&mut self.state, State::Idle), State::Idle) {
+            terminal::wipe_line();
+        }
+        self.offer = None;
+        let Some(subject) = self.choice.subject() else {
+            return Ok(());
+        };
+        if let Some(message) = subject.absence() {
+            return print(&message);
+        }
+        if let Some(cause) = cause {
+            print(&format!("--- {}\n", one_line(cause)))?;
+        }
+        let others = report::names(&self.choice.others());
+        if !others.is_empty() {
+            print(&format!("Saved too, and not judged: {others}\n"))?;
+        }
+        self.files.begin_run(subject.source.as_deref());
+        self.state = State::Judging {
+            child: self.start_child("check", Vec::new())?,
+            is_send_wanted: false,
+        };
+        Ok(())
+    }
+
+    /// Starts a round of `stress`. Each has another seed, and goes from small cases to large ones.
+    fn start_stressing(&mut self, round: u32) -> Result<()> {
+        self.state = State::Idle;
+        if round == 1 {
+            print("--- stress, until a failure, a save or a key\n")?;
+        }
+        let cases = FIRST_STRESS_CASES << (round - 1).min(10);
+        let flags = vec![format!("--seed={round}"), format!("--cases={cases}")];
+        let child = self.start_child("stress", flags)?;
+        self.state = State::Stressing { child, round };
+        Ok(())
+    }
+
+    /// Starts `command` on the subject, with the watch's own flags and `more_flags`.
+    fn start_child(&self, command: &str, more_flags: Vec<String>) -> Result<Child> {
+        let subject = self.choice.subject().expect("the callers have one");
+        let mut flags = self.invocation.flags_for(command, &["debug", "verbose"]);
+        flags.extend(self.switches().into_iter().map(OsString::from));
+        flags.extend(more_flags.into_iter().map(OsString::from));
+        let root = self.files.project().workspace.root();
+        Child::start(Child::command(
+            root,
+            command,
+            &flags,
+            subject.name.as_ref(),
+        )?)
+    }
+
+    /// The flags that the keys have switched on.
+    fn switches(&self) -> Vec<&'static str> {
+        let debug = self.is_debug.then_some("--debug");
+        let verbose = self.is_verbose.then_some("--verbose");
+        debug.into_iter().chain(verbose).collect()
+    }
+
+    /// Hands the last run's bundle on, or says why not. `is_wanted` says that the user typed `s`.
+    fn hand_on(&mut self, is_wanted: bool) -> Result<()> {
+        let Some(offer) = &self.offer else {
+            return Ok(());
+        };
+        let refuse = |reason: &str| report::not_handed_on(&offer.label, &format!("{reason}\n"));
+        if offer.command.is_none() && !is_wanted {
+            return print("\n");
+        }
+        let Some(submission) = &offer.submission else {
+            let obstacle = offer.obstacle.as_deref().unwrap_or("there is no bundle");
+            return refuse(&format!("{obstacle}; Enter runs it again"));
+        };
+        let hash = hash_of(submission);
+        match &offer.obstacle {
+            _ if offer.command.is_none() => return refuse("none is set"),
+            _ if is_wanted => {}
+            Some(obstacle) => return refuse(&format!("{obstacle}; s hands it on all the same")),
+            // A second submission of one text costs points on Codeforces.
+            None if self.handed_on.contains(&hash) => {
+                return refuse("this text has been handed on before; s sends it again");
+            }
+            None => {}
+        }
+        match offer.hand_on(&self.files.project().workspace) {
+            Ok(()) => drop(self.handed_on.insert(hash)),
+            Err(error) => print(&format!("{}: {error:#}; s tries again\n", offer.label))?,
+        }
+        print("\n")?;
+        let mut saves = self.files.look();
+        saves.retain(|save| !save.may_be_from_handing_on(&submission.text));
+        self.on_saves(saves).map(drop)
+    }
+}
