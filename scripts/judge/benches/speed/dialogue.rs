@@ -25,11 +25,14 @@ pub fn dialogue() -> Result<()> {
     fs::create_dir("dialogue")?;
     fs::write("dialogue/1.in", "")?;
     let flags = "--samples=dialogue --command=./talker --interactor=./talker --time-limit=60";
-    let times = medians(11, &[false, true], |&is_judged| match is_judged {
-        true => seconds(&mut command(&format!(
-            "{ON_ONE_CORE} {INSTALLED} check {flags}"
-        ))),
-        false => over_plain_pipes(),
+    let times = medians(11, &[false, true], |&is_judged| {
+        if is_judged {
+            seconds(&mut command(&format!(
+                "{ON_ONE_CORE} {INSTALLED} check {flags}"
+            )))
+        } else {
+            over_plain_pipes()
+        }
     })?;
     ratio(
         "a check of 100,000 exchanges against plain pipes",
@@ -42,8 +45,9 @@ pub fn dialogue() -> Result<()> {
 }
 
 fn over_plain_pipes() -> Result<f64> {
-    let (start, (questions, asking), (replies, replying)) =
-        (Instant::now(), io::pipe()?, io::pipe()?);
+    let start = Instant::now();
+    let (questions, asking) = io::pipe()?;
+    let (replies, replying) = io::pipe()?;
     let mut interactor = command(&format!("{ON_ONE_CORE} ./talker input"))
         .stdin(replies)
         .stdout(asking)

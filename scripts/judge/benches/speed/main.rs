@@ -2,7 +2,9 @@
 
 mod dialogue;
 mod edits;
+mod growth;
 mod measure;
+mod stress;
 mod watching;
 mod workspaces;
 
@@ -23,9 +25,12 @@ const WORST_CASES: [(&str, &str); 3] = [
 
 type Part = fn() -> Result<()>;
 
-const PARTS: [(&str, Part); 4] = [
+const PARTS: [(&str, Part); 7] = [
     ("scripts", scripts),
     ("edits", edits::against_rustc),
+    ("sites", edits::on_sites),
+    ("stress", stress::against_a_shell_loop),
+    ("growth", growth::growth),
     ("watch", watching::watching),
     ("dialogue", dialogue::dialogue),
 ];

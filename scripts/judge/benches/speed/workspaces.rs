@@ -36,9 +36,10 @@ pub fn migration() -> Result<()> {
             edits.replace(edits.get() + 1)
         );
         let file = "migrated/src/main.rs";
-        match fs::exists(file)? {
-            true => fs::write(file, main)?,
-            false => package("migrated", manifest, "main", &main)?,
+        if fs::exists(file)? {
+            fs::write(file, main)?;
+        } else {
+            package("migrated", manifest, "main", &main)?;
         }
         seconds(&mut command(&format!(
             "{TOOL} --workspace=migrated check --edition={edition}"
