@@ -13,7 +13,7 @@ use crate::migrate::Migration;
 use crate::options::{Options, Verification};
 use crate::prune::{prune, Called, Imports, LibraryModule, Unseen, UnusedImports};
 use crate::recipe::{Pruning, Recipe};
-use crate::rejection::Rejection;
+use crate::rejection::{Fault, Rejection};
 use crate::relocate::relocate;
 use crate::syntax::{lex, TracedText};
 use crate::toolchain::{own_rustc, CargoBuilds};
@@ -150,9 +150,8 @@ impl<'a> Sources<'a> {
 
     /// Replaces an `error` about the user's own code by rustc's errors, which explain it best.
     pub fn in_cargos_words(&self, error: Error) -> Error {
-        let is_ours = |rejection: &Rejection| rejection.is_in_our_code;
         let is_verified = self.options.verification != Verification::Skip;
-        if !is_verified || !error.downcast_ref().is_some_and(is_ours) {
+        if !is_verified || !Rejection::is_for(Fault::InOurCode, &error) {
             return error;
         }
         self.cargo_builds.ensure_no_errors().err().unwrap_or(error)
@@ -163,7 +162,7 @@ impl<'a> Sources<'a> {
     /// rustc has not seen all the code that a judge may compile, and only the text tells what it has
     /// not. So the imports that such code may use are put back, for the pruner to decide.
     fn without_unused_imports(&self, recipe: Recipe) -> Result<(Rewritten, Text)> {
-        if self.unused.is_empty() || recipe.pruning == Pruning::Off {
+        if self.unused.is_empty() || !recipe.trusts_lint || recipe.pruning == Pruning::Off {
             let mut rewritten = Rewritten::default();
             let text = self.text_from(vec![0], recipe, &mut rewritten)?;
             return Ok((rewritten, text));

@@ -10,7 +10,7 @@ use crate::changes::{Change, Stamp};
 use crate::find::Solution;
 use crate::options::{Checks, Options, Verification};
 use crate::recipe::Recipe;
-use crate::rejection::Rejection;
+use crate::rejection::{Fault, Rejection};
 use crate::toolchain::{Rustc, FILE_NAME};
 use crate::verify::{Failure, Verified, Verifier};
 use crate::write::{Blame, SourceMap, Text};
@@ -173,12 +173,18 @@ fn first_that_holds(sources: &Sources) -> Result<Bundle> {
     let verifier = Verifier::new(&sources.crates, &sources.cargo_builds)?;
     let (mut recipe, mut cause) = (smallest, None::<(Text, Failure)>);
     loop {
-        let failure = match verifier.verify(&text, recipe.edition)? {
-            Ok(verified) => {
+        let failure = match verifier.verify(&text, recipe.edition) {
+            Ok(Ok(verified)) => {
                 let fallback = cause.and_then(|(_, failure)| recipe.warning(&failure));
                 return finished(sources, &text, recipe.edition, Some(verified), fallback);
             }
-            Err(failure) => failure,
+            Ok(Err(failure)) => failure,
+            Err(error) if Rejection::is_for(Fault::OnlyOnTheJudge, &error) => {
+                let next = recipe.next_for_the_judge(error.to_string());
+                let bundle = next.and_then(|next| last_try(sources, &verifier, next, &text));
+                return bundle.unwrap_or(Err(error));
+            }
+            Err(error) => return Err(error),
         };
         let next = recipe.next(&failure, &text, &sources.crates, sources.options);
         // The failures of a last resort say little about the program.
@@ -200,6 +206,27 @@ fn first_that_holds(sources: &Sources) -> Result<Bundle> {
             blame.difference(&difference.explanation, difference.krate)?
         }
     }))
+}
+
+/// Returns the bundle of `recipe`. `None` means that it makes the `refused` text again, or fails too.
+fn last_try(
+    sources: &Sources,
+    verifier: &Verifier,
+    recipe: Recipe,
+    refused: &Text,
+) -> Option<Result<Bundle>> {
+    let text = assemble(sources, recipe).ok()?;
+    if text.source() == refused.source() {
+        return None;
+    }
+    let verified = verifier.verify(&text, recipe.edition).ok()?.ok()?;
+    Some(finished(
+        sources,
+        &text,
+        recipe.edition,
+        Some(verified),
+        None,
+    ))
 }
 
 fn finished(

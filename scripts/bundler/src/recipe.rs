@@ -7,10 +7,14 @@ use crate::options::Options;
 use crate::verify::{Failure, Symptom};
 use crate::write::Text;
 
-/// Each field changes at most once, but for `pruning`, which has two steps. So there are at most
-/// six recipes in a row.
+/// The choices from which a text is made.
+///
+/// Each changes at most once, but for `pruning`, which has two steps. So there are at most six
+/// recipes in a row.
 #[derive(Clone, Copy)]
 pub struct Recipe {
+    /// Whether an import goes if rustc calls it unused in Cargo's build.
+    pub trusts_lint: bool,
     /// Whether an import goes if Cargo's build calls nothing through it. Code that is never
     /// compiled to calls, such as an unused function, can need one all the same.
     pub trusts_calls: bool,
@@ -31,10 +35,13 @@ pub enum Pruning {
 }
 
 impl Pruning {
+    /// Returns whether `library` stays whole.
     pub fn spares(self, library: &Crate) -> bool {
+        // A macro crate has only stand-ins, which are of no use unless they are named.
+        if library.target.is_proc_macro() {
+            return false;
+        }
         match self {
-            // Only stand-ins are read of it, which are of no use unless they are named.
-            _ if library.target.is_proc_macro() => false,
             Self::AllLibraries => false,
             Self::OutsideLibraries => library.is_ours,
             Self::Off => true,
@@ -43,8 +50,10 @@ impl Pruning {
 }
 
 impl Recipe {
+    /// Returns the first recipe to try, which gives the smallest text.
     pub fn smallest(solution: Solution, options: &Options) -> Self {
         Self {
+            trusts_lint: true,
             trusts_calls: true,
             is_migrated: false,
             edition: solution.edition(options),
@@ -53,7 +62,8 @@ impl Recipe {
         }
     }
 
-    /// The first change that fits the `failure` of this recipe's `text`, if any does.
+    /// Returns the first change that fits the `failure` of this recipe's `text`. `None` means that
+    /// nothing is left to try.
     pub fn next(
         mut self,
         failure: &Failure,
@@ -61,26 +71,28 @@ impl Recipe {
         crates: &[Crate],
         options: &Options,
     ) -> Option<Self> {
+        let symptom = failure.symptom();
+        if symptom == Symptom::OtherConstant {
+            return None;
+        }
         let mut used = Vec::from_iter(text.parts.iter().map(|part| &crates[part.krate]));
         used.retain(|krate| !krate.target.is_proc_macro());
-        let (symptom, blamed) = (failure.symptom(), failure.krate(text).map(|it| &crates[it]));
+        let blamed = failure.krate(text).map(|index| &crates[index]);
         let is_older = |krate: &Crate| krate.target.edition < self.edition;
         let may_lack_import =
             symptom == Symptom::UnknownName && blamed.is_none_or(|it| it.is_ours || !is_older(it));
-        let other_edition = (self.edition_for(symptom, blamed, &used))
-            .filter(|it| !self.has_changed_edition && options.editions.contains(it));
+        let has_own_library = used.iter().any(|it| it.is_ours && it.is_library());
+        let other_edition = self.edition_for(symptom, blamed, &used);
+        let other_edition = other_edition.filter(|it| options.editions.contains(it));
 
-        if symptom == Symptom::OtherConstant {
-            return None;
-        } else if self.trusts_calls && text.inputs.has_trusted_calls && may_lack_import {
+        if self.trusts_calls && text.inputs.has_trusted_calls && may_lack_import {
             self.trusts_calls = false;
         } else if !self.is_migrated && used.iter().any(|it| is_older(it)) {
             self.is_migrated = true;
-        } else if let Some(edition) = other_edition {
-            (self.edition, self.has_changed_edition) = (edition, true);
-        } else if self.pruning == Pruning::AllLibraries
-            && used.iter().any(|it| it.is_ours && it.is_library())
-        {
+        } else if let Some(edition) = other_edition.filter(|_| !self.has_changed_edition) {
+            self.edition = edition;
+            self.has_changed_edition = true;
+        } else if self.pruning == Pruning::AllLibraries && has_own_library {
             self.pruning = Pruning::OutsideLibraries;
         } else if self.pruning != Pruning::Off {
             self.pruning = Pruning::Off;
@@ -90,36 +102,52 @@ impl Recipe {
         Some(self)
     }
 
-    /// There is no way back from another edition, so what pruning can explain does not lead there.
+    /// Returns the one change that can help with `errors` which only the judge's compiler finds.
+    /// `None` means that they are about the sources themselves.
+    ///
+    /// An import can be unused here and needed there. The user's trait may supply a method that the
+    /// judge's `std`, or its release of a crate, does not have yet.
+    pub fn next_for_the_judge(mut self, errors: String) -> Option<Self> {
+        let is_unstable = errors.contains("use of unstable library feature");
+        if !is_unstable && Failure::Errors(errors).symptom() != Symptom::UnknownName {
+            return None;
+        }
+        self.trusts_lint = false;
+        self.trusts_calls = false;
+        Some(self)
+    }
+
+    /// Returns the edition that may mend `symptom`, which shows in `blamed`, one of the `used` crates.
     fn edition_for(
         self,
         symptom: Symptom,
         blamed: Option<&Crate>,
         used: &[&Crate],
     ) -> Option<Edition> {
-        let editions = || used.iter().map(|it| it.target.edition);
         let blamed = blamed.map(|it| it.target.edition);
         let is_newer = |it: &Edition| *it > self.edition;
+        // There is no way back from another edition, so what pruning can explain does not lead there.
         if matches!(symptom, Symptom::UnknownName | Symptom::MissingCode) {
             return blamed.filter(is_newer);
         }
-        // More judges have 2021 than 2018, and only the layout of closures tells those two apart.
-        let oldest = match symptom {
-            Symptom::OtherLayout => Edition::E2015,
-            _ if self.edition > Edition::E2021 => Edition::E2021,
-            _ => Edition::E2015,
-        };
+        let editions = || used.iter().map(|it| it.target.edition);
         let is_other = |it: &Edition| *it != self.edition;
         let newest = editions().max().filter(is_newer);
         let nearest = editions().filter(is_other).max();
-        Some(blamed.filter(is_other).or(newest).or(nearest)?.max(oldest))
+        let edition = blamed.filter(is_other).or(newest).or(nearest)?;
+        // More judges have 2021 than 2018, and only the layout of closures tells those two apart.
+        if self.edition > Edition::E2021 && symptom != Symptom::OtherLayout {
+            return Some(edition.max(Edition::E2021));
+        }
+        Some(edition)
     }
 
+    /// Returns whether this recipe has given up the edition or some pruning.
     pub fn is_last_resort(self) -> bool {
         self.has_changed_edition || self.pruning != Pruning::AllLibraries
     }
 
-    /// If it costs bytes, which the user should hear of. `cause` is the failure that led to it.
+    /// Returns a warning if this recipe costs bytes. `cause` is the failure that led to it.
     pub fn warning(self, cause: &Failure) -> Option<String> {
         let whole = match self.pruning {
             Pruning::AllLibraries => return None,

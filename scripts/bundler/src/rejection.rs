@@ -8,23 +8,38 @@ use std::fmt;
 #[derive(Debug)]
 pub struct Rejection {
     message: String,
-    /// The fault was found in the user's own code, where rustc may have more to say.
-    pub(crate) is_in_our_code: bool,
+    fault: Fault,
+}
+
+/// Where the fault was found, as far as that decides what is tried next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// The bundler found it in the user's own code, where rustc may have more to say.
+    InOurCode,
+    /// The judge's compiler refuses a text that Cargo's accepts.
+    OnlyOnTheJudge,
+    Other,
 }
 
 impl Rejection {
     pub(crate) fn error(message: impl fmt::Display) -> anyhow::Error {
-        anyhow::Error::new(Self {
-            message: format!("{message:#}"),
-            is_in_our_code: false,
-        })
+        Self::of(Fault::Other, message)
     }
 
     pub(crate) fn in_our_code(message: impl fmt::Display) -> anyhow::Error {
-        anyhow::Error::new(Self {
-            message: format!("{message:#}"),
-            is_in_our_code: true,
-        })
+        Self::of(Fault::InOurCode, message)
+    }
+
+    pub(crate) fn of(fault: Fault, message: impl fmt::Display) -> anyhow::Error {
+        let message = format!("{message:#}");
+        anyhow::Error::new(Self { message, fault })
+    }
+
+    /// Returns whether `error` is a rejection for this `fault`.
+    pub(crate) fn is_for(fault: Fault, error: &anyhow::Error) -> bool {
+        error
+            .downcast_ref()
+            .is_some_and(|it: &Self| it.fault == fault)
     }
 }
 
