@@ -76,7 +76,6 @@ impl Reporter<'_, Samples> {
     /// Runs the samples again with overflow checks, since a program can pass them by luck.
     /// Returns one line with the place of the first overflow, if there is any. It prints nothing.
     #[cfg(feature = "watch")]
-    #[allow(dead_code)]
     pub fn overflow_behind_ac(&self) -> Option<String> {
         let mut finder = self.second_run().overflow_finder()?;
         (0..self.plan.cases.list.len()).find_map(|index| {

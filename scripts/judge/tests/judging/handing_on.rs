@@ -190,3 +190,22 @@ fn the_files_of_a_build_script_are_watched() {
     watch.write("build.rs", &script.replace("={}", "=3{:.0}"));
     watch.until("sum: 1 of 1 passed");
 }
+
+#[test]
+#[ignore = "slow: compiles a solution"]
+fn an_overflow_behind_ac_is_named_after_the_hand_on_and_only_by_the_watch() {
+    let lucky = "fn main() {
+        let side = std::hint::black_box(100_000i32);
+        let area = side * side;
+        println!(\"{}\", if area > 0 { 3 } else { 0 });
+    }\n";
+    let scratch = Scratch::new();
+    scratch.solution("sum", lucky, "");
+    let checked = scratch.run(&["check", "sum"]).expect(0, &["1 of 1 passed"]);
+    assert!(!checked.stdout.contains("overflow"));
+
+    let mut watch = watch(scratch, &["sum", APPEND]);
+    assert!(!watch.until("sum: handed on").contains("overflow"));
+    assert!(watch.until("overflow").contains("src/main.rs:3"));
+    assert_eq!(sent(&watch), lucky);
+}

@@ -65,7 +65,12 @@ pub fn check(call: &Call, flags: &CheckArgs, go_on: &Receiver<()>) -> Result<Sta
     }
     send_verdict(project, inputs, checked.offer)?;
 
-    let _ = go_on;
+    if let (Status::Passed, Some(prepared)) = (checked.status, &checked.prepared) {
+        go_on.recv()?;
+        if let Some(line) = call.reporter(&plan, prepared).overflow_behind_ac() {
+            send(&Message::Overflow(line))?;
+        }
+    }
     Ok(checked.status)
 }
 
