@@ -62,7 +62,7 @@ use cargo_metadata::Edition;
 use crate::find::Crate;
 use crate::memo::Answers;
 use crate::options::{first_rust_with, Options, Verification};
-use crate::rejection::Rejection;
+use crate::rejection::{Fault, Rejection};
 use crate::store::Store;
 use crate::toolchain::{flags_for_provided, CargoBuilds, Rustc, PLATFORM};
 use crate::write::{Blame, Text};
@@ -125,7 +125,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// Checks `text`. After a [`Failure`], another text may pass. After a [`Rejection`] none can, as
-    /// when Cargo's own build fails.
+    /// when Cargo's own build fails, unless its [`Fault`] says otherwise.
     pub fn verify(&self, text: &Text, edition: Edition) -> Result<Result<Verified, Failure>> {
         self.ensure_compiler_has(edition)?;
         let source = text.source();
@@ -143,14 +143,8 @@ impl<'a> Verifier<'a> {
         if let Some(errors) = findings.errors {
             self.cargo_builds.ensure_no_errors()?;
             let errors = self.attributed(&errors, None);
-            // The judge's releases of its crates may need an import that the user's do not.
-            let may_lack_import = !is_as_written && !text.provided.is_empty();
-            if findings.difference.is_none()
-                && !may_lack_import
-                && self.agrees_with_cargo(text, edition)?
-            {
-                // Only the judge's compiler objects, so it objects to the sources themselves.
-                return Err(self.rejection(text, edition, &errors));
+            if findings.difference.is_none() && self.agrees_with_cargo(text, edition)? {
+                return Err(self.rejection(Fault::OnlyOnTheJudge, text, edition, &errors));
             }
             return Ok(Err(Failure::Errors(errors)));
         }
@@ -161,16 +155,18 @@ impl<'a> Verifier<'a> {
             return Ok(Err(failure));
         }
         if let Age::TooNew(errors) = &findings.age {
-            return Err(self.rejection(text, edition, errors));
+            return Err(self.rejection(Fault::Other, text, edition, errors));
         }
         let unchecked_target = match findings.portability {
             Portability::Compiles => None,
             Portability::Unknown => self.options.target.clone(),
-            Portability::NeedsUnix(errors) => return Err(self.rejection(text, edition, &errors)),
+            Portability::NeedsUnix(errors) => {
+                return Err(self.rejection(Fault::Other, text, edition, &errors))
+            }
             Portability::Errors(errors) => {
                 let errors = self.attributed(&errors, self.options.target.as_deref());
                 if target::misses_part_of_os(&errors) {
-                    return Err(self.rejection(text, edition, &errors));
+                    return Err(self.rejection(Fault::Other, text, edition, &errors));
                 }
                 // Pruning may have taken something that only the code for that platform needs.
                 return Ok(Err(Failure::Errors(errors)));
@@ -299,10 +295,10 @@ impl<'a> Verifier<'a> {
     }
 
     /// The [`Rejection`] for `errors` in `text`, which points at the user's files and lines.
-    fn rejection(&self, text: &Text, edition: Edition, errors: &str) -> Error {
+    fn rejection(&self, fault: Fault, text: &Text, edition: Edition, errors: &str) -> Error {
         let blame = Blame::new(self.crates, text, self.options);
         match blame.errors(errors, edition) {
-            Ok(message) => Rejection::error(message),
+            Ok(message) => Rejection::of(fault, message),
             Err(error) => error,
         }
     }
