@@ -22,6 +22,7 @@ impl<Q, A> Default for Answers<Q, A> {
 }
 
 impl<Q: Eq + Hash, A: Clone> Answers<Q, A> {
+    /// Returns the answer to `question`. Only the first caller asks, and the others wait for it.
     pub fn get(&self, question: Q, ask: impl FnOnce() -> Result<A>) -> Result<A> {
         let mut answers = self.0.lock().expect("no holder panics");
         let answer = Arc::clone(answers.entry(question).or_default());

@@ -30,6 +30,7 @@ pub struct Build {
 }
 
 impl Build {
+    /// Takes in one line of Cargo's output.
     pub(super) fn record(&mut self, message: Message) {
         match message {
             Message::CompilerArtifact(artifact) => self.artifacts.push(artifact),
@@ -44,8 +45,10 @@ impl Build {
     }
 
     pub fn ensure_success(&self) -> Result<()> {
-        let errors = self.compile_errors().map(|errors| errors + "\n\n");
-        let (errors, complaint) = (errors.unwrap_or_default(), self.complaint.trim_end());
+        let errors = self
+            .compile_errors()
+            .map_or(String::new(), |errors| errors + "\n\n");
+        let complaint = self.complaint.trim_end();
         ensure!(self.has_succeeded, "cargo failed:\n{errors}{complaint}");
         Ok(())
     }
@@ -62,6 +65,7 @@ impl Build {
         rendered(all.filter(|it| it.level == DiagnosticLevel::Warning))
     }
 
+    /// All that the compiler has said about one crate.
     pub fn diagnostics<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = &'a Diagnostic> {
         let all = self.messages.iter();
         let own = all.filter(|it| it.target.src_path == target.src_path);
@@ -71,7 +75,9 @@ impl Build {
     /// The names of the crates that rustc could not find, or could not load.
     pub(super) fn missing_crates(&self) -> Vec<String> {
         let name = |error: &Diagnostic| {
-            matches!(&*error.code.as_ref()?.code, "E0463" | "E0786").then_some(())?;
+            if !matches!(&*error.code.as_ref()?.code, "E0463" | "E0786") {
+                return None;
+            }
             let name = error.message.split('`').nth(1)?;
             Some(name.trim_start_matches("r#").to_owned())
         };
@@ -135,6 +141,7 @@ impl Build {
         inputs
     }
 
+    /// What the build script of `krate` has printed, if it has run.
     pub fn script_of(&self, krate: &Crate) -> Option<&BuildScript> {
         let scripts = self.scripts.iter();
         let own = scripts.filter(|script| script.package_id == krate.package.id);
@@ -148,9 +155,11 @@ impl Build {
         })
     }
 
-    /// Cargo spells a package's id in one of two ways, by its own version.
+    /// The library of the package `name`, in exactly this `version`.
     pub fn library_in_release(&self, name: &str, version: &Version) -> Result<&Artifact> {
-        let (new, old) = (format!("#{name}@{version}"), format!("{name} {version} "));
+        // Cargo has changed the spelling of a package's id.
+        let new = format!("#{name}@{version}");
+        let old = format!("{name} {version} ");
         let is_meant = |id: &str| id.ends_with(&new) || id.starts_with(&old);
         self.library(name, |it| {
             is_meant(&it.package_id.repr) && !it.target.is_custom_build()
@@ -199,6 +208,7 @@ impl Build {
             .flat_map(linkable_files)
     }
 
+    /// The executable of a build that has succeeded.
     pub fn executable(self) -> Result<PathBuf> {
         self.ensure_success()?;
         let executable = self.artifacts.into_iter().find_map(|it| it.executable);
@@ -226,7 +236,8 @@ fn rendered<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> String {
     String::from_iter(texts).trim_end().to_owned()
 }
 
-/// A crate that a procedural macro uses too is built a second time, outside the platform's folder.
+/// Returns whether an output is for the program, and not for the compiler. A crate that a
+/// procedural macro uses too is built a second time, outside the platform's folder.
 fn is_for_program(path: &Path) -> bool {
     path.iter().any(|part| part == PLATFORM)
 }

@@ -16,8 +16,8 @@ use crate::syntax::{lex, Token};
 
 const NO_LINKER: &str = "-Clinker=true";
 
-/// Unoptimised code in one file for each crate, without what depends on the source's layout.
-/// A bundle has lost its `deny` attributes, so no lint may stop its reference either.
+/// These flags give one file of unoptimised code for each crate, without what depends on the
+/// source's layout. A bundle has lost its `deny` attributes, so no lint may stop this build either.
 const IR_FLAGS: [&str; 9] = [
     "--emit=llvm-ir",
     "-Copt-level=0",
@@ -30,28 +30,30 @@ const IR_FLAGS: [&str; 9] = [
     "--cap-lints=warn",
 ];
 
-/// The flags for both sides.
+/// Returns the flags with which both sides of the comparison are compiled.
 pub fn ir_flags(options: &Options) -> Vec<String> {
     [IR_FLAGS.map(String::from).to_vec(), options.cfg_flags()].concat()
 }
 
+/// Cargo's build of the user's own files, with which a bundle is compared.
 pub struct CargoBuild {
     pub build: Build,
     /// The solution first, and then each library that it links. Empty if the build failed.
     pub units: Vec<Unit>,
 }
 
+/// One compiled crate of that build.
 pub struct Unit {
-    /// What Cargo made of the crate.
+    /// The library or the executable that Cargo has made.
     pub file: PathBuf,
     pub ir: String,
 }
 
-/// Cargo's side is the same for every text, and is built only if it is needed.
+/// Cargo's builds of one solution. Each is made when it is first needed, and serves every text.
 pub struct CargoBuilds<'a> {
     pub solution: Solution<'a>,
     pub options: &'a Options,
-    /// By the variables that were hidden.
+    /// There is one build for each set of hidden variables.
     built: Answers<Vec<String>, Arc<CargoBuild>>,
 }
 
@@ -64,7 +66,8 @@ impl<'a> CargoBuilds<'a> {
         }
     }
 
-    /// `wanted` is a first guess at the packages that it needs. It finds no `hidden` variable.
+    /// Returns the build in which the code finds none of the `hidden` variables. `wanted` is a first
+    /// guess at the packages that it needs.
     pub fn get(&self, wanted: &[&Package], hidden: &[String]) -> Result<Arc<CargoBuild>> {
         self.built.get(hidden.to_vec(), || {
             let mut builder = Builder::wait_for_turn(self.solution, self.options)?;
@@ -77,23 +80,27 @@ impl<'a> CargoBuilds<'a> {
             ];
             let goal = Goal::Program(&arguments.map(String::from));
             let build = builder.build(goal, &ir_flags(self.options), wanted)?;
-            let units = match build.has_succeeded {
-                true => units_of(&build).context("Cargo's build left no LLVM IR")?,
-                false => Vec::new(),
+            let units = if build.has_succeeded {
+                units_of(&build).context("Cargo's build left no LLVM IR")?
+            } else {
+                Vec::new()
             };
             Ok(Arc::new(CargoBuild { build, units }))
         })
     }
 
-    /// A [`Rejection`] if rustc finds errors in the user's own files.
+    /// Fails with a [`Rejection`] if rustc finds errors in the user's own files.
     pub fn ensure_no_errors(&self) -> Result<()> {
         let cargo_build = self.get(&[], &[])?;
-        (cargo_build.build.compile_errors()).map_or(Ok(()), |_| cargo_build.ensure_success())
+        match cargo_build.build.compile_errors() {
+            Some(_) => cargo_build.ensure_success(),
+            None => Ok(()),
+        }
     }
 }
 
 impl CargoBuild {
-    /// A [`Rejection`] in Cargo's words, if the build failed.
+    /// Fails with a [`Rejection`] in Cargo's words, if the build failed.
     pub fn ensure_success(&self) -> Result<()> {
         self.build
             .ensure_success()
@@ -105,7 +112,7 @@ impl CargoBuild {
 }
 
 impl Solution<'_> {
-    /// The compiler's warnings for the solution's own files, as Cargo shows them; perhaps none.
+    /// Returns the compiler's warnings for the solution's own files, as Cargo shows them.
     pub fn warnings(self, options: &Options) -> Result<String> {
         let goal = Goal::Program(&[NO_LINKER.to_owned()]);
         let build = Builder::wait_for_turn(self, options)?.build(goal, &ir_flags(options), &[])?;
@@ -114,46 +121,39 @@ impl Solution<'_> {
 }
 
 impl Unit {
+    /// Returns whether this unit was made from `library`.
     pub fn is_of(&self, library: &Target) -> bool {
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         name.split(['-', '.']).next() == Some(&format!("lib{}", library.name.replace('-', "_")))
     }
 }
 
+/// Reads the IR of each crate that the command for linking names.
 fn units_of(build: &Build) -> Result<Vec<Unit>> {
     let command = build.printed.iter().rfind(|it| it.contains(r#" "-o" "#));
-    let words: Vec<String> = lex(command.context("no command for linking")?)?
-        .iter()
-        .filter_map(unquoted)
-        .collect();
-    let output = words
-        .iter()
-        .skip_while(|&word| word != "-o")
-        .nth(1)
-        .context("no output")?;
+    let tokens = lex(command.context("no command for linking")?)?;
+    let words = Vec::from_iter(tokens.iter().filter_map(unquoted));
+    let output = words.iter().skip_while(|&word| word != "-o").nth(1);
+    let output = output.context("no output")?;
     let mut units = vec![Unit {
         ir: fs::read_to_string(format!("{output}.ll"))?,
         file: output.into(),
     }];
-    for file in words
-        .iter()
-        .filter(|word| word.ends_with(".rlib"))
-        .map(PathBuf::from)
-    {
-        let name = file
-            .with_extension("ll")
-            .file_name()
-            .unwrap_or_default()
-            .display()
-            .to_string();
-        // The standard library has none.
-        let ir = fs::read_to_string(file.with_file_name(name.replacen("lib", "", 1)));
-        units.extend(ir.ok().map(|ir| Unit { file, ir }));
+    for library in words.iter().filter(|word| word.ends_with(".rlib")) {
+        // The IR of `libNAME.rlib` is in `NAME.ll`. The standard library has none.
+        let file = PathBuf::from(library);
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let ir_name = format!("{}.ll", stem.replacen("lib", "", 1));
+        if let Ok(ir) = fs::read_to_string(file.with_file_name(ir_name)) {
+            units.push(Unit { file, ir });
+        }
     }
     Ok(units)
 }
 
-/// A word of the command for linking. An older rustc escapes each byte of a letter outside ASCII,
+/// Reads one word of the command for linking.
+///
+/// An older rustc escapes each byte of a letter outside ASCII,
 /// and a C string can hold both forms.
 fn unquoted(word: &Token) -> Option<String> {
     let literal: syn::LitCStr = syn::parse_str(&format!("c{}", word.text)).ok()?;

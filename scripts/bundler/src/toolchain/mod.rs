@@ -1,7 +1,10 @@
 //! The service that runs Cargo and rustc for the stages.
 //!
-//! `builder` asks Cargo for a build, and `build` holds the answer. `rustc` compiles one file.
-//! `process` starts them all.
+//! - `process` starts every tool, and `programs` says which Cargo and rustc those are.
+//! - `rustc` compiles one file, as a judge does.
+//! - `builder` asks Cargo for a build, and `build` holds the answer. `reach` keeps Cargo from
+//!   building too much, and `record` and `inputs` keep it from building too little.
+//! - `cargo_build`, `provided`, `pinned` and `expansion` are the builds that the stages ask for.
 
 mod build;
 mod builder;

@@ -1,7 +1,7 @@
-//! The user's Cargo and rustc.
+//! Which Cargo and which rustc are run, and what their versions are.
 
 use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{ensure, Result};
@@ -11,18 +11,18 @@ use super::process::stdout_of;
 use crate::find::Workspace;
 use crate::options::Options;
 
-/// Rust 1.N, for the N of the oldest Cargo that works.
+/// The N of the oldest Cargo 1.N that works.
 const OLDEST: u32 = 70;
 
-/// A `cargo` command that runs in `folder`, and finds the programs that the caller has named.
+/// Makes a `cargo` command that runs in `folder`, and finds the programs that the caller has named.
 pub fn cargo_in(folder: &Path) -> Command {
     cargo_at("cargo".as_ref(), folder)
 }
 
-/// The same for the Cargo at `program`.
+/// Does the same for the Cargo at `program`.
 pub fn cargo_at(program: &Path, folder: &Path) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(folder).stdin(Stdio::null());
+    command.current_dir(folder);
     for variable in ["RUSTC", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"] {
         command.envs(program_in(variable).map(|program| (variable, program)));
     }
@@ -82,10 +82,11 @@ pub fn holds_std(folder: &Path) -> bool {
     files.any(|file| file.file_name().as_encoded_bytes().starts_with(b"libstd-"))
 }
 
-/// The N of the Cargo 1.N that runs in `folder`. One that is too old is an error.
+/// Returns the N of the Cargo 1.N that runs in `folder`. A Cargo that is too old is an error.
 pub fn ask_for_version(folder: &Path) -> Result<Option<u32>> {
     let printed = stdout_of(cargo_in(folder).arg("-V")).unwrap_or_default();
-    let (minor, version) = (minor_version(&printed), printed.split(" (").next());
+    let minor = minor_version(&printed);
+    let version = printed.split(" (").next();
     ensure!(
         minor.is_none_or(|it| it >= OLDEST),
         "{} is older than 1.{OLDEST}: run `cargo +stable judge`",

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
 
+/// The packages that a build reaches, among all that Cargo knows.
 pub struct Reach<'w> {
     packages: HashMap<&'w PackageId, &'w Package>,
     edges: HashMap<&'w PackageId, &'w [NodeDep]>,
@@ -24,20 +25,20 @@ impl<'w> Reach<'w> {
         }
     }
 
-    /// A published package uses all of its dependencies. Of a local one's, only those of its build
-    /// script are certain.
+    /// Adds a package, with the dependencies that it is sure to need. A published package needs
+    /// all of its own. A local one is only sure to need those of its build script.
     pub fn add(&mut self, id: &'w PackageId) {
         if !self.reached.insert(id) {
             return;
         }
-        // The wrapper cannot tell these apart, so it builds them all.
-        let own = variable(self.packages[id]);
-        let twins = self
-            .packages
-            .values()
-            .filter(|it| it.version == self.packages[id].version);
-        let twins = Vec::from_iter(twins.filter(|it| variable(it) == own).map(|it| &it.id));
-        twins.into_iter().for_each(|twin| self.add(twin));
+        // Two packages can get the same variable. The wrapper then builds both.
+        let package = self.packages[id];
+        let is_twin = |other: &&Package| {
+            other.version == package.version && variable(other) == variable(package)
+        };
+        for twin in Vec::from_iter(self.packages.values().copied().filter(is_twin)) {
+            self.add(&twin.id);
+        }
 
         let is_published = self.packages[id].source.is_some();
         for edge in self.edges[id] {
@@ -60,6 +61,7 @@ impl<'w> Reach<'w> {
         self.reached.len() > before.len()
     }
 
+    /// Returns whether a package of this name is reached.
     pub fn has(&self, name: &str) -> bool {
         self.reached.iter().any(|id| self.packages[id].name == name)
     }
@@ -76,7 +78,8 @@ impl<'w> Reach<'w> {
 
     /// The packages that are not published, among `root` and all that it may depend on.
     pub fn local_packages(&self, root: &'w PackageId) -> Vec<&'w Package> {
-        let (mut pending, mut found) = (vec![root], HashSet::new());
+        let mut pending = vec![root];
+        let mut found = HashSet::new();
         while let Some(id) = pending.pop() {
             if self.packages[id].source.is_none() && found.insert(id) {
                 pending.extend(self.edges[id].iter().map(|edge| &edge.pkg));
@@ -86,6 +89,7 @@ impl<'w> Reach<'w> {
     }
 }
 
+/// The variable that tells `wrapper.sh` to skip `package`.
 fn variable(package: &Package) -> String {
     variable_about(package, "BUNDLER_SKIP")
 }

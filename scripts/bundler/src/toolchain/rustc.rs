@@ -1,4 +1,4 @@
-//! Bare rustc on one file, as a judge runs it.
+//! Runs bare rustc on one file, as a judge runs it.
 
 use std::fs;
 use std::hash::{Hash, Hasher};
@@ -17,7 +17,7 @@ use crate::find::Workspace;
 use crate::rejection::Rejection;
 use crate::store::{Entry, Store};
 
-/// What the compiler is told that a bundle is called, as on a judge.
+/// The compiler gets a bundle under this name, as it does on a judge.
 pub const FILE_NAME: &str = "Main.rs";
 
 /// A compiler, and the folder in which it runs.
@@ -45,13 +45,19 @@ pub struct Compilation {
     folder: TempDir,
     pub has_succeeded: bool,
     pub printed: String,
-    /// Those that the text asks for by `env!` or `option_env!`. None of them had a value.
+    /// The variables that the text asks for by `env!` or `option_env!`. None of them had a value.
     pub variables: Vec<String>,
 }
 
 impl Compilation {
+    /// The path of the output with this `extension`. The executable has none.
     pub fn output(&self, extension: &str) -> PathBuf {
         self.folder.path().join(FILE_NAME).with_extension(extension)
+    }
+
+    /// The compiler's list of the files and variables that it has read.
+    fn dep_info(&self) -> String {
+        fs::read_to_string(self.output("d")).unwrap_or_default()
     }
 }
 
@@ -109,8 +115,8 @@ impl Rustc {
         if !compilation.has_succeeded {
             return Ok(Some(compilation.printed));
         }
-        let inputs = fs::read_to_string(compilation.output("d")).unwrap_or_default();
-        if let Some(other) = files_in_dep_info(&inputs).get(1) {
+        // The first file is the bundle itself.
+        if let Some(other) = files_in_dep_info(&compilation.dep_info()).get(1) {
             let problem = "which could not be inlined, and which the judge does not have";
             let message = format!("the bundle reads {}, {problem}", other.display());
             return Err(Rejection::error(message));
@@ -121,37 +127,41 @@ impl Rustc {
         Ok(None)
     }
 
-    /// The judge has none of the caller's variables, but the toolchain may need any of them. So
-    /// only those go that the text turns out to read.
+    /// Compiles `source` so that its `env!` finds no variable, because the judge has none of the
+    /// caller's. The toolchain may need any of them, so only those are hidden that the text turns
+    /// out to read, and it is then compiled again.
     pub fn compile(&self, source: &str, flags: &[String], store: &Store) -> Result<Compilation> {
         let mut hidden = Vec::new();
         loop {
             let mut compilation = self.run(source, flags, store.workplace()?, &hidden)?;
-            let inputs = fs::read_to_string(compilation.output("d")).unwrap_or_default();
-            let asked = inputs
+            let dep_info = compilation.dep_info();
+            let mut found = Vec::new();
+            // A line is `# env-dep:NAME=VALUE`, or has only the name if there was no value.
+            for variable in dep_info
                 .lines()
-                .filter_map(|it| it.strip_prefix("# env-dep:"));
-            let (found, missed): (Vec<&str>, Vec<&str>) = asked.partition(|it| it.contains('='));
-            let found = found
-                .iter()
-                .filter_map(|it| Some(it.split_once('=')?.0.to_owned()));
-            let found = Vec::from_iter(found.filter(|it| !it.starts_with("CLIPPY_")));
-            if let Some(name) = found
-                .iter()
-                .find(|it| hidden.contains(*it) || *it == "PATH")
+                .filter_map(|it| it.strip_prefix("# env-dep:"))
             {
+                match variable.split_once('=') {
+                    None => compilation.variables.push(variable.to_owned()),
+                    Some((name, _)) if name.starts_with("CLIPPY_") => {}
+                    Some((name, _)) => found.push(name.to_owned()),
+                }
+            }
+            if found.is_empty() {
+                return Ok(compilation);
+            }
+            let cannot_be_hidden = |name: &&String| *name == "PATH" || hidden.contains(*name);
+            if let Some(name) = found.iter().find(cannot_be_hidden) {
                 return Err(Rejection::error(format!(
                     "the bundle reads the variable {name} as it is compiled, and the judge has \
                      another value or none: write the value out"
                 )));
-            } else if found.is_empty() {
-                compilation.variables = missed.into_iter().map(str::to_owned).collect();
-                return Ok(compilation);
             }
             hidden.extend(found);
         }
     }
 
+    /// Runs the compiler once in `folder`, without the `hidden` variables.
     fn run(
         &self,
         source: &str,
@@ -159,7 +169,8 @@ impl Rustc {
         folder: TempDir,
         hidden: &[String],
     ) -> Result<Compilation> {
-        let (file, shown) = (folder.path().join(FILE_NAME), folder.path().display());
+        let file = folder.path().join(FILE_NAME);
+        let shown = folder.path().display();
         fs::write(&file, source).with_context(|| format!("cannot write in {shown}"))?;
         let mut rustc = Command::new(&self.program);
         rustc.args(flags).arg(file).current_dir(&self.folder);
@@ -176,7 +187,8 @@ impl Rustc {
         }
         let mut printed = Vec::new();
         let status = read_output(rustc, |output| output.read_to_end(&mut printed).map(drop))?;
-        let (program, message) = (self.program.display(), String::from_utf8_lossy(&printed));
+        let program = self.program.display();
+        let message = String::from_utf8_lossy(&printed);
         ensure!(status.code().is_some(), "{program} was ended by {status}");
         if !status.success() {
             ensure_disk_had_room(&message, &folder.path().with_file_name(""))?;

@@ -1,11 +1,11 @@
-//! Both sides of the comparison are built here, unless its result is remembered.
+//! Builds both sides of the comparison and compares them, unless the store has the result.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::{fs, thread};
 
 use anyhow::{ensure, Result};
-use cargo_metadata::Edition;
+use cargo_metadata::{Edition, Package};
 
 use super::dialect::{NEWEST_TESTED, OLDEST_WITH_PLAIN_TYPES};
 use super::explain::explain;
@@ -17,14 +17,15 @@ use super::named_types::without_named_types;
 use super::names::paths_in;
 use crate::changes::{Change, Stamp};
 use crate::find::{Crate, Workspace};
-use crate::store::Store;
+use crate::store::{Entry, Store};
 use crate::toolchain::{comparing_rustc, ir_flags, CargoBuild, CargoBuilds, Rustc, Unit};
 use crate::write::Text;
 
+/// Compares the texts of one solution with Cargo's build of it.
 pub struct Comparer<'a> {
     crates: &'a [Crate<'a>],
     cargo_builds: &'a CargoBuilds<'a>,
-    /// Cargo's own, which need not be the judge's.
+    /// The compiler of both sides, which need not be the judge's.
     rustc: Rustc,
 }
 
@@ -39,64 +40,40 @@ impl<'a> Comparer<'a> {
         })
     }
 
-    /// `None` if the two agree. A failure of Cargo's build is an error.
+    /// Returns how `text` fails, or `None` if it agrees with Cargo's build. A failure of that build
+    /// is an error.
     pub fn compare(&self, text: &Text, edition: Edition, store: &Store) -> Result<Option<Failure>> {
-        let (crates, source, options) = (self.crates, text.source(), self.cargo_builds.options);
-        let declared = crates
-            .iter()
-            .map(|it| (&it.package.id, it.target, &it.features, it.is_provided));
-        let made_from = (
-            Vec::from_iter(declared),
-            &text.inputs.files,
-            &options.cfg,
-            &self.rustc,
-        );
-        let entry = store.finding((&source, edition, made_from));
-        // Cargo reads files that the text was not made from.
-        let remembered: Option<(Option<Finding>, Vec<Stamp>)> = entry.read();
-        if let Some((finding, inputs)) = remembered.filter(|it| it.1.iter().all(Stamp::is_current))
-        {
-            self.cargo_builds.solution.note_inputs(inputs);
-            return Ok(finding.map(Failure::Differs));
+        let source = text.source();
+        let entry = self.entry_for(text, &source, edition, store);
+        // Cargo reads files that the text was not made from, so the entry lists those.
+        if let Some((finding, inputs)) = entry.read::<(Option<Finding>, Vec<Stamp>)>() {
+            if inputs.iter().all(Stamp::is_current) {
+                self.cargo_builds.solution.note_inputs(inputs);
+                return Ok(finding.map(Failure::Differs));
+            }
         }
 
         let needed = text.inputs.read.iter().chain(&text.provided);
-        let wanted = Vec::from_iter(needed.map(|&index| crates[index].package));
-        let mut flags = ir_flags(options);
+        let wanted = Vec::from_iter(needed.map(|&index| self.crates[index].package));
+        let mut flags = ir_flags(self.cargo_builds.options);
         flags.push(format!("--edition={edition}"));
-        if !text.provided.is_empty() {
-            let cargo_build = self.cargo_builds.get(&wanted, &[])?;
-            cargo_build.ensure_success()?;
-            let library = |&it: &usize| {
-                Ok((
-                    crates[it].name(),
-                    cargo_build.build.library_of(&crates[it])?,
-                ))
-            };
-            let libraries: Result<Vec<_>> = text.provided.iter().map(library).collect();
-            flags.extend(cargo_build.build.extern_flags(libraries?));
-        }
-        let ir = thread::scope(|scope| {
-            // Which build it needs is known beforehand only if the text reads no variable.
+        flags.extend(self.flags_for_provided(text, &wanted)?);
+        let compilation = thread::scope(|scope| {
+            // Cargo's build can start at once only if it has no variable to hide.
             if !source.contains("env!") {
                 scope.spawn(|| self.cargo_builds.get(&wanted, &[]).is_ok());
             }
             self.rustc.compile(&source, &flags, store)
         })?;
-        let mut hidden = ir.variables.clone();
-        hidden.retain(|it| it.starts_with(|c: char| !c.is_ascii_digit()));
-        hidden.retain(|it| it.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
-        if !ir.has_succeeded {
-            return Ok(Some(Failure::Errors(ir.printed)));
+        if !compilation.has_succeeded {
+            return Ok(Some(Failure::Errors(compilation.printed)));
         }
+        let mut hidden = compilation.variables.clone();
+        hidden.retain(|name| is_shell_variable(name));
         let cargo_build = self.cargo_builds.get(&wanted, &hidden)?;
         cargo_build.ensure_success()?;
-        let finding = self.difference(
-            &cargo_build,
-            text,
-            edition,
-            &fs::read_to_string(ir.output("ll"))?,
-        )?;
+        let ir = fs::read_to_string(compilation.output("ll"))?;
+        let finding = self.difference(&cargo_build, text, edition, &ir)?;
 
         // After a save, the two sides may have been made from different bytes.
         let inputs = &cargo_build.build.inputs;
@@ -108,6 +85,50 @@ impl<'a> Comparer<'a> {
         Ok(finding.map(Failure::Differs))
     }
 
+    /// The store's entry for the result of one comparison.
+    fn entry_for<'s>(
+        &self,
+        text: &Text,
+        source: &str,
+        edition: Edition,
+        store: &'s Store,
+    ) -> Entry<'s> {
+        let mut declarations = Vec::new();
+        for krate in self.crates {
+            declarations.push((
+                &krate.package.id,
+                krate.target,
+                &krate.features,
+                krate.is_provided,
+            ));
+        }
+        let cfg = &self.cargo_builds.options.cfg;
+        store.finding((
+            source,
+            edition,
+            declarations,
+            &text.inputs.files,
+            cfg,
+            &self.rustc,
+        ))
+    }
+
+    /// Returns the flags by which `text` finds its provided crates in Cargo's build.
+    fn flags_for_provided(&self, text: &Text, wanted: &[&Package]) -> Result<Vec<String>> {
+        if text.provided.is_empty() {
+            return Ok(Vec::new());
+        }
+        let cargo_build = self.cargo_builds.get(wanted, &[])?;
+        cargo_build.ensure_success()?;
+        let mut libraries = Vec::new();
+        for &index in &text.provided {
+            let krate = &self.crates[index];
+            libraries.push((krate.name(), cargo_build.build.library_of(krate)?));
+        }
+        Ok(cargo_build.build.extern_flags(libraries))
+    }
+
+    /// Finds the first difference between Cargo's build and `ir`, which is the bundle's.
     fn difference(
         &self,
         cargo_build: &CargoBuild,
@@ -118,7 +139,8 @@ impl<'a> Comparer<'a> {
         let provided = provided_units(cargo_build, self.crates);
         let bundle = self.readable([ir].into_iter().chain(provided.iter().map(|it| &*it.ir)));
         let cargo = self.readable(cargo_build.units.iter().map(|it| &*it.ir));
-        let [bundle, cargo] = [&bundle, &cargo].map(|it| ProgramIr::new(it.iter().map(|it| &**it)));
+        let bundle = ProgramIr::new(bundle.iter().map(Cow::as_ref));
+        let cargo = ProgramIr::new(cargo.iter().map(Cow::as_ref));
         ensure!(
             cargo.roots().contains_key("main"),
             "there is no `main` in the LLVM IR; `--no-check` does without it"
@@ -136,6 +158,7 @@ impl<'a> Comparer<'a> {
         Ok(finding)
     }
 
+    /// Rewrites the IR of an older compiler into the form that the comparison reads.
     fn readable<'f>(&self, files: impl Iterator<Item = &'f str>) -> Vec<Cow<'f, str>> {
         match self.rustc.minor_version() {
             Some(..OLDEST_WITH_PLAIN_TYPES) => {
@@ -146,7 +169,15 @@ impl<'a> Comparer<'a> {
     }
 }
 
-/// The provided crates and their dependencies, which a bundle links too.
+/// Returns whether `wrapper.sh` can hide a variable of this name.
+fn is_shell_variable(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+/// Returns the units of the provided crates and their dependencies, which a bundle links too.
 fn provided_units<'r>(cargo_build: &'r CargoBuild, crates: &[Crate]) -> Vec<&'r Unit> {
     let mut pending = Vec::from_iter((1..crates.len()).filter(|&it| crates[it].is_provided));
     let mut found = HashSet::new();
@@ -159,7 +190,8 @@ fn provided_units<'r>(cargo_build: &'r CargoBuild, crates: &[Crate]) -> Vec<&'r 
     cargo_build.units.iter().filter(is_found).collect()
 }
 
-/// Every name in the paths of the functions that the workspace's own crates have or call.
+/// Collects every name in the paths of the functions that the workspace's own crates have or call.
+/// `None` means that Cargo's build has failed.
 pub fn names_in_calls(cargo_build: &CargoBuild, workspace: &Workspace) -> Option<HashSet<String>> {
     let (solution, libraries) = cargo_build.units.split_first()?;
     let members = workspace.metadata().workspace_packages();
