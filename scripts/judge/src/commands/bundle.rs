@@ -12,6 +12,7 @@ use crate::prepare::{bundle_all, Bundled};
 use crate::report::assumptions;
 use crate::terminal::{self, print};
 
+/// Writes the bundle of each solution, and prints its path or its text.
 pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
     let problems = call.project.problems(&flags.names)?;
     ensure!(
@@ -37,15 +38,17 @@ pub fn bundle(call: &Call, flags: &BundleArgs) -> Result<Status> {
     Ok(status)
 }
 
+/// Prints the line about one bundle, or with `--stdout` its text.
 fn deliver(plan: &BuildPlan, bundled: Bundled, flags: &BundleArgs) -> Result<()> {
     let Bundled { bundle, path } = bundled;
-    let facts = format!(
-        "{} bytes  {}\n",
-        bundle.source.len(),
-        assumptions(plan, Some(&bundle))
-    );
-    if !flags.stdout || !flags.build.no_check && path.is_err() {
+    let assumed = assumptions(plan, Some(&bundle));
+    let facts = format!("{} bytes  {assumed}\n", bundle.source.len());
+    if !flags.stdout {
         return print(&format!("{}  {facts}", path?.display()));
+    }
+    // With `--stdout --no-check`, the command works even where nothing can be written.
+    if !flags.build.no_check {
+        path?;
     }
     if io::stderr().is_terminal() {
         terminal::to_stderr(&facts);

@@ -28,7 +28,8 @@ pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
         terminal::warnings(&plan.build.warnings);
         let is_skipped = plan.cases.list.is_empty() && !flags.is_particular();
         if is_skipped && flags.case.is_none() {
-            let (name, lack) = (problem.label(), report::lack_of(&plan.cases));
+            let name = problem.label();
+            let lack = report::lack_of(&plan.cases);
             terminal::print(&format!("{name}: skipped, {lack}\n\n"))?;
         }
         Ok((!is_skipped).then_some(plan))

@@ -14,6 +14,7 @@ use crate::plan::Project;
 use crate::report::{self, one_line};
 use crate::terminal::{self, print};
 
+/// Adds each problem that arrives, until the process is ended.
 pub fn listen(project: Project, flags: &ListenArgs) -> Result<Status> {
     let (arrived, arrivals) = mpsc::channel();
     let mut receiver = Receiver::open(project, flags, arrived)?;
@@ -25,14 +26,15 @@ pub fn listen(project: Project, flags: &ListenArgs) -> Result<Status> {
 
 /// Adds the problems that arrive to the package around the caller.
 pub struct Receiver {
-    /// As Cargo last read it. The extension sends nothing twice, so a broken manifest must not
+    /// The workspace as Cargo last read it. The extension sends nothing twice, so a broken manifest must not
     /// lose a problem.
     project: Project,
     template: Option<PathBuf>,
 }
 
 impl Receiver {
-    /// Another thread sends each request to `arrived`, to be given to [`Receiver::receive`].
+    /// Starts to listen. Another thread sends each request to `arrived`, and the caller passes it
+    /// on to [`Receiver::receive`].
     pub fn open(
         project: Project,
         flags: &ListenArgs,

@@ -17,6 +17,7 @@ use crate::terminal;
 
 const RECORDS: &str = "target/judge/written";
 
+/// The folder `target/bundle/` of one workspace, during one call.
 pub struct BundleFolder {
     root: PathBuf,
     /// The names whose bundles are withdrawn, and not yet written again.
@@ -24,7 +25,7 @@ pub struct BundleFolder {
 }
 
 impl BundleFolder {
-    /// Of the workspace at `root`.
+    /// Returns the folder of the workspace at `root`.
     pub fn at(root: &Path) -> Self {
         Self {
             root: root.to_owned(),
@@ -32,7 +33,8 @@ impl BundleFolder {
         }
     }
 
-    /// Cargo's own target folder may be elsewhere, and then no `.gitignore` need name this one.
+    /// Puts a `.gitignore` into `target/`. If the user has moved Cargo's target folder, none of
+    /// theirs need name this one.
     pub fn hide_from_git(&self) {
         let file = self.root.join("target/.gitignore");
         if !file.exists() {
@@ -41,7 +43,7 @@ impl BundleFolder {
         }
     }
 
-    /// For a workspace that Cargo cannot read: the nearest that has had a bundle.
+    /// Finds the nearest workspace around `folder` that has had a bundle, without asking Cargo.
     pub fn around(folder: &Path) -> Option<Self> {
         let has_bundles = |it: &&Path| it.join("Cargo.toml").exists() && it.join(RECORDS).exists();
         folder.ancestors().find(has_bundles).map(Self::at)
@@ -55,34 +57,19 @@ impl BundleFolder {
         let _lock = self.lock();
         // A label changes as other packages gain and lose a solution of that name.
         for name in [&named.label, &named.full_name, named.solution.name()] {
-            let is_a_binarys = named.solution.is_example() && name != named.label;
-            self.remove_if(name, |owner| !is_a_binarys || owner == named.full_name);
+            // An example can share its short names with a binary, whose bundle must stay.
+            let may_be_anothers = named.solution.is_example() && name != named.label;
+            self.remove_if(name, |owner| !may_be_anothers || owner == named.full_name);
         }
         self.vacant().insert(named.label.clone());
     }
 
-    /// The same for a NAME that cannot be looked up, so for all that it may mean. `None` means all.
+    /// Removes every bundle that `name` may mean, when the name cannot be looked up. Without a
+    /// name, it removes all bundles.
     pub fn withdraw_by_guess(&self, name: Option<&str>) {
         let _lock = self.lock();
-        let stem = name.map(|it| {
-            it.strip_suffix(".rs")
-                .and_then(|it| it.rsplit('/').next())
-                .unwrap_or(it)
-        });
-        let records = self.root.join(RECORDS);
-        let mut pending = vec![records.clone()];
-        while let Some(path) = pending.pop() {
-            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-            pending.extend(entries.map(|it| it.path()));
-            let record = path.strip_prefix(&records).ok().and_then(Path::to_str);
-            if let Some(name) = record.and_then(|it| it.strip_suffix(".txt")) {
-                self.remove_if(name, |owner| {
-                    // cargo-compete names a binary `CONTEST-ALIAS`.
-                    stem.is_none_or(|it| {
-                        Path::new(owner).ends_with(it) || owner.ends_with(&format!("-{it}"))
-                    })
-                });
-            }
+        for recorded in self.recorded_names() {
+            self.remove_if(&recorded, |owner| name.is_none_or(|it| may_mean(it, owner)));
         }
     }
 
@@ -118,19 +105,37 @@ impl BundleFolder {
         Ok(path)
     }
 
+    /// Lists the name of each bundle that has a record, such as `a` or `round/a`.
+    fn recorded_names(&self) -> Vec<String> {
+        let records = self.root.join(RECORDS);
+        let mut names = Vec::new();
+        let mut pending = vec![records.clone()];
+        while let Some(path) = pending.pop() {
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            pending.extend(entries.map(|it| it.path()));
+            let record = path.strip_prefix(&records).ok().and_then(Path::to_str);
+            let name = record.and_then(|it| it.strip_suffix(".txt"));
+            names.extend(name.map(str::to_owned));
+        }
+        names
+    }
+
+    /// Removes the bundle `name` if it is ours, and `is_due` holds for its solution's full name.
     fn remove_if(&self, name: &str, is_due: impl Fn(&str) -> bool) {
         if self.owner_of(name).is_some_and(|owner| is_due(&owner)) {
             let _ = fs::remove_file(self.file(name)); // If this fails, so will the writing.
         }
     }
 
-    /// Such a file may be the user's, a bundle that they have edited, or one from an older release.
+    /// Renames a file that stands in the place of a bundle and is not known as ours. It may be the
+    /// user's own, a bundle that they have edited, or one from an older release.
     fn move_foreign_file(&self, name: &str) -> Result<()> {
         let path = self.file(name);
         if path.symlink_metadata().is_err() || self.owner_of(name).is_some() {
             return Ok(());
         }
-        let (shown, folder) = (path.display(), path.with_file_name(".").canonicalize()?);
+        let shown = path.display();
+        let folder = path.with_file_name(".").canonicalize()?;
         ensure!(
             folder.starts_with(self.root.join("target").canonicalize()?),
             "{shown} is a file of yours behind a link: remove one or the other"
@@ -147,14 +152,15 @@ impl BundleFolder {
         Ok(())
     }
 
-    /// The solution that the file is a bundle of, if it is just as we wrote it.
+    /// Returns the full name of the solution that the file is a bundle of. `None` means that the
+    /// file is not just as we wrote it.
     fn owner_of(&self, name: &str) -> Option<String> {
         let record = fs::read_to_string(self.record(name)).ok()?;
         let (owner, copy) = record.split_once('\n')?;
         (fs::read(self.file(name)).ok()? == copy.as_bytes()).then(|| owner.to_owned())
     }
 
-    /// Another run must not see a file without its record.
+    /// Keeps other calls out, so that none sees a file without its record.
     fn lock(&self) -> Result<File> {
         fs::create_dir_all(self.root.join(RECORDS))?;
         let lock = File::create(self.root.join(RECORDS).join("lock"))?;
@@ -175,7 +181,17 @@ impl BundleFolder {
     }
 }
 
-/// Where no bundle was written, not even a file of unknown origin may pass for one.
+/// Returns whether a NAME that the user has typed may mean the solution with this `full_name`.
+fn may_mean(name: &str, full_name: &str) -> bool {
+    let stem = match name.strip_suffix(".rs") {
+        Some(path) => path.rsplit('/').next().unwrap_or(path),
+        None => name,
+    };
+    // cargo-compete names a binary `CONTEST-ALIAS`.
+    Path::new(full_name).ends_with(stem) || full_name.ends_with(&format!("-{stem}"))
+}
+
+/// Where no bundle was written, a file of unknown origin is moved away, or it could pass for one.
 impl Drop for BundleFolder {
     fn drop(&mut self) {
         for name in self.vacant().iter() {

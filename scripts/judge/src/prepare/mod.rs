@@ -6,6 +6,8 @@ mod compiler;
 mod helpers;
 mod lone_file;
 mod program;
+mod python;
+mod shell;
 
 use std::path::PathBuf;
 use std::thread;
