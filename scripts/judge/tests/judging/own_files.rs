@@ -127,3 +127,31 @@ fn a_target_folder_that_the_tool_makes_has_cargos_tag() {
     let signature = "Signature: 8a477f597d28d172789f06886806bc55";
     assert!(scratch.read("target/CACHEDIR.TAG").starts_with(signature));
 }
+
+#[test]
+#[ignore = "slow: compiles solutions"]
+fn a_slow_call_writes_each_bundle_when_it_is_ready_and_none_of_older_sources() {
+    let scratch = Scratch::new();
+    scratch.solution("slow", "fn main() {} // SLOW", "");
+    // While `slow` is compiled, `sum` is written, edited, and bundled by another call.
+    let compiler = format!(
+        r#"for word; do case $word in *Main.rs) file=$word ;; esac; done
+        if grep -qs SLOW "$file"; then
+            for _ in $(seq 3000); do [ -e target/bundle/sum.rs ] || sleep 0.02; done
+            [ -e target/bundle/sum.rs ] || exit 1
+            echo '// newer' >> crates/sum/src/main.rs
+            echo '# newer' >> crates/slow/Cargo.toml
+            '{}' bundle sum
+        fi
+        exec rustc "$@""#,
+        env!("CARGO_BIN_EXE_cargo-judge")
+    );
+    scratch.executable("compiler", &compiler);
+    let outcome = Outcome::of(&mut scratch.tool(&["bundle", "--rustc=./compiler"]));
+    outcome.expect(
+        2,
+        &["slow/Cargo.toml has changed while it was being bundled"],
+    );
+    assert!(scratch.read("target/bundle/sum.rs").contains("// newer"));
+    assert!(!scratch.path("target/bundle/slow.rs").exists());
+}
