@@ -286,7 +286,7 @@ impl<'a> Sources<'a> {
         let mut is_whole = vec![false; crates.len()];
         for &index in read {
             let obstacle = &self.loader.load(crates, index)?.obstacle;
-            if let (0, Some(obstacle)) = (index, obstacle) {
+            if let Some(obstacle) = obstacle.as_ref().filter(|_| index == 0) {
                 return Err(Rejection::in_our_code(obstacle));
             }
             texts[index] = Some(self.current_text(index, rewritten)?);

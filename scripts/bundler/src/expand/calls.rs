@@ -15,6 +15,7 @@ pub struct Call {
     pub output: Vec<Piece>,
 }
 
+/// The three kinds of procedural macro.
 pub enum MacroKind {
     FunctionLike,
     Attribute,

@@ -19,6 +19,7 @@ use crate::toolchain::{MacroCopy, FILE_NAME};
 /// This is no module of the bundler. It is compiled as a part of each copy.
 const RECORDER: &str = include_str!("recorder.rs");
 
+/// Returns the copy of `krate`, which is a crate of procedural macros.
 pub fn recording_copy_of<'a>(krate: &Crate<'a>) -> Result<MacroCopy<'a>> {
     let path = krate.target.src_path.as_std_path();
     let text = fs::read_to_string(path);
@@ -38,7 +39,7 @@ pub fn recording_copy_of<'a>(krate: &Crate<'a>) -> Result<MacroCopy<'a>> {
     })
 }
 
-/// Looks inside brackets too, because some crates have a `macro_rules!` write those functions.
+/// Wraps the functions that are macros. It looks inside brackets too, because some crates have a `macro_rules!` write those functions.
 fn wrap_exported_functions(tokens: &[Token], text: &str, edits: &mut Edits) {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
@@ -62,9 +63,10 @@ fn wrap_if_exported(function: &Item, text: &str, edits: &mut Edits) {
             "proc_macro" | "proc_macro_attribute" | "proc_macro_derive"
         )
     };
-    let (Some(export), Some(name)) = (function.attributes().find(is_export), function.name) else {
+    let Some(export) = function.attributes().find(is_export) else {
         return;
     };
+    let name = function.name.expect("a function has a name");
     let stream = "crate::bundler_recorder::TokenStream";
     let (parameters, call) = if export.word(0) == "proc_macro_attribute" {
         (

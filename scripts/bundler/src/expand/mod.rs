@@ -133,7 +133,9 @@ fn possible_crate_names(text: &str) -> Result<HashSet<&str>> {
     let tokens = lex(text)?;
     let mut names = HashSet::new();
     for pair in tokens.flattened().windows(2) {
-        let (first, second) = (pair[0], pair[1]);
+        let [first, second] = pair else {
+            continue;
+        };
         if second.text == "::" {
             names.insert(first.word());
         }

@@ -5,9 +5,11 @@ use super::file::File;
 use super::reading::Environment;
 use crate::syntax::{Item, Token, Tokens};
 
+/// One attribute, taken out of any `cfg_attr` around it.
 pub struct Attribute<'t> {
-    /// From the `cfg_attr`s around it.
+    /// The condition of those `cfg_attr`s.
     pub when: Condition,
+    /// The tokens between its brackets.
     pub content: &'t [Token<'t>],
     file: &'t File<'t>,
     /// The crate whose features apply.
@@ -15,7 +17,7 @@ pub struct Attribute<'t> {
 }
 
 impl<'t> Attribute<'t> {
-    /// The attributes that the content of one `#[..]` can stand for.
+    /// Returns the attributes that the content of one `#[..]` can stand for.
     pub fn unfolded(
         content: &'t [Token<'t>],
         file: &'t File<'t>,
@@ -43,13 +45,14 @@ impl<'t> Attribute<'t> {
             .collect()
     }
 
+    /// Returns the outer attributes of `item`.
     pub fn on(item: &Item<'t>, file: &'t File<'t>, cfg_of: Environment<'t>) -> Vec<Self> {
         item.attributes()
             .flat_map(|content| Self::unfolded(content, file, cfg_of))
             .collect()
     }
 
-    /// When this attribute lets its item exist.
+    /// Returns the condition under which this attribute lets its item exist.
     pub fn allows_item(&self) -> Condition {
         let allows = match (self.content.word(0), self.content.word(1)) {
             ("cfg", "(") => self.predicate(),
@@ -59,7 +62,7 @@ impl<'t> Attribute<'t> {
         Condition::any([self.when.clone().negated(), allows])
     }
 
-    /// The attribute for the bundle, if it is needed there. `hash` is `#` or `#!`.
+    /// Returns the attribute as the bundle needs it, or `None` if it goes. `hash` is `#` or `#!`.
     pub fn rewritten(&self, hash: &str) -> Option<String> {
         let is_library = self.file.krate.is_library();
         let content = match self.content.word(0) {
@@ -85,6 +88,7 @@ impl<'t> Attribute<'t> {
         Some(self.spelled(hash, &content))
     }
 
+    /// Writes an attribute with `content`, under the condition of this one.
     fn spelled(&self, hash: &str, content: &str) -> String {
         match &self.when {
             Condition::Open(predicate) => format!("{hash}[cfg_attr({predicate}, {content})]"),
@@ -92,27 +96,31 @@ impl<'t> Attribute<'t> {
         }
     }
 
-    /// A `warn` can lower a lint that denies by default, and then it must not just go. Those of
-    /// tools, and those about something missing, never stop a build.
+    /// Returns the lints of this `warn` that may deny by default, so that it must not just go.
+    /// A tool's lints, and those about something missing, never stop a build.
     fn lints_that_may_deny(&self) -> Option<String> {
         let lints = self.content.inner(1).comma_separated().into_iter();
         let names = lints.filter(|it| it.len() == 1).map(|it| it.word(0));
         let names = Vec::from_iter(names.filter(|&name| !name.starts_with("missing_")));
-        (!names.is_empty()).then(|| names.join(", "))
+        if names.is_empty() {
+            return None;
+        }
+        Some(names.join(", "))
     }
 
+    /// Returns the condition of this attribute, which is a `cfg`.
     fn predicate(&self) -> Condition {
         let parts = self.content.inner(1).comma_separated().into_iter();
         Condition::all(parts.map(|part| Condition::of(part, &self.file.text, self.cfg_of)))
     }
 }
 
-/// When the item that carries `attributes` exists.
+/// Returns the condition under which the item that carries `attributes` exists.
 pub fn existence(attributes: &[Attribute]) -> Condition {
     Condition::all(attributes.iter().map(Attribute::allows_item))
 }
 
-/// Those of `attributes` that the bundle needs, on one line.
+/// Returns those of `attributes` that the bundle needs, on one line.
 pub fn rewritten(attributes: &[Attribute], hash: &str) -> String {
     let kept: Vec<String> = attributes
         .iter()

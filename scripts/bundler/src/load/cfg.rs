@@ -5,6 +5,7 @@ use std::fmt;
 use super::reading::Environment;
 use crate::syntax::{lex, Token, Tokens};
 
+/// A `cfg` predicate, evaluated as far as Cargo decides it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     Settled(bool),
@@ -53,7 +54,7 @@ impl Condition {
         }
     }
 
-    /// One operand with the value `decisive` gives the whole that value.
+    /// Joins `operands` by `operator`. One with the value `decisive` gives the whole that value.
     fn combined(operator: &str, decisive: bool, operands: impl IntoIterator<Item = Self>) -> Self {
         let mut open = Vec::new();
         for operand in operands {
@@ -83,7 +84,8 @@ impl fmt::Display for Condition {
     }
 }
 
-/// A build script may put spaces around the `=` of `key="value"`.
+/// Returns whether the build script has set the `cfg` of this `key` and `value`.
+/// It may have put spaces around the `=` of `key="value"`.
 fn build_script_sets(cargo: Environment, key: &str, value: Option<&str>) -> bool {
     let options = cargo.script.into_iter().flat_map(|it| &it.cfgs);
     options.filter_map(|option| lex(option).ok()).any(|option| {

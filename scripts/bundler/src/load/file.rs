@@ -15,9 +15,10 @@ use crate::syntax::{items, lex, Item, Token, TracedText};
 const MAX_PARSED_CHAIN: usize = 4096;
 const MAX_FILE_DEPTH: usize = 128;
 
+/// A source file of a crate that is being read.
 pub struct File<'a> {
     pub path: PathBuf,
-    /// As rustc reads it: no byte order mark, no shebang, LF line ends.
+    /// It has no byte order mark and no shebang, and its lines end in LF.
     pub text: TracedText,
     pub krate: &'a Crate<'a>,
     pub reading: &'a Reading<'a>,
@@ -26,11 +27,12 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    /// Reads the crate's root file.
     pub fn root(reading: &'a Reading<'a>) -> Result<Self> {
         Self::read(reading.own.krate.target.src_path.as_ref(), reading, None)
     }
 
-    /// A file that this one names.
+    /// Reads a file that this one names.
     pub fn child(&'a self, path: &Path) -> Result<Self> {
         Self::read(path, self.reading, Some(self))
     }
@@ -42,16 +44,7 @@ impl<'a> File<'a> {
         let real_path = path.canonicalize().with_context(unreadable)?;
         let text = fs::read_to_string(path).with_context(unreadable)?;
         let text = (reading.edit)(text, &real_path);
-        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        if text
-            .strip_prefix("#!")
-            .is_some_and(|rest| !rest.trim_start().starts_with('['))
-        {
-            text.drain(..text.find('\n').unwrap_or(text.len()));
-        }
-        if !text.is_empty() && !text.ends_with('\n') {
-            text.push('\n'); // Or a closing `//` comment would swallow what is put after it.
-        }
+        let text = as_rustc_reads_it(&text);
         let mut ancestors = iter::successors(parent, |file| file.parent);
         ensure!(
             ancestors.clone().count() < MAX_FILE_DEPTH,
@@ -81,12 +74,12 @@ impl<'a> File<'a> {
         if longest_chain(tokens) > MAX_PARSED_CHAIN {
             return Ok(());
         }
-        let Some(error) = syn::parse_file(&self.text)
-            .err()
-            .filter(|_| syn::parse_str::<syn::Expr>(&self.text).is_err())
-        else {
+        let Err(error) = syn::parse_file(&self.text) else {
             return Ok(());
         };
+        if syn::parse_str::<syn::Expr>(&self.text).is_ok() {
+            return Ok(());
+        }
         // At the end of the file there is no token to point at, and the span is empty.
         let span = error.span().byte_range();
         let at = if span.is_empty() {
@@ -97,21 +90,36 @@ impl<'a> File<'a> {
         Err(self.error_at(at, format!("syntax error: {error}")))
     }
 
-    /// For `include!`, which takes either items or one expression.
+    /// Returns whether the file holds one expression and not items. `include!` takes either.
     pub fn is_expression(&self) -> Result<bool> {
         let tokens = self.tokens()?;
         let first = items(&tokens).first().map(|item| item.tokens);
         Ok(first.is_some_and(|first| Item::starting(first).is_none()))
     }
 
-    /// An error that names the line of a byte offset.
+    /// Makes an error that names the line of a byte offset.
     pub fn error_at(&self, at: usize, problem: impl Display) -> Error {
         let line = 1 + self.text[..at].matches('\n').count();
         anyhow!("{}:{line}: {problem}", self.krate.shown(&self.path))
     }
 }
 
-/// A bound on the depth of the syntax tree: the most tokens from a `;` down into any bracket.
+/// Drops a byte order mark and a shebang, and ends each line in LF. The lines keep their numbers.
+fn as_rustc_reads_it(text: &str) -> String {
+    let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let after_hash_bang = text.strip_prefix("#!");
+    let has_shebang = after_hash_bang.is_some_and(|rest| !rest.trim_start().starts_with('['));
+    if has_shebang {
+        text.drain(..text.find('\n').unwrap_or(text.len()));
+    }
+    // A `//` comment on the last line would swallow what is put after the file.
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+/// Returns a bound on the depth of the syntax tree: the most tokens from a `;` down into any bracket.
 fn longest_chain(tokens: &[Token]) -> usize {
     let chain = |statement: &[Token]| {
         let inner = statement.iter().map(|token| longest_chain(&token.inner));

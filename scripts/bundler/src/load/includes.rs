@@ -12,7 +12,7 @@ use super::file::File;
 use super::reading::Environment;
 use crate::syntax::{Token, Tokens};
 
-/// The file that an `include!` of any kind names, unless that depends on a macro's arguments.
+/// Returns the file that an `include!` of any kind names, unless that depends on a macro's arguments.
 pub fn included_path(call: &[Token], file: &File, cargo: Environment) -> Option<PathBuf> {
     let folder = file.path.parent().unwrap_or(&file.path);
     Some(folder.join(text_of(call.inner(2), cargo)?))
@@ -43,7 +43,8 @@ pub fn call_with_full_path(call: &[Token], path: Option<PathBuf>, file: &File) -
     new_call
 }
 
-/// The literal that replaces an `env!` or `option_env!` of a variable that Cargo sets.
+/// Returns what replaces an `env!` or `option_env!`. `None` means that Cargo does not set its
+/// variable, so the call stays.
 pub fn variable_literal(call: &[Token], file: &File, cargo: Environment) -> Option<String> {
     let name = text_of(call.inner(2).get(..1)?, cargo)?;
     if matches!(
@@ -52,19 +53,23 @@ pub fn variable_literal(call: &[Token], file: &File, cargo: Environment) -> Opti
     ) {
         return Some(refusal(call, file, "it names a folder of this machine"));
     }
-    variable(&name, cargo).map(|value| match call.word(0) {
-        "env" => format!("{value:?}"),
-        _ => format!("::std::option::Option::Some({value:?})"),
-    })
+    let value = variable(&name, cargo)?;
+    if call.word(0) == "env" {
+        Some(format!("{value:?}"))
+    } else {
+        Some(format!("::std::option::Option::Some({value:?})"))
+    }
 }
 
+/// Returns a `compile_error!` that says for what `reason` the `call` cannot be inlined.
 fn refusal(call: &[Token], file: &File, reason: &str) -> String {
-    let (name, package) = (call.word(0), &file.krate.package.name);
+    let name = call.word(0);
+    let package = &file.krate.package.name;
     let message = format!("an `{name}!` in `{package}` cannot be inlined, because {reason}");
     file.reading.refusal(&message, call[2].text)
 }
 
-/// The text that a list of strings, `concat!`s and `env!`s adds up to.
+/// Returns the text that a list of strings, `concat!`s and `env!`s adds up to, if that is known.
 fn text_of(arguments: &[Token], cargo: Environment) -> Option<String> {
     let text = |part: &[Token]| match part {
         [literal] => literal.string(),
@@ -77,9 +82,10 @@ fn text_of(arguments: &[Token], cargo: Environment) -> Option<String> {
     arguments.comma_separated().into_iter().map(text).collect()
 }
 
-/// The value that Cargo gives a variable. Other variables are left to the judge.
+/// Returns the value that Cargo gives a variable. Other variables are left to the judge.
 fn variable(name: &str, cargo: Environment) -> Option<String> {
-    let (Environment { krate, script }, package) = (cargo, cargo.krate.package);
+    let Environment { krate, script } = cargo;
+    let package = krate.package;
     let optional = |value: &Option<String>| value.clone().unwrap_or_default();
     let path = |value: &Option<Utf8PathBuf>| value.clone().unwrap_or_default().into_string();
     Some(match name {
@@ -101,6 +107,9 @@ fn variable(name: &str, cargo: Environment) -> Option<String> {
         "CARGO_PKG_VERSION_MINOR" => package.version.minor.to_string(),
         "CARGO_PKG_VERSION_PATCH" => package.version.patch.to_string(),
         "CARGO_PKG_VERSION_PRE" => package.version.pre.to_string(),
-        _ => script?.env.iter().find(|(key, _)| key == name)?.1.clone(),
+        _ => {
+            let (_, value) = script?.env.iter().find(|(key, _)| key == name)?;
+            value.clone()
+        }
     })
 }

@@ -13,6 +13,7 @@ use crate::options::Options;
 use crate::syntax::TracedText;
 use crate::toolchain::{Build, Builder, Goal};
 
+/// Reads the crates of one solution, and keeps their texts and what their build scripts gave.
 pub struct Loader<'w> {
     solution: Solution<'w>,
     options: &'w Options,
@@ -20,9 +21,10 @@ pub struct Loader<'w> {
     build_scripts: Vec<OnceLock<Result<Build>>>,
 }
 
+/// One crate as one text.
 pub struct Loaded {
     pub text: TracedText,
-    /// Why it cannot be inlined. That is an error only if the solution reaches it.
+    /// The reason why it cannot be inlined. That is an error only if the solution reaches it.
     pub obstacle: Option<Error>,
     pub notes: Notes,
 }
@@ -53,20 +55,21 @@ impl<'w> Loader<'w> {
         }
     }
 
-    /// The crate as it is written, which is read once.
+    /// Returns the crate as it is written. It is read only once.
     pub fn load(&self, crates: &[Crate], index: usize) -> Result<&Loaded> {
         once(&self.loaded[index], || {
             self.read(crates, index, &|text, _| text)
         })
     }
 
-    /// The files of all that has been loaded.
+    /// Returns the files of all that has been loaded.
     pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
         let loaded = self.loaded.iter().filter_map(|it| it.get()?.as_ref().ok());
         loaded.flat_map(|it| &it.notes.files)
     }
 
-    /// An error here is the machine's fault. The crate's own are its obstacle.
+    /// Reads the crate anew, with `edit` applied to each file. An error is the machine's fault, since
+    /// the crate's own faults become its obstacle.
     pub fn read(&self, crates: &[Crate], index: usize, edit: Edit) -> Result<Loaded> {
         let reading = Reading {
             own: self.environment(crates, index)?,
@@ -74,20 +77,20 @@ impl<'w> Loader<'w> {
             edit,
             notes: Default::default(),
         };
-        let (text, obstacle) = if crates[index].target.is_proc_macro() {
-            (
-                stand_ins_for_macros(&reading).unwrap_or_default().into(),
-                None,
-            )
-        } else if let (Some(build), None) = (self.build_script(crates, index)?, reading.own.script)
-        {
-            let failure = build.ensure_success().context("its build script failed");
-            (TracedText::default(), failure.err())
+        let build = self.build_script(crates, index)?;
+        let build_without_output = build.filter(|_| reading.own.script.is_none());
+        let outcome = if crates[index].target.is_proc_macro() {
+            // If its root file cannot be read, Cargo says why once a macro is called.
+            Ok(stand_ins_for_macros(&reading).unwrap_or_default().into())
+        } else if let Some(build) = build_without_output {
+            let built = build.ensure_success().context("its build script failed");
+            built.map(|()| TracedText::default())
         } else {
-            text_of(&reading).map_or_else(
-                |why| (TracedText::default(), Some(why)),
-                |text| (text, None),
-            )
+            text_of(&reading)
+        };
+        let (text, obstacle) = match outcome {
+            Ok(text) => (text, None),
+            Err(obstacle) => (TracedText::default(), Some(obstacle)),
         };
         Ok(Loaded {
             text,
@@ -97,13 +100,18 @@ impl<'w> Loader<'w> {
     }
 
     fn environment<'a>(&'a self, crates: &'a [Crate], index: usize) -> Result<Environment<'a>> {
-        let (krate, build) = (&crates[index], self.build_script(crates, index)?);
+        let krate = &crates[index];
+        let build = self.build_script(crates, index)?;
         let script = build.and_then(|build| build.script_of(krate));
         Ok(Environment { krate, script })
     }
 
+    /// Returns the build that has run the build script of the crate, if it has one.
     fn build_script(&self, crates: &[Crate], index: usize) -> Result<Option<&Build>> {
         let krate = &crates[index];
+        if !krate.has_build_script() || krate.target.is_proc_macro() {
+            return Ok(None);
+        }
         let run = || {
             let builder = Builder::wait_for_turn(self.solution, self.options)?;
             builder.build(
@@ -112,7 +120,6 @@ impl<'w> Loader<'w> {
                 &[krate.package],
             )
         };
-        let is_needed = krate.has_build_script() && !krate.target.is_proc_macro();
-        (is_needed.then(|| once(&self.build_scripts[index], run))).transpose()
+        once(&self.build_scripts[index], run).map(Some)
     }
 }

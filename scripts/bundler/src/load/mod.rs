@@ -15,18 +15,19 @@ use unicode_normalization::{is_nfc, UnicodeNormalization};
 use crate::syntax::{items, lex, Edits, Item, Kind, Tokens, TracedText};
 use file::File;
 pub use loader::{Loaded, Loader};
-use reading::Reading;
+use reading::{Environment, Reading};
 
-/// The text of the crate, or the reason why it cannot be inlined.
+/// Returns the text of the crate, or the reason why it cannot be inlined.
 fn text_of(reading: &Reading) -> Result<TracedText> {
-    let (krate, script) = (reading.own.krate, reading.own.script);
+    let Environment { krate, script } = reading.own;
     ensure!(
         script.is_none_or(|output| output.linked_libs.is_empty()),
         "its build script links a native library"
     );
     reading.will_read(krate.package.manifest_path.as_ref());
     let file = File::root(reading)?;
-    with_normal_names(walk::inline(&file, &modules::Folders::beside(&file.path))?)
+    let text = walk::inline(&file, &modules::Folders::beside(&file.path))?;
+    with_normal_names(text)
 }
 
 /// Returns a `macro_rules!` for each of a crate's procedural macros. Through those, the pruner tells
@@ -35,11 +36,13 @@ fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
     let file = File::root(reading)?;
     let tokens = file.tokens()?;
     let stand_in = |item: &Item| {
-        let name = item.attributes().find_map(|it| match it.word(0) {
-            "proc_macro" | "proc_macro_attribute" => Some(item.word()),
-            "proc_macro_derive" => Some(it.inner(1).word(0)),
-            _ => None,
-        })?;
+        let name = item
+            .attributes()
+            .find_map(|attribute| match attribute.word(0) {
+                "proc_macro" | "proc_macro_attribute" => Some(item.word()),
+                "proc_macro_derive" => Some(attribute.inner(1).word(0)),
+                _ => None,
+            })?;
         Some(format!(
             "#[macro_export] macro_rules! {name} {{ () => {{ compile_error!(\"{name}\") }} }}\n"
         ))
@@ -47,7 +50,7 @@ fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
     Ok(items(&tokens).iter().filter_map(stand_in).collect())
 }
 
-/// rustc takes names in Unicode's composed form, whichever form an editor saved.
+/// Puts each name into Unicode's composed form, as rustc does whichever form an editor saved.
 fn with_normal_names(text: TracedText) -> Result<TracedText> {
     if text.is_ascii() || is_nfc(&text) {
         return Ok(text);

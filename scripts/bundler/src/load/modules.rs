@@ -21,12 +21,12 @@ pub struct ModuleFile {
 }
 
 impl Folders {
-    /// For a crate root, a `mod.rs`, or a file named by `#[path]` or `include!`.
+    /// Returns the folders for a crate root, a `mod.rs`, or a file named by `#[path]` or `include!`.
     pub fn beside(file: &Path) -> Self {
         Self::both(file.parent().unwrap_or(file).to_owned())
     }
 
-    /// For `mod name { .. }` inside this module.
+    /// Returns the folders for `mod name { .. }` inside this module.
     pub fn inline(&self, name: &str, attributes: &[Attribute]) -> Self {
         Self::both(match path_attributes(attributes).next() {
             Some((_, folder)) => self.by_path_attribute.join(folder),
@@ -34,7 +34,7 @@ impl Folders {
         })
     }
 
-    /// For `mod name;`. There are several if `#[path]` depends on the target.
+    /// Returns the files for `mod name;`. There are several if `#[path]` depends on the target.
     pub fn files(&self, name: &str, attributes: &[Attribute]) -> Vec<ModuleFile> {
         let mut files = Vec::new();
         let mut otherwise = Condition::ALWAYS;
@@ -75,6 +75,7 @@ impl Folders {
     }
 }
 
+/// Returns the condition and the value of each `#[path]`.
 fn path_attributes<'a>(
     attributes: &'a [Attribute],
 ) -> impl Iterator<Item = (&'a Condition, String)> {

@@ -19,33 +19,38 @@ pub struct Environment<'a> {
     pub script: Option<&'a BuildScript>,
 }
 
+/// The state of reading one crate.
 pub struct Reading<'a> {
+    /// The environment of the crate that is read.
     pub own: Environment<'a>,
+    /// The environment of the solution, which applies inside an exported macro.
     pub solution: Environment<'a>,
     pub edit: Edit<'a>,
     pub notes: RefCell<Notes>,
 }
 
+/// What was found out while a crate was read, besides its text.
 #[derive(Default)]
 pub struct Notes {
-    /// Only of a local crate, since a published one never changes.
+    /// The files that were read, if the crate is local. A published one never changes.
     pub files: Vec<Stamp>,
     /// The files that `include_str!` and `include_bytes!` name. None of them has been read.
     pub included_files: Vec<PathBuf>,
     /// The string literal of each `compile_error!` that stands for what could not be inlined.
     pub refusals: Vec<String>,
-    /// Those that a library has lost, such as `#![no_std]`, and that it needs as a crate.
+    /// The attributes that a library has lost and needs as a crate, such as `#![no_std]`.
     pub crate_attributes: String,
 }
 
 impl Reading<'_> {
+    /// Notes that the text depends on the file at `path`, which need not exist.
     pub fn will_read(&self, path: &Path) {
         if self.own.krate.is_local() {
             self.notes.borrow_mut().files.push(Stamp::of(path));
         }
     }
 
-    /// A macro call that fails with `message`, if the judge's compiler comes to expand it. The
+    /// Returns a macro call that fails with `message`, if the judge's compiler comes to expand it. The
     /// `arguments` stay, because a repetition around the call needs their metavariables.
     pub fn refusal(&self, message: &str, arguments: &str) -> String {
         let literal = format!("{:?}", format!("{message}: "));

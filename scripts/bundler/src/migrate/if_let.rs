@@ -16,6 +16,7 @@ struct Branch {
     block: usize,
 }
 
+/// Returns `text` with a `match` for each `if let` whose temporaries would end sooner.
 pub fn as_matches(text: &TracedText) -> Result<TracedText> {
     let mut edits = Edits::default();
     rewrite(&lex(text)?, text, &mut edits);
@@ -31,17 +32,10 @@ fn rewrite(tokens: &[Token], text: &str, edits: &mut Edits) {
     }
 }
 
-/// Leaves a chain alone unless all of it is plain to see.
-fn rewrite_chain(tokens: &[Token], start: usize, text: &str, edits: &mut Edits) -> Option<()> {
-    let mut branches = vec![branch_at(tokens, start)?];
-    let end = loop {
-        let block = branches.last()?.block;
-        match (tokens.word(block + 1), tokens.word(block + 2)) {
-            ("else", "if") => branches.push(branch_at(tokens, block + 2)?),
-            ("else", "{") => break block + 2,
-            ("else", _) => return None,
-            _ => break branches.pop()?.block,
-        }
+/// Rewrites each `if let` with an `else` in the chain whose first `if` is at `start`.
+fn rewrite_chain(tokens: &[Token], start: usize, text: &str, edits: &mut Edits) {
+    let Some((branches, last_block)) = chain_at(tokens, start) else {
+        return;
     };
     let mut closing = String::new();
     for branch in branches {
@@ -51,44 +45,65 @@ fn rewrite_chain(tokens: &[Token], start: usize, text: &str, edits: &mut Edits) 
         let Some(equals) = equals.filter(has_call) else {
             continue;
         };
-        // After an `else` there must be a block.
-        let (opening, closers) = match branch.start == start {
-            true => ("match", " }"),
-            false => ("{ match", " } }"),
-        };
+        let head = tokens[branch.start..=equals].range();
+        if branch.start == start {
+            edits.replace(head, "match");
+            closing += " }";
+        } else {
+            // After an `else` there must be a block.
+            edits.replace(head, "{ match");
+            closing += " } }";
+        }
         let pattern = &text[tokens[branch.start + 2..equals].range()];
-        edits.replace(tokens[branch.start..=equals].range(), opening);
         edits.insert(tokens[block].start, format!("{{ {pattern} => "));
         edits.replace(tokens[block + 1].range(), "_ =>");
-        closing += closers;
     }
     if !closing.is_empty() {
-        edits.insert(tokens[end].end(), closing);
+        edits.insert(tokens[last_block].end(), closing);
     }
-    Some(())
 }
 
-/// `None` if the condition may have a block of its own, or if this `if` is the guard of an arm.
+/// Returns the branches that have an `else` in the chain at `start`, and the index of its last block.
+/// `None` means that some part of the chain cannot be read with certainty.
+fn chain_at(tokens: &[Token], start: usize) -> Option<(Vec<Branch>, usize)> {
+    let mut branches = Vec::new();
+    let mut branch = branch_at(tokens, start)?;
+    while tokens.word(branch.block + 1) == "else" {
+        branches.push(branch);
+        let after_else = branch.block + 2;
+        match tokens.word(after_else) {
+            "if" => branch = branch_at(tokens, after_else)?,
+            "{" => return Some((branches, after_else)),
+            _ => return None,
+        }
+    }
+    Some((branches, branch.block))
+}
+
+/// Reads the `if` at `start`. `None` means that its condition may have a block of its own, or that
+/// it is the guard of an arm.
 fn branch_at(tokens: &[Token], start: usize) -> Option<Branch> {
-    let find = |from: usize, word| (from..tokens.len()).find(|&at| tokens.word(at) == word);
-    let equals = match tokens.word(start + 1) {
-        // Not the one in `0..=9`.
-        "let" => Some(
-            (start..tokens.len())
-                .find(|&at| tokens.word(at) == "=" && tokens.word_before(at) != "..")?,
-        ),
-        _ => None,
-    };
-    let from = equals.unwrap_or(start) + 1;
-    let block = find(from, "{")
-        .filter(|&at| tokens[at - 1].kind != Kind::Punct || tokens.word(at - 1) == "?")?;
-    let is_plain = |token: &Token| {
-        !matches!(
+    let mut equals = None;
+    if tokens.word(start + 1) == "let" {
+        // The `=` in `0..=9` belongs to the pattern.
+        let ends_pattern = |&at: &usize| tokens.word(at) == "=" && tokens.word_before(at) != "..";
+        equals = Some((start..tokens.len()).find(ends_pattern)?);
+    }
+    let condition_at = equals.unwrap_or(start) + 1;
+    let block = (condition_at..tokens.len()).find(|&at| tokens.word(at) == "{")?;
+    let condition = &tokens[condition_at..block];
+    let last = condition.last()?;
+    let ends_in_operator = last.kind == Kind::Punct && last.text != "?";
+    let takes_a_block = |token: &Token| {
+        matches!(
             token.text,
             "=>" | "match" | "if" | "unsafe" | "loop" | "const" | "async"
         )
     };
-    (block > from && tokens[from..block].iter().all(is_plain)).then_some(Branch {
+    if ends_in_operator || condition.iter().any(takes_a_block) {
+        return None;
+    }
+    Some(Branch {
         start,
         equals,
         block,

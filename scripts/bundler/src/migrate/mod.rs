@@ -52,7 +52,8 @@ impl Migration<'_> {
         written: &TracedText,
         edition: Edition,
     ) -> Result<Option<TracedText>> {
-        let (krate, loaded) = (&self.crates[index], self.loader.load(self.crates, index)?);
+        let krate = &self.crates[index];
+        let loaded = self.loader.load(self.crates, index)?;
         if krate.target.edition >= edition
             || loaded.obstacle.is_some()
             || krate.target.is_proc_macro()
@@ -78,13 +79,9 @@ impl Migration<'_> {
 
     /// Returns what rustc suggests for `text`, which is that of `krate`, on its way to `edition`.
     fn fixes(&self, krate: &Crate, text: &str, edition: Edition) -> Result<Fixes> {
-        let (store, rustc) = (
-            krate.workspace.store()?,
-            Rustc::new(
-                comparing_rustc(self.cargo_builds.options, krate.workspace)?,
-                krate.workspace,
-            )?,
-        );
+        let store = krate.workspace.store()?;
+        let program = comparing_rustc(self.cargo_builds.options, krate.workspace)?;
+        let rustc = Rustc::new(program, krate.workspace)?;
         // What rustc suggests depends on the types of other crates, and local ones can change.
         let dependencies = Vec::from_iter(krate.dependencies.values().map(|&to| &self.crates[to]));
         let is_lasting = !dependencies.iter().any(|it| it.is_local());
@@ -100,7 +97,8 @@ impl Migration<'_> {
             return Ok(fixes);
         }
 
-        let (flags, mut is_sound) = (self.flags(krate)?, true);
+        let flags = self.flags(krate)?;
+        let mut is_sound = true;
         let editions = [krate.target.edition, edition];
         let fixes = suggested_fixes(text, editions, |text, [old, new]| {
             let lints = format!("--force-warn=rust-{new}-compatibility");
@@ -116,7 +114,7 @@ impl Migration<'_> {
         Ok(fixes)
     }
 
-    /// For checking `krate` against what Cargo has made of its dependencies.
+    /// Returns the flags for checking `krate` against what Cargo has made of its dependencies.
     fn flags(&self, krate: &Crate) -> Result<Vec<String>> {
         let mut flags = self.cargo_builds.options.cfg_flags();
         let as_library = ["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"];
@@ -134,7 +132,7 @@ impl Migration<'_> {
     }
 }
 
-/// Goes from edition to edition. `ask` gives rustc's messages about a text for one such step.
+/// Collects the fixes from edition to edition. `ask` gives rustc's messages about a text for one such step.
 fn suggested_fixes(
     text: &str,
     [from, to]: [Edition; 2],
@@ -192,6 +190,7 @@ fn edits_of(replacements: &[Replacement]) -> Edits {
     edits
 }
 
+/// Returns the suggestion in one of rustc's messages, if it is certain and about our text.
 fn suggestion_in(message: &str) -> Option<Suggestion> {
     let diagnostic: rustfix::diagnostics::Diagnostic = serde_json::from_str(message).ok()?;
     let filter = Filter::MachineApplicableOnly;

@@ -3,21 +3,23 @@
 use super::items::{Item, ItemKind};
 use super::tokens::{Token, Tokens};
 
+/// What stands between `impl` and its `where` or its body.
 pub struct ImplHeader<'t> {
-    /// With their angle brackets.
+    /// The generic parameters, with their angle brackets.
     pub parameters: &'t [Token<'t>],
     pub trait_path: Option<&'t [Token<'t>]>,
     pub self_type: &'t [Token<'t>],
 }
 
 impl<'t> ImplHeader<'t> {
-    /// The trait, if there is one, and the type.
+    /// Returns the trait, if there is one, and the type.
     pub fn heads(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
         self.trait_path.into_iter().chain([self.self_type])
     }
 }
 
 impl<'t> Item<'t> {
+    /// Returns its header, if it is an `impl`.
     pub fn impl_header(&self) -> Option<ImplHeader<'t>> {
         if self.kind != ItemKind::Impl {
             return None;
@@ -42,20 +44,27 @@ impl<'t> Item<'t> {
         })
     }
 
-    /// The parameters and the right-hand side of a `type` item.
+    /// Returns the parameters and the right-hand side of a `type` item, if it has that side.
     pub fn alias_parts(&self) -> Option<(&'t [Token<'t>], &'t [Token<'t>])> {
         let (parameters, rest) = split_parameters(self.from_keyword.get(2..)?);
-        (rest.word(0) == "=").then(|| (parameters, &rest[1..]))
+        if rest.word(0) != "=" {
+            return None;
+        }
+        Some((parameters, &rest[1..]))
     }
 }
 
 /// Splits off a leading `<..>`.
 fn split_parameters<'t>(tokens: &'t [Token<'t>]) -> (&'t [Token<'t>], &'t [Token<'t>]) {
     let mut depth = 0;
-    let is_outside = |token: &Token| {
-        let was_outside = depth == 0;
-        depth += i32::from(token.text == "<") - i32::from(token.text == ">");
-        was_outside && (depth == 0 || token.start != tokens[0].start)
-    };
-    tokens.split_at(tokens.iter().position(is_outside).unwrap_or(tokens.len()))
+    for (at, token) in tokens.iter().enumerate() {
+        match token.text {
+            "<" => depth += 1,
+            _ if at == 0 => return tokens.split_at(0),
+            ">" if depth == 1 => return tokens.split_at(at + 1),
+            ">" => depth -= 1,
+            _ => {}
+        }
+    }
+    tokens.split_at(tokens.len())
 }

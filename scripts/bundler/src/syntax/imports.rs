@@ -7,7 +7,7 @@ use super::tokens::{Token, Tokens};
 /// One leaf: `a::b`, `a::b as c` or `a::*`.
 #[derive(Clone, Debug)]
 pub struct Import<'t> {
-    /// Without a closing `self` or `*`.
+    /// The segments, without a closing `self` or `*`.
     pub path: Vec<&'t Token<'t>>,
     /// The `::` before the path.
     pub leading_colons: Option<&'t Token<'t>>,
@@ -21,22 +21,24 @@ impl<'t> Import<'t> {
         self.last.text == "*"
     }
 
-    /// The name that it brings into scope; a glob has none.
+    /// Returns the name that it brings into scope; a glob has none.
     pub fn name(&self) -> Option<&'t str> {
         let name = self.rename.or(self.path.last().copied())?;
         (!self.is_glob()).then(|| name.word())
     }
 
     pub fn is_from_std(&self) -> bool {
-        (self.path.first()).is_some_and(|it| matches!(it.word(), "std" | "core" | "alloc"))
+        let first = self.path.first();
+        first.is_some_and(|it| matches!(it.word(), "std" | "core" | "alloc"))
     }
 
+    /// Returns the segments of its path.
     pub fn words(&self) -> Vec<&'t str> {
         self.path.iter().map(|segment| segment.word()).collect()
     }
 }
 
-/// The `use` items at any depth, but for those in a macro's rules or arguments, which may be
+/// Returns the `use` items at any depth, but for those in a macro's rules or arguments, which may be
 /// expanded more than once.
 pub fn use_items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     let mut found = Vec::new();
@@ -51,15 +53,15 @@ pub fn use_items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     found
 }
 
-/// The leaves of a `use` item, in order.
+/// Returns the leaves of a `use` item, in order.
 pub fn imports<'t>(item: &Item<'t>) -> Vec<Import<'t>> {
     let mut found = Vec::new();
     collect(tree_of(item), Vec::new(), &mut found);
     found
 }
 
-/// The new text for a `use` item from its keyword on, with only the leaves whose last token
-/// passes `keep`. `None` if no leaf does.
+/// Returns the new text for a `use` item from its keyword on, with only the leaves whose last token
+/// passes `keep`. `None` means that no leaf does.
 pub fn retain_imports(item: &Item, keep: &dyn Fn(&Token) -> bool) -> Option<String> {
     Some(format!("use {};", retain(tree_of(item), keep)?))
 }
@@ -77,10 +79,12 @@ pub fn thin_import(item: &Item, keep: &dyn Fn(&Token) -> bool, source: &str, edi
     edits.overwrite(range, text + &line_ends);
 }
 
+/// Returns the tokens between `use` and `;`.
 fn tree_of<'t>(item: &Item<'t>) -> &'t [Token<'t>] {
     &item.from_keyword[1..item.from_keyword.len() - 1]
 }
 
+/// Adds the leaves of `tree` to `found`. `written` are the tokens of the path that leads to it.
 fn collect<'t>(
     tree: &'t [Token<'t>],
     mut written: Vec<&'t Token<'t>>,
@@ -110,17 +114,17 @@ fn collect<'t>(
     });
 }
 
+/// Returns the text of `tree` with only the leaves that pass `keep`, if any does.
 fn retain(tree: &[Token], keep: &dyn Fn(&Token) -> bool) -> Option<String> {
     let (last, before) = tree.split_last()?;
-    let spell = |token: &Token| {
-        if token.text == "as" {
+    let mut prefix = String::new();
+    for token in before {
+        prefix += if token.text == "as" {
             " as "
         } else {
             token.text
-        }
-        .to_owned()
-    };
-    let prefix: String = before.iter().map(spell).collect();
+        };
+    }
     if last.word() != "{" {
         return keep(last).then(|| prefix + last.text);
     }

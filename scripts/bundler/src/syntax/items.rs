@@ -2,6 +2,7 @@
 
 use super::tokens::{Kind, Token, Tokens};
 
+/// The kinds of item that the stages tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
     Module,
@@ -21,6 +22,7 @@ pub enum ItemKind {
     Other,
 }
 
+/// One item, as three ever shorter views of its tokens.
 #[derive(Clone, Copy, Debug)]
 pub struct Item<'t> {
     pub kind: ItemKind,
@@ -34,7 +36,7 @@ pub struct Item<'t> {
 }
 
 impl<'t> Item<'t> {
-    /// The item that `tokens` start with, if they start with one.
+    /// Returns the item that `tokens` start with, if they start with one.
     pub fn starting(tokens: &'t [Token<'t>]) -> Option<Self> {
         // This is asked at nearly every token, so rule most of them out at once.
         let first = tokens.first()?;
@@ -64,6 +66,7 @@ impl<'t> Item<'t> {
         })
     }
 
+    /// Takes all of `tokens` as one item of unknown syntax.
     pub fn unknown(tokens: &'t [Token<'t>]) -> Self {
         Self {
             kind: ItemKind::Other,
@@ -74,16 +77,17 @@ impl<'t> Item<'t> {
         }
     }
 
-    /// With any kind of `pub`.
+    /// Returns whether it has any kind of `pub`.
     pub fn is_public(&self) -> bool {
         self.declaration.word(0) == "pub"
     }
 
-    /// Whether it takes effect without being named: through the linker, or as `const _`.
+    /// Returns whether it takes effect without being named: through the linker, or as `const _`.
     pub fn acts_unnamed(&self) -> bool {
         self.word() == "_" && self.kind == ItemKind::Constant || self.acts_when_linked()
     }
 
+    /// Returns whether an attribute, such as `no_mangle`, gives it an effect through the linker.
     pub fn acts_when_linked(&self) -> bool {
         self.attributes().flat_map(Tokens::flattened).any(|token| {
             matches!(
@@ -93,44 +97,43 @@ impl<'t> Item<'t> {
         })
     }
 
-    /// The item's name, or `""`.
+    /// Returns the item's name, or `""`.
     pub fn word(&self) -> &'t str {
         self.name.map_or("", Token::word)
     }
 
-    /// The name that an `extern crate` item declares.
+    /// Returns the name that an `extern crate` item declares.
     pub fn crate_alias(&self) -> &'t str {
         self.from_keyword.word(self.from_keyword.len() - 2)
     }
 
-    /// The content of each outer attribute.
+    /// Returns the content of each outer attribute.
     pub fn attributes(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
         let before = &self.tokens[..self.tokens.len() - self.declaration.len()];
         let groups = before.iter().filter(|token| token.word() == "[");
         groups.map(|group| &group.inner[..])
     }
 
+    /// Returns the content of the first outer attribute of this `name`.
     pub fn attribute(&self, name: &str) -> Option<&'t [Token<'t>]> {
         self.attributes().find(|content| content.word(0) == name)
     }
 
-    /// The closing group: a module's items, an impl's members, a macro's rules or arguments.
+    /// Returns the closing group: a module's items, an impl's members, a macro's rules or arguments.
     pub fn body(&self) -> Option<&'t Token<'t>> {
-        let skipped = usize::from(matches!(
-            self.kind,
-            ItemKind::MacroRules | ItemKind::MacroCall
-        ));
-        let mut ending = self.from_keyword.iter().rev().take(1 + skipped);
+        let may_have_semicolon = matches!(self.kind, ItemKind::MacroRules | ItemKind::MacroCall);
+        let ending_length = if may_have_semicolon { 2 } else { 1 };
+        let mut ending = self.from_keyword.iter().rev().take(ending_length);
         ending.find(|token| token.kind == Kind::Group)
     }
 
-    /// The tokens in [`Item::body`].
+    /// Returns the tokens in [`Item::body`].
     pub fn content(&self) -> &'t [Token<'t>] {
         self.body().map_or(&[], |group| &group.inner)
     }
 }
 
-/// The items of a module, an impl or a trait. From unknown syntax on, the rest is one item.
+/// Returns the items of a module, an impl or a trait. From unknown syntax on, the rest is one item.
 pub fn items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     let mut items = Vec::new();
     while let Some(first) = tokens.first() {
@@ -151,13 +154,13 @@ pub fn items<'t>(mut tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     items
 }
 
-/// Each `macro_rules!` at any depth, without its attributes.
+/// Returns each `macro_rules!` at any depth, without its attributes.
 pub fn macro_definitions<'t>(tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     let mut found = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         if token.text == "macro_rules" {
-            found
-                .extend(Item::starting(&tokens[at..]).filter(|it| it.kind == ItemKind::MacroRules));
+            let item = Item::starting(&tokens[at..]);
+            found.extend(item.filter(|it| it.kind == ItemKind::MacroRules));
         } else if token.kind == Kind::Group {
             found.extend(macro_definitions(&token.inner));
         }
@@ -165,12 +168,13 @@ pub fn macro_definitions<'t>(tokens: &'t [Token<'t>]) -> Vec<Item<'t>> {
     found
 }
 
-/// The tokens of the `#[..]` or `#![..]` at an index.
+/// Returns the tokens of the `#[..]` or `#![..]` at an index.
 pub fn attribute_at<'t>(tokens: &'t [Token<'t>], at: usize) -> Option<&'t [Token<'t>]> {
     let group_at = at + 1 + usize::from(tokens.word(at + 1) == "!");
     (tokens.word(at) == "#" && tokens.word(group_at) == "[").then(|| &tokens[at..=group_at])
 }
 
+/// Returns the index of the first token after the outer attributes and doc comments.
 fn skip_attributes(tokens: &[Token]) -> usize {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
@@ -186,6 +190,7 @@ fn skip_attributes(tokens: &[Token]) -> usize {
     at
 }
 
+/// Returns the index of the first token from `at` on that is no `pub`, `unsafe` or the like.
 fn skip_qualifiers(tokens: &[Token], mut at: usize) -> usize {
     while let [token, next, ..] = &tokens[at..] {
         let precedes_keyword = next.kind == Kind::Keyword;
@@ -201,9 +206,9 @@ fn skip_qualifiers(tokens: &[Token], mut at: usize) -> usize {
     at
 }
 
-/// The kind of item that starts at its keyword, and the index of its name.
+/// Returns the kind of item that starts at its keyword, and the index of its name.
 fn classify(rest: &[Token]) -> Option<(ItemKind, Option<usize>)> {
-    // `text`, because `r#type` is no keyword.
+    // This goes by `text`, because `r#type` is no keyword.
     Some(match (rest.first()?.text, rest.word(1)) {
         ("mod", _) => (ItemKind::Module, Some(1)),
         ("use", next) if next != "<" => (ItemKind::Use, None),
@@ -221,7 +226,7 @@ fn classify(rest: &[Token]) -> Option<(ItemKind, Option<usize>)> {
     })
 }
 
-/// The number of tokens from the keyword to the end of the item.
+/// Returns the number of tokens from the keyword to the end of the item, if it has an end.
 fn length(kind: ItemKind, rest: &[Token]) -> Option<usize> {
     let is_last = |at: usize| match (kind, rest.word(at)) {
         (_, ";") => true,
@@ -230,16 +235,18 @@ fn length(kind: ItemKind, rest: &[Token]) -> Option<usize> {
         (_, word) => word == "{" && !matches!(rest.word(at + 1), ">" | ","),
     };
     if kind == ItemKind::MacroCall {
-        let name_at = rest
-            .iter()
-            .position(|token| !token.is_name_like() && token.text != "::")?
-            .checked_sub(1)?;
-        let arguments_at = rest.is_macro_call(name_at).then_some(name_at + 2)?;
+        let is_in_path = |token: &Token| token.is_name_like() || token.text == "::";
+        let path_length = rest.iter().position(|token| !is_in_path(token))?;
+        let name_at = path_length.checked_sub(1)?;
+        if !rest.is_macro_call(name_at) {
+            return None;
+        }
+        let arguments_at = name_at + 2;
+        if is_last(arguments_at) {
+            return Some(arguments_at + 1);
+        }
         let has_semicolon = rest.word(arguments_at + 1) == ";";
-        return match is_last(arguments_at) {
-            true => Some(arguments_at + 1),
-            false => has_semicolon.then_some(arguments_at + 2),
-        };
+        return has_semicolon.then_some(arguments_at + 2);
     }
     (0..rest.len()).find(|&at| is_last(at)).map(|last| last + 1)
 }

@@ -1,6 +1,6 @@
 //! From text to token trees, on rustc's own lexer.
 //!
-//! Not on proc-macro2: asking it for the bytes of every token costs more than all the rest of
+//! proc-macro2 is not used, because asking it for the bytes of every token costs more than all the rest of
 //! bundling.
 
 use std::fmt;
@@ -12,6 +12,7 @@ use super::tokens::{Kind, Token};
 /// Every later stage recurses into brackets, so their depth is bounded here.
 const MAX_NESTING: usize = 768;
 
+/// The reason why a text cannot be split into tokens.
 #[derive(Debug)]
 pub struct LexError {
     /// A byte offset.
@@ -34,72 +35,97 @@ impl fmt::Display for LexError {
 
 impl std::error::Error for LexError {}
 
+/// A bracket that has not been closed yet.
+struct OpenBracket {
+    offset: usize,
+    /// The number of tokens before it. Those after it become its content.
+    tokens_before: usize,
+}
+
+/// Splits `source` into token trees. Plain comments are left out.
 pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
     let mut tokens: Vec<Token> = Vec::new();
-    // For each open bracket: its offset, and the number of tokens before it.
-    let mut open: Vec<(usize, usize)> = Vec::new();
+    let mut open_brackets: Vec<OpenBracket> = Vec::new();
     let mut end = 0;
     while end < source.len() {
-        let mut start = end;
+        let start = end;
         // This lexer is older than `cr"text"`, but knows `r"text"`.
-        end +=
-            usize::from(source[start..].starts_with("cr\"") || source[start..].starts_with("cr#"));
+        if source[start..].starts_with("cr\"") || source[start..].starts_with("cr#") {
+            end += 1;
+        }
         let lexeme = first_token(&source[end..]);
         end += lexeme.len;
-        let (text, mut inner) = (&source[start..end], Vec::new());
-        let kind = match text {
-            "(" | "[" | "{" if open.len() == MAX_NESTING => {
+        let text = &source[start..end];
+        match text {
+            "(" | "[" | "{" if open_brackets.len() == MAX_NESTING => {
                 let message = format!(
                     "brackets and modules nest more than {MAX_NESTING} deep, \
                      which is the bundler's limit"
                 );
                 return Err(LexError { at: start, message });
             }
-            "(" | "[" | "{" => {
-                open.push((start, tokens.len()));
-                continue;
-            }
+            "(" | "[" | "{" => open_brackets.push(OpenBracket {
+                offset: start,
+                tokens_before: tokens.len(),
+            }),
             ")" | "]" | "}" => {
-                let is_match = |&(at, _): &(usize, usize)| {
-                    matches!(
-                        (&source[at..=at], text),
-                        ("(", ")") | ("[", "]") | ("{", "}")
-                    )
+                let is_match = |it: &OpenBracket| are_a_pair(&source[it.offset..=it.offset], text);
+                let Some(opening) = open_brackets.pop().filter(is_match) else {
+                    let problem = "this bracket closes nothing, or another kind of bracket";
+                    return Err(LexError::syntax(start, problem));
                 };
-                let problem = "this bracket closes nothing, or another kind of bracket";
-                let (at, before) = open
-                    .pop()
-                    .filter(is_match)
-                    .ok_or_else(|| LexError::syntax(start, problem))?;
-                (start, inner) = (at, tokens.split_off(before));
-                Kind::Group
+                let inner = tokens.split_off(opening.tokens_before);
+                tokens.push(Token {
+                    kind: Kind::Group,
+                    text: &source[opening.offset..end],
+                    start: opening.offset,
+                    inner,
+                });
             }
-            _ => match kind_of(&lexeme.kind, text)
-                .map_err(|problem| LexError::syntax(start, problem))?
-            {
-                Some(kind) => kind,
-                None => continue,
-            },
-        };
-        let token = Token {
-            kind,
-            text: &source[start..end],
-            start,
-            inner,
-        };
-        let last = tokens.last_mut().filter(|last| last.end() == start);
-        match last.and_then(|last| Some((glue(last, &token)?, last))) {
-            Some((kind, last)) => (last.kind, last.text) = (kind, &source[last.start..end]),
-            None => tokens.push(token),
+            _ => {
+                let kind = kind_of(&lexeme.kind, text).map_err(|it| LexError::syntax(start, it))?;
+                if let Some(kind) = kind {
+                    let inner = Vec::new();
+                    push_or_glue(
+                        &mut tokens,
+                        Token {
+                            kind,
+                            text,
+                            start,
+                            inner,
+                        },
+                        source,
+                    );
+                }
+            }
         }
     }
-    match open.pop() {
-        Some((at, _)) => Err(LexError::syntax(at, "this bracket is never closed")),
+    match open_brackets.pop() {
+        Some(open) => Err(LexError::syntax(
+            open.offset,
+            "this bracket is never closed",
+        )),
         None => Ok(tokens),
     }
 }
 
-/// `None` for white space and plain comments.
+fn are_a_pair(opening: &str, closing: &str) -> bool {
+    matches!((opening, closing), ("(", ")") | ("[", "]") | ("{", "}"))
+}
+
+/// Adds `token` to `tokens`, or makes it a part of the last one if the two belong together.
+fn push_or_glue<'s>(tokens: &mut Vec<Token<'s>>, token: Token<'s>, source: &'s str) {
+    if let Some(last) = tokens.last_mut().filter(|last| last.end() == token.start) {
+        if let Some(kind) = glue(last, &token) {
+            last.kind = kind;
+            last.text = &source[last.start..token.end()];
+            return;
+        }
+    }
+    tokens.push(token);
+}
+
+/// Returns the kind of token that a lexeme is. `None` means white space or a plain comment.
 fn kind_of(lexeme: &TokenKind, text: &str) -> Result<Option<Kind>, &'static str> {
     use LiteralKind::{ByteStr, RawByteStr, RawStr, Str};
     Ok(Some(match lexeme {
@@ -139,7 +165,7 @@ fn is_doc_comment(comment: &str) -> bool {
     }
 }
 
-/// The kind of token that two touching ones make, if they belong together.
+/// Returns the kind of token that two touching ones make, if they belong together.
 fn glue(left: &Token, right: &Token) -> Option<Kind> {
     match (left.text, right.text) {
         ("$", "crate") => Some(Kind::Name),
@@ -149,6 +175,7 @@ fn glue(left: &Token, right: &Token) -> Option<Kind> {
     }
 }
 
+/// Returns whether `word` is a keyword that cannot be part of a path.
 #[rustfmt::skip]
 pub fn is_keyword(word: &str) -> bool {
     matches!(word,
@@ -158,7 +185,7 @@ pub fn is_keyword(word: &str) -> bool {
         | "true" | "type" | "unsafe" | "use" | "where" | "while")
 }
 
-/// For splitting a text into words without lexing it.
+/// Returns whether `character` is no part of a name. That splits a text into words without lexing it.
 pub fn ends_word(character: char) -> bool {
     !character.is_alphanumeric() && character != '_'
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// The kinds of token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// What can be part of a path: `self`, `Self`, `super`, `crate` and `$crate` too.
@@ -18,17 +19,19 @@ pub enum Kind {
     Group,
 }
 
+/// One token, or a pair of brackets with all that is between them.
 #[derive(Debug)]
 pub struct Token<'s> {
     pub kind: Kind,
     pub text: &'s str,
+    /// The offset of its first byte.
     pub start: usize,
     /// A group's content.
     pub inner: Vec<Token<'s>>,
 }
 
 impl<'s> Token<'s> {
-    /// The text to compare: a name without `r#`, a group's opening bracket.
+    /// Returns the text to compare: a name without `r#`, a group's opening bracket.
     pub fn word(&self) -> &'s str {
         match self.kind {
             Kind::Group => &self.text[..1],
@@ -37,7 +40,7 @@ impl<'s> Token<'s> {
         }
     }
 
-    /// A name, or a macro's stand-in for one.
+    /// Returns whether it is a name, or a macro's stand-in for one.
     pub fn is_name_like(&self) -> bool {
         matches!(self.kind, Kind::Name | Kind::Metavariable)
     }
@@ -50,7 +53,7 @@ impl<'s> Token<'s> {
         self.start..self.end()
     }
 
-    /// The value of a string literal.
+    /// Returns its value, if it is a string literal.
     pub fn string(&self) -> Option<String> {
         // Most strings have no escape, and syn takes long to find that out.
         let quoted = self
@@ -61,34 +64,37 @@ impl<'s> Token<'s> {
             return Some(plain.to_owned());
         }
         let is_string = self.kind == Kind::Literal && self.text.starts_with(['"', 'r']);
-        let literal: syn::LitStr = is_string.then(|| syn::parse_str(self.text).ok())??;
+        if !is_string {
+            return None;
+        }
+        let literal: syn::LitStr = syn::parse_str(self.text).ok()?;
         Some(literal.value())
     }
 }
 
-/// Looking around in a list of tokens, without falling off its ends.
+/// Questions about a list of tokens. An index past its end gives an empty answer.
 pub trait Tokens<'s> {
-    /// The word at an index, or `""`.
+    /// Returns the word at an index, or `""`.
     fn word(&self, at: usize) -> &'s str;
-    /// The word before an index, or `""`.
+    /// Returns the word before an index, or `""`.
     fn word_before(&self, at: usize) -> &'s str;
-    /// Whether the last tokens have these words.
+    /// Returns whether the last tokens have these words.
     fn ends_with_words(&self, words: &[&str]) -> bool;
-    /// The content of the group at an index, or nothing.
+    /// Returns the content of the group at an index, or nothing.
     fn inner(&self, at: usize) -> &[Token<'s>];
-    /// The bytes from the first token to the last.
+    /// Returns the bytes from the first token to the last.
     fn range(&self) -> Range<usize>;
-    /// The non-empty parts between commas.
+    /// Returns the non-empty parts between commas.
     fn comma_separated(&self) -> Vec<&[Token<'s>]>;
-    /// Every token, inside groups too, in source order.
+    /// Returns every token, inside groups too, in source order.
     fn flattened(&self) -> Vec<&Token<'s>>;
-    /// Whether `name!(..)` starts at an index.
+    /// Returns whether `name!(..)` starts at an index.
     fn is_macro_call(&self, at: usize) -> bool;
-    /// Whether the token at an index follows `something::`.
+    /// Returns whether the token at an index follows `something::`.
     fn continues_path(&self, at: usize) -> bool;
-    /// The segments of `a::b::c`, given the index of `a`, up to any metavariable.
+    /// Returns the segments of `a::b::c`, given the index of `a`, up to any metavariable.
     fn path_starting_at(&self, at: usize) -> Vec<&'s str>;
-    /// The segments of `a::b::c`, given the index of `c`.
+    /// Returns the segments of `a::b::c`, given the index of `c`.
     fn path_ending_at(&self, at: usize) -> Vec<&'s str>;
 }
 

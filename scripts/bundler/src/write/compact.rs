@@ -9,7 +9,7 @@ use crate::syntax::{lex, Kind, Token, Tokens, TracedText};
 /// After this many bytes, a space that is needed anyway becomes a line break.
 const LINE_BYTES: usize = 120;
 
-/// Each character that would form another token with one of those beside it.
+/// In each pair, a character of the first would form another token with one of the second.
 const JOINING: [(&str, &str); 8] = [
     ("=!<>+-*/%^&|.", "="),
     ("=->", ">"),
@@ -21,7 +21,8 @@ const JOINING: [(&str, &str); 8] = [
     (".", "."),
 ];
 
-/// Comments that are licence notices stay, unless they are among `given` already.
+/// Returns `text` in as few bytes as its tokens allow. Comments that are licence notices stay,
+/// unless they are among those `given` already.
 pub fn compact(text: &TracedText, given: &mut HashSet<String>) -> Result<TracedText> {
     let mut writer = Writer {
         source: text,
@@ -36,6 +37,7 @@ pub fn compact(text: &TracedText, given: &mut HashSet<String>) -> Result<TracedT
     Ok(writer.result)
 }
 
+/// Writes the tokens of a source again, with only the spaces that they need.
 struct Writer<'a> {
     source: &'a TracedText,
     given: &'a mut HashSet<String>,
@@ -69,6 +71,7 @@ impl Writer<'_> {
         }
     }
 
+    /// Writes `text` for `token`.
     fn put(&mut self, token: &Token, text: &str) {
         self.write(token.start, token.end(), text, token.kind);
     }
@@ -91,9 +94,11 @@ impl Writer<'_> {
             self.result
                 .push_replacement(&text.into(), self.source, start);
         }
-        (self.copied, self.last_kind) = (end, kind);
+        self.copied = end;
+        self.last_kind = kind;
     }
 
+    /// Returns whether `text`, written without a space, could merge with the last token.
     fn would_join(&self, text: &str) -> bool {
         let (Some(left), Some(right)) = (self.result.chars().next_back(), text.chars().next())
         else {
@@ -101,15 +106,15 @@ impl Writer<'_> {
         };
         // Quotes and `#` can take a prefix or a suffix, and `$` takes a name.
         let is_wordy = |c: char| c.is_alphanumeric() || !c.is_ascii() || "_\"'#".contains(c);
-        (is_wordy(left) || left == '$') && is_wordy(right)
-            || self.last_kind == Kind::Literal && right == '.'
-            || JOINING
-                .iter()
-                .any(|(lefts, rights)| lefts.contains(left) && rights.contains(right))
+        let forms_word = (is_wordy(left) || left == '$') && is_wordy(right);
+        let forms_number = self.last_kind == Kind::Literal && right == '.';
+        let has_both =
+            |(lefts, rights): &(&str, &str)| lefts.contains(left) && rights.contains(right);
+        forms_word || forms_number || JOINING.iter().any(has_both)
     }
 }
 
-/// The comments between two tokens, if they speak of copyright or of a licence.
+/// Returns the comments between two tokens, if they speak of copyright or of a licence.
 fn notice_in(gap: &str) -> Option<String> {
     let comments = gap.trim().to_lowercase();
     let is_notice = ["copyright", "©", "license", "licence"]

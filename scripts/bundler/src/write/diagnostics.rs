@@ -40,6 +40,7 @@ pub fn first_errors(printed: &str, map: &SourceMap, solution: &Crate) -> String 
     Vec::from_iter(errors.map(|error| rewritten(error, map, solution))).join("\n\n")
 }
 
+/// Returns one `error` with the real files in its positions, and the real lines in its margin.
 fn rewritten(error: &str, map: &SourceMap, solution: &Crate) -> String {
     // The arrow before the first position stands right after the margin.
     let arrow = error
@@ -72,7 +73,7 @@ fn rewritten(error: &str, map: &SourceMap, solution: &Crate) -> String {
             if let Some(position) = named {
                 rest = format!("{arrow}{}", shown(position));
             }
-        } else if let (true, Ok(line)) = (is_in_bundle, number.parse()) {
+        } else if let Some(line) = number.parse().ok().filter(|_| is_in_bundle) {
             let origin = map.of_line(line);
             // rustc takes the bundle for one file, so it does not say where another one starts.
             let is_named = |at: &Position| named.is_some_and(|it| ptr::eq(it.file, at.file));

@@ -153,6 +153,7 @@ fn inclusions_in(text: &Text) -> Result<Vec<Inclusion>> {
     Ok(search.found)
 }
 
+/// Finds the inclusions in the parts of a text.
 struct Search<'a> {
     /// The paths that the loader has written into calls.
     paths: &'a [PathBuf],
@@ -161,7 +162,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// `outer` are the conditions under which all of `tokens` run.
+    /// Adds the inclusions in `tokens`. `outer` are the conditions under which all of `tokens` run.
     fn walk(&mut self, tokens: &[Token], outer: &[String]) {
         let mut conditions = outer.to_vec();
         for (at, token) in tokens.iter().enumerate() {

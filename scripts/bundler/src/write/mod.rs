@@ -28,7 +28,7 @@ const MAX_CRATE_BYTES: usize = 1 << 20;
 #[derive(Clone)]
 pub struct Part {
     pub krate: usize,
-    /// Empty for the solution.
+    /// The name of the crate's module, which is empty for the solution.
     pub module: String,
     pub text: TracedText,
 }
@@ -48,20 +48,20 @@ pub struct Text {
 pub struct Inputs {
     /// The crates that were read for it, each after one that uses it.
     pub read: Vec<usize>,
-    /// The files of the local ones, each with its crate.
+    /// The files of the local crates, each with its crate.
     pub files: Vec<(usize, Stamp)>,
     /// The files that its calls of `include_str!` and `include_bytes!` name.
     pub included_files: Vec<PathBuf>,
-    /// Why those of its crates cannot be inlined that cannot.
+    /// For each crate that cannot be inlined, the reason.
     pub obstacles: HashMap<usize, String>,
-    /// What Cargo's build calls was known.
+    /// Whether the calls in Cargo's build were known, and so could count against an import.
     pub has_trusted_calls: bool,
-    /// The text holds a `compile_error!` of ours, and only rustc can tell whether that matters.
+    /// Whether the text holds a `compile_error!` of ours. Only rustc can tell whether that matters.
     pub has_refusal: bool,
 }
 
 impl Text {
-    /// The first of `parts` is the solution.
+    /// Joins `parts`, of which the solution is the first, and adds the credits.
     pub fn new(mut parts: Vec<Part>, crates: &[Crate], inputs: Inputs) -> Result<Self> {
         let mut libraries: Vec<&Crate> =
             parts[1..].iter().map(|part| &crates[part.krate]).collect();
@@ -70,17 +70,7 @@ impl Text {
         let credits = credits::credits(&libraries, &crates[0])?;
         // A macro is in scope for all text after it, so the libraries must then come first.
         if libraries_call_a_macro_of_the_solution(&parts)? {
-            let solution = &mut parts[0].text;
-            let first_item = items(&lex(solution)?)
-                .first()
-                .map(|it| it.tokens.range().start);
-            let first_item = first_item.unwrap_or(0);
-            let text = solution.slice(first_item..solution.len()).between("\n", "");
-            solution.truncate(first_item);
-            parts.push(Part {
-                text,
-                ..parts[0].clone()
-            });
+            move_solution_to_the_end(&mut parts)?;
         }
         Ok(Self {
             provided: provided_crates(&parts, crates, &inputs.read),
@@ -91,12 +81,13 @@ impl Text {
         })
     }
 
+    /// Returns the text to submit.
     pub fn source(&self) -> String {
         let parts = self.parts.iter().map(|part| &*part.text);
         parts.chain([&*self.credits]).collect()
     }
 
-    /// The same, with the libraries in as few bytes as their names and literals allow.
+    /// Returns the text with its libraries in as few bytes as their names and literals allow.
     pub fn compacted(mut self) -> Result<Self> {
         let mut notices = HashSet::new();
         for part in self.parts.iter_mut().filter(|part| part.krate != 0) {
@@ -106,23 +97,40 @@ impl Text {
         Ok(self)
     }
 
-    /// The crate that the first of rustc's `errors` is in.
+    /// Returns the crate that the first of rustc's `errors` is in, if that has a position.
     pub fn crate_of_first(&self, errors: &str) -> Option<usize> {
-        let errors = &errors[errors
-            .find("\nerror")
-            .filter(|_| !errors.starts_with("error"))
-            .unwrap_or(0)..];
-        let (_, position) = errors.split_once(&format!("{FILE_NAME}:"))?;
-        let (line, mut lines): (usize, _) = (position.split(':').next()?.parse().ok()?, 0);
-        let part = self.parts.iter().find(|part| {
-            lines += part.text.matches('\n').count();
-            line <= lines
-        });
-        part.map(|part| part.krate)
+        let mut lines = errors.lines().skip_while(|line| !line.starts_with("error"));
+        let (_, position) = lines.find_map(|line| line.split_once(&format!("{FILE_NAME}:")))?;
+        let line: usize = position.split(':').next()?.parse().ok()?;
+        let mut last_line = 0;
+        for part in &self.parts {
+            last_line += part.text.matches('\n').count();
+            if line <= last_line {
+                return Some(part.krate);
+            }
+        }
+        None
     }
 }
 
-/// Of two versions of a crate, the nearer one is taken.
+/// Makes a last part of the solution's items. Its inner attributes must stay at the top.
+fn move_solution_to_the_end(parts: &mut Vec<Part>) -> Result<()> {
+    let solution = &mut parts[0].text;
+    let tokens = lex(solution)?;
+    let first_item = items(&tokens)
+        .first()
+        .map_or(0, |it| it.tokens.range().start);
+    let text = solution.slice(first_item..solution.len()).between("\n", "");
+    solution.truncate(first_item);
+    parts.push(Part {
+        krate: 0,
+        module: String::new(),
+        text,
+    });
+    Ok(())
+}
+
+/// Returns the provided crates that `parts` may name. Of two versions of a crate, the nearer one is taken.
 fn provided_crates(parts: &[Part], crates: &[Crate], read: &[usize]) -> Vec<usize> {
     let used = read.iter().flat_map(|&it| crates[it].dependencies.values());
     let mut provided = Vec::from_iter(used.copied().filter(|&it| crates[it].is_provided));
@@ -135,17 +143,23 @@ fn provided_crates(parts: &[Part], crates: &[Crate], read: &[usize]) -> Vec<usiz
     provided
 }
 
-/// The names in `part` that may be those of crates. A variable called `num` must not have a crate
+/// Returns the names in `part` that may be those of crates. A variable called `num` must not have a crate
 /// of that name built.
 fn path_starts(part: &Part) -> Vec<&str> {
     let tokens = lex(&part.text).unwrap_or_default();
     let all = tokens.flattened();
     let is_before_colons = |at: usize| all.get(at + 1).is_some_and(|next| next.text == "::");
-    let has_open_path = (0..all.len())
-        .any(|at| part.krate == 0 && all[at].kind == Kind::Metavariable && is_before_colons(at));
-    let (mut names, mut is_in_import) = (Vec::new(), false);
+    // After `$name::` in a macro of the solution, any word may be a crate's name.
+    let starts_path = |at: usize| all[at].kind == Kind::Metavariable && is_before_colons(at);
+    let has_open_path = part.krate == 0 && (0..all.len()).any(starts_path);
+    let mut names = Vec::new();
+    let mut is_in_import = false;
     for (at, token) in all.iter().enumerate() {
-        is_in_import = matches!(token.text, "use" | "extern") || is_in_import && token.text != ";";
+        match token.text {
+            "use" | "extern" => is_in_import = true,
+            ";" => is_in_import = false,
+            _ => {}
+        }
         let continues_path = at > 1 && all[at - 1].text == "::" && all[at - 2].is_name_like();
         if !continues_path && (is_in_import || is_before_colons(at) || has_open_path) {
             names.push(token.word());
@@ -154,6 +168,7 @@ fn path_starts(part: &Part) -> Vec<&str> {
     names
 }
 
+/// Returns whether a library calls or imports a macro by a bare name that the solution defines too.
 fn libraries_call_a_macro_of_the_solution(parts: &[Part]) -> Result<bool> {
     if !parts[0].text.contains("macro_rules") {
         return Ok(false);
@@ -162,10 +177,12 @@ fn libraries_call_a_macro_of_the_solution(parts: &[Part]) -> Result<bool> {
     let names: HashSet<&str> = macro_definitions(&tokens).iter().map(Item::word).collect();
     for part in &parts[1..] {
         let tokens = lex(&part.text)?;
-        let is_bare_use = |it: &[&Token]| {
-            names.contains(it[1].word())
-                && it[0].text != "::"
-                && (it[2].text == "!" || it[0].text == "use")
+        let is_bare_use = |window: &[&Token]| {
+            let [before, name, after] = window else {
+                return false;
+            };
+            let is_macro = after.text == "!" || before.text == "use";
+            is_macro && before.text != "::" && names.contains(name.word())
         };
         if tokens.flattened().windows(3).any(is_bare_use) {
             return Ok(true);

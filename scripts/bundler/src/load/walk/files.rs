@@ -11,26 +11,30 @@ use crate::load::modules::Folders;
 use crate::syntax::{Item, Token, Tokens, TracedText};
 
 impl Inliner<'_> {
-    /// `rest` starts with the macro's path, and `name_at` is the index of `include` in it.
+    /// Replaces an `include!` by the file at `path`. `rest` starts with the macro's path, and `name_at`
+    /// is the index of `include` in it. Returns the number of tokens replaced from that name on.
     pub(super) fn include(&mut self, path: &Path, rest: &[Token], name_at: usize) -> Result<usize> {
         let file = self.file.child(path)?;
-        let text = inline(&file, &Folders::beside(path))?;
-        let (text, length) = match file.is_expression()? {
-            true => (text.between("(", ")"), 3),
-            false => (text, 3 + usize::from(rest.word(name_at + 3) == ";")),
-        };
+        let mut text = inline(&file, &Folders::beside(path))?;
+        let mut length = 3;
+        if file.is_expression()? {
+            text = text.between("(", ")");
+        } else if rest.word(name_at + length) == ";" {
+            length += 1;
+        }
         self.edits.replace(rest[..name_at + length].range(), text);
         Ok(length)
     }
 
-    /// Turns `mod name;` into `mod name { .. }`.
+    /// Turns `mod name;` into `mod name { .. }`, once for each file that a `cfg` can choose.
     pub(super) fn module_file(
         &mut self,
         item: &Item,
         attributes: &[Attribute],
         context: Context,
     ) -> Result<()> {
-        let (name, range) = (item.word(), item.declaration.range());
+        let name = item.word();
+        let range = item.declaration.range();
         let header = &self.file.text[range.start..range.end - 1];
         let is_certain =
             context.enclosure == Enclosure::Code && existence(attributes) == Condition::ALWAYS;
@@ -46,8 +50,10 @@ impl Inliner<'_> {
                 versions.push(text.between(&format!("{guard}{header} {{\n"), "}"));
                 continue;
             }
-            let places = [module.path.with_extension("").join("mod.rs"), module.path];
-            places.iter().for_each(|it| self.file.reading.will_read(it));
+            // The text changes if a file appears in either place.
+            let nested = module.path.with_extension("").join("mod.rs");
+            self.file.reading.will_read(&nested);
+            self.file.reading.will_read(&module.path);
             if is_certain && guard.is_empty() {
                 let problem = format!("module `{name}` has no file");
                 return Err(self.file.error_at(item.from_keyword[0].start, problem));

@@ -24,27 +24,26 @@ impl Inliner<'_> {
         self.tokens(others, context)
     }
 
-    /// `feature = "name"` in a macro, on its way into a `cfg`.
+    /// Settles a `feature = "name"` that a macro passes on to a `cfg`. Returns the number of tokens
+    /// that it has handled.
     pub(super) fn loose_feature(&mut self, rest: &[Token], context: Context) -> Result<usize> {
         let declared = &context.cfg_of.krate.package.features;
         let Some(value) = rest.get(2) else {
             return Ok(1);
         };
-        if value
-            .string()
-            .is_some_and(|name| declared.contains_key(&name))
-        {
+        let name = value.string();
+        if name.is_some_and(|name| declared.contains_key(&name)) {
             self.predicate(&rest[..3], context)?;
             return Ok(3);
         }
         if value.kind == Kind::Metavariable && !context.cfg_of.krate.features.is_empty() {
-            return Err(self
-                .file
-                .error_at(value.start, "a macro's argument picks the feature to test"));
+            let problem = "a macro's argument picks the feature to test";
+            return Err(self.file.error_at(value.start, problem));
         }
         Ok(1)
     }
 
+    /// Handles the call whose name is at `at`. Returns the number of tokens that it has from there on.
     pub(super) fn macro_call(
         &mut self,
         tokens: &[Token],
@@ -76,7 +75,7 @@ impl Inliner<'_> {
             _ => None,
         };
         match replacement {
-            Some(literal) => self.edits.replace(tokens[path_at..at + 3].range(), literal),
+            Some(text) => self.edits.replace(tokens[path_at..at + 3].range(), text),
             None => self.tokens(call.inner(2), inside)?,
         }
         Ok(3)

@@ -13,7 +13,7 @@ use super::modules::Folders;
 use super::reading::Environment;
 use crate::syntax::{attribute_at, Edits, Item, ItemKind, Kind, Token, Tokens, TracedText};
 
-/// The text of `file` with everything that it names inlined.
+/// Returns the text of `file` with everything that it names inlined.
 pub fn inline(file: &File, folders: &Folders) -> Result<TracedText> {
     let tokens = file.tokens()?;
     // syn no longer knows all of the older editions' syntax.
@@ -35,7 +35,7 @@ pub fn inline(file: &File, folders: &Folders) -> Result<TracedText> {
     Ok(inliner.edits.apply(&file.text))
 }
 
-/// The further down this list a token stands, the less may be removed around it.
+/// What a token stands in. The further down this list that is, the less may be removed around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Enclosure {
     Code,
@@ -47,6 +47,7 @@ enum Enclosure {
     MacroArguments,
 }
 
+/// What the walk knows about the place of a token.
 #[derive(Clone, Copy)]
 struct Context<'a> {
     folders: &'a Folders,
@@ -64,6 +65,7 @@ impl Context<'_> {
     }
 }
 
+/// Collects the edits for one file.
 struct Inliner<'a> {
     file: &'a File<'a>,
     /// The macros that the file has defined so far, which hide those of `std`.
@@ -83,7 +85,7 @@ impl Inliner<'_> {
         Ok(())
     }
 
-    /// Handles the items that need it as a whole, and tells whether this was one.
+    /// Handles `item` as a whole if it needs that. Returns whether it did.
     fn item(&mut self, item: &Item, context: Context) -> Result<bool> {
         let attributes = Attribute::on(item, self.file, context.cfg_of);
         if context.enclosure <= Enclosure::MacroRules && existence(&attributes) == Condition::NEVER
@@ -106,20 +108,13 @@ impl Inliner<'_> {
                 } else {
                     context.cfg_of
                 };
-                self.tokens(
-                    &body.inner,
-                    Context {
-                        cfg_of,
-                        ..context.within(Enclosure::MacroRules)
-                    },
-                )?;
+                let inside = context.within(Enclosure::MacroRules);
+                self.tokens(&body.inner, Context { cfg_of, ..inside })?;
             }
             _ => return Ok(false),
         }
-        self.tokens(
-            &item.tokens[..item.tokens.len() - item.declaration.len()],
-            context,
-        )?;
+        let attribute_tokens = &item.tokens[..item.tokens.len() - item.declaration.len()];
+        self.tokens(attribute_tokens, context)?;
         Ok(true)
     }
 
@@ -143,18 +138,17 @@ impl Inliner<'_> {
         if token.kind == Kind::DocComment && loses_docs {
             self.edits.remove(token.range());
         }
-        let is_repetition = tokens.word_before(at) == "$";
-        self.tokens(
-            &token.inner,
-            if is_repetition {
-                context.within(Enclosure::Repetition)
-            } else {
-                context
-            },
-        )?;
+        let inside = if tokens.word_before(at) == "$" {
+            context.within(Enclosure::Repetition)
+        } else {
+            context
+        };
+        self.tokens(&token.inner, inside)?;
         Ok(1)
     }
 
+    /// Rewrites `attribute`, with which `rest` starts. Returns the number of tokens that it has
+    /// handled, which is all of `rest` if an inner `cfg` switches that off.
     fn attribute(
         &mut self,
         attribute: &[Token],
