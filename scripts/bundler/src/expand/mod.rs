@@ -28,7 +28,7 @@ use crate::find::Crate;
 use crate::load::Loaded;
 use crate::rejection::Rejection;
 use crate::syntax::{lex, Tokens, TracedText};
-use crate::toolchain::{own_rustc, CargoBuilds, Expansion, MacroCopy, Rustc};
+use crate::toolchain::{comparing_rustc, CargoBuilds, Expansion, MacroCopy, Rustc};
 use calls::calls_in;
 
 /// The N of the first Rust 1.N in which a procedural macro can ask for the line of a token.
@@ -46,13 +46,14 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    /// Refuses the `reached` macro crates if the user's Rust is too old to expand their macros.
+    /// Refuses the `reached` macro crates if the compiler is too old to expand their macros.
     pub fn new(
         crates: &'a [Crate<'a>],
         cargo_builds: &'a CargoBuilds<'a>,
         reached: &[usize],
     ) -> Result<Self> {
-        let rustc = Rustc::new(own_rustc(), crates[0].workspace)?;
+        let workspace = crates[0].workspace;
+        let rustc = Rustc::new(comparing_rustc(cargo_builds.options, workspace)?, workspace)?;
         let minor = rustc.minor_version().unwrap_or(u32::MAX);
         if minor < FIRST_WITH_POSITIONS {
             let names = Vec::from_iter(reached.iter().map(|&it| crates[it].package.name.as_str()));

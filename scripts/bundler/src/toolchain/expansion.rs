@@ -14,7 +14,7 @@ use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 
 use super::reach::variable_about;
-use super::{ir_flags, own_rustc, Builder, CargoBuilds, Goal, Rustc};
+use super::{comparing_rustc, ir_flags, Builder, CargoBuilds, Goal, Rustc};
 use crate::changes::{hash_of, Stamp};
 use crate::find::Crate;
 use crate::rejection::Rejection;
@@ -69,7 +69,10 @@ impl Expansion<'_> {
     pub fn printed_for(&self, text: &str, flags: &[String]) -> Result<String> {
         let workspace = self.crates[0].workspace;
         let store = workspace.store()?;
-        let rustc = Rustc::new(own_rustc(), workspace)?;
+        let rustc = Rustc::new(
+            comparing_rustc(self.cargo_builds.options, workspace)?,
+            workspace,
+        )?;
         let cfg_flags = self.cargo_builds.options.cfg_flags();
         let declared = self.crates.iter().map(|it| (&it.package.id, &it.features));
         let named = self

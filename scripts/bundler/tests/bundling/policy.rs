@@ -342,3 +342,26 @@ fn a_native_library_is_refused() {
     let rejection = scratch.rejection(|it| it.verification = Skip);
     assert_has(&rejection, &["cannot inline `a`", "links a native library"]);
 }
+
+#[test]
+#[ignore = "slow: compiles several bundles"]
+fn what_only_the_judges_compiler_refuses_gets_one_more_try_with_all_imports() {
+    // The judge's compiler lacks two methods, and the trait supplies one of them.
+    let a = "pub struct N; #[cfg(not(old))] impl N { pub fn f(&self) -> u8 { 1 } pub fn g(&self) -> u8 { 2 } }
+        pub mod fill { pub trait F { fn f(&self) -> u8 { 1 } } impl F for crate::N {} }";
+    let main = "use a::fill::*;\nfn main() {\n    println!(\"{}\", a::N.f())\n}";
+    let scratch = Scratch::new(main, &[("a", a)]);
+    let script = r#"echo "$@" >> target/calls; exec rustc --cfg=old "$@""#;
+    let rustc = scratch.script("old", script);
+    assert_eq!(
+        scratch.output_with(|it| it.rustc = Some(rustc.clone())),
+        "1\n"
+    );
+
+    scratch.write("crates/only/src/main.rs", &main.replace("f()", "g()"));
+    scratch.write("target/calls", "");
+    let rejection = scratch.rejection(|it| it.rustc = Some(rustc));
+    assert_has(&rejection, &["--> crates/only/src/main.rs:3:25"]);
+    let compilations = scratch.read("target/calls").matches("--emit=link").count();
+    assert!((1..=2).contains(&compilations), "{compilations}");
+}

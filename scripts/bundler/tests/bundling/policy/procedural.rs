@@ -42,6 +42,11 @@ pub fn function(name: TokenStream) -> TokenStream {
     parse(&format!("pub fn {name}() -> u8 {{ b::plus_one!(4) }}"))
 }
 
+macro_rules! exports {
+    ($name:ident) => { #[proc_macro] pub fn $name(_: TokenStream) -> TokenStream { parse("7") } };
+}
+exports!(seven);
+
 /// Declares an `x` that hygiene hides from the expression.
 #[proc_macro]
 pub fn hidden_x(expression: TokenStream) -> TokenStream {
@@ -159,6 +164,18 @@ fn what_text_cannot_express_is_refused_and_an_error_is_the_compilers() {
         &scratch.rejection(|_| {}),
         &["the code does not compile", "panicked"],
     );
+}
+
+#[test]
+#[ignore = "slow: builds a procedural macro twice"]
+fn a_macro_may_be_exported_by_a_macro_or_be_switched_off() {
+    let main = r#"use b::seven; fn main() { println!("{}", seven!()) }"#;
+    let scratch = with_macros(main, "");
+    assert_eq!(scratch.output(), "7\n");
+    let main =
+        r#"use a::greet; #[cfg_attr(LOCAL, greet)] fn main() { println!("{}", a::seven!()) }"#;
+    scratch.write("crates/only/src/main.rs", main);
+    assert_eq!(scratch.output(), "7\n");
 }
 
 #[test]
