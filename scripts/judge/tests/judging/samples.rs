@@ -223,6 +223,81 @@ fn polygons_atcoders_and_kattiss_layouts_are_read() {
     }
 }
 
+/// Each case is `INPUT ANSWER NAME`, with `-` for no answer. The `others` are in no case.
+#[track_caller]
+fn assert_pairs(cases: &[&str], others: &[&str]) {
+    let scratch = Scratch::new();
+    let mut expected = Vec::new();
+    for case in cases {
+        let [input, answer, name] = Vec::from_iter(case.split(' '))[..] else {
+            panic!("{case}");
+        };
+        // With a text of its own, a case passes `cat` only if it has the right answer.
+        scratch.write(&format!("cases/{input}"), case);
+        if answer != "-" {
+            scratch.write(&format!("cases/{answer}"), case);
+        }
+        expected.push((name, answer != "-"));
+    }
+    for file in others {
+        scratch.write(&format!("cases/{file}"), file);
+    }
+    let outcome = scratch.run(&["check", "--samples=cases", "--command=cat"]);
+    let cases = outcome.cases().into_iter();
+    let judged = Vec::from_iter(cases.map(|(name, verdict)| (name, verdict == "AC")));
+    assert_eq!(judged, expected, "{outcome:?}");
+    assert!(!outcome.stdout.contains(" WA "), "{outcome:?}");
+}
+
+#[test]
+fn files_pair_up_whose_paths_differ_only_by_the_words_for_input_and_answer() {
+    for case in [
+        "a_input0.txt a_output0.txt a_input0",
+        "input/input00.txt output/output00.txt input00",
+        "input/1.in output/1.out 1",
+        "inputs/01 outputs/01 inputs/01",
+        "in/g/1.txt out/g/1.txt in/g/1",
+        "1/input 1/output 1/input",
+        "1.input 1.output 1",
+        "input1.in output1.out input1",
+        "sampleInput.TXT sampleOutput.TXT sampleInput",
+        "task.in.1a task.out.1a task.in.1a",
+        "in_min.txt out_min.txt in_min",
+    ] {
+        assert_pairs(&[case], &[]);
+    }
+    assert_pairs(
+        &["1.in 1.out 1", "in1.txt ans1.txt in1", "in2.txt - in2"],
+        &["out1.txt", "out3.txt", "input.txt"],
+    );
+}
+
+#[test]
+fn the_rule_for_pairs_changes_no_case_of_the_older_layouts() {
+    assert_pairs(
+        &[
+            "big-input.in - big-input",
+            "big-output.in - big-output",
+            "zoom-in.in zoom-in.out zoom-in",
+            "zoom-out.in zoom-out.ans zoom-out",
+        ],
+        &["zoom-in.in~", "zoom-in.out~", "input.py", "output.py"],
+    );
+    assert_pairs(
+        &[
+            "in/1.in out/1.in 1",
+            "in/2.txt out/2.out 2",
+            "in/in.txt out/in.txt in",
+            "in/out.txt out/out.txt out",
+        ],
+        &[],
+    );
+    assert_pairs(
+        &["input.txt output.txt input", "tests/01 tests/01.a tests/01"],
+        &["statement/input.tex", "statement/output.tex"],
+    );
+}
+
 #[test]
 fn what_is_not_judged_is_named() {
     let scratch = Scratch::new();

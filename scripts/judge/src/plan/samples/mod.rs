@@ -1,7 +1,11 @@
 //! A problem's samples, in any of the layouts that people keep them in.
+//!
+//! `search` finds the files in a folder, `pairing` makes cases of them, and `suite` reads the cases
+//! that cargo-compete keeps in YAML.
 
-mod layouts;
 mod order;
+mod pairing;
+mod search;
 #[cfg(feature = "compete")]
 mod suite;
 
@@ -12,40 +16,47 @@ use anyhow::{anyhow, bail, ensure, Error, Result};
 use crate::cli::Settings;
 use crate::files::read_text;
 
+/// The cases that a user types in are called `mine-1`, `mine-2` and so on.
+pub const OWN_CASE_PREFIX: &str = "mine-";
+
+/// A case that is kept on disk.
 pub struct Sample {
-    /// With the subfolders that it is in.
+    /// The name of its input, with the subfolders that it is in.
     pub name: String,
     stored: Stored,
 }
 
 enum Stored {
-    /// They are read only while their text is needed.
+    /// The files are read only while their text is needed.
     InFiles(CaseFiles),
     #[cfg_attr(not(feature = "compete"), expect(dead_code))]
     InSuite(Case),
 }
 
+/// The files of one case. Where there are several in one role, their texts must agree.
 #[derive(Default)]
 struct CaseFiles {
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
 }
 
+/// The texts of one case, with LF line ends.
 #[derive(Clone)]
 pub struct Case {
     pub input: String,
     pub answer: Option<String>,
 }
 
+/// The cases in one folder, and what else was found there.
 #[derive(Default)]
 pub struct Samples {
     pub folder: PathBuf,
     pub list: Vec<Sample>,
     /// The subfolders that were passed over, or, in a folder without cases, all that it holds.
     pub others: Vec<String>,
-    /// The files that look like a part of a case, and are of none.
+    /// The files that look like a part of a case, but are in none.
     pub strays: Vec<String>,
-    /// The other places that have no cases, if the folder has none.
+    /// If the folder has no cases, these are the other places that were searched in vain.
     pub searched_too: Vec<PathBuf>,
 }
 
@@ -65,25 +76,32 @@ impl Suite {
 }
 
 impl Samples {
-    /// None if there is no such folder.
+    /// Lists the cases in `folder`, without reading them. A folder that is not there has none.
     pub fn in_folder(folder: &Path) -> Result<Self> {
-        layouts::search(folder)
+        search::cases_in(folder)
     }
 
-    /// For a folder without cases: each of its files as an input, if it has any.
-    pub(super) fn or_every_file(self) -> Result<Self> {
-        let list = layouts::every_file(&self.folder)?;
-        Ok(match list.is_empty() {
-            true => self,
-            false => Self {
-                folder: self.folder,
-                list,
-                ..Self::default()
-            },
+    /// Takes each file of the folder as an input, unless there are cases already. Those that the
+    /// user has typed in do not count, or the first of them would hide all other files.
+    pub(super) fn or_every_file(mut self) -> Result<Self> {
+        let is_own = |sample: &Sample| sample.name.starts_with(OWN_CASE_PREFIX);
+        if !self.list.iter().all(is_own) {
+            return Ok(self);
+        }
+        let known = Vec::from_iter(self.files());
+        let mut list = search::every_file_in(&self.folder, &known)?;
+        if list.is_empty() {
+            return Ok(self);
+        }
+        list.append(&mut self.list);
+        Ok(Self {
+            folder: self.folder,
+            list,
+            ..Self::default()
         })
     }
 
-    #[cfg(feature = "watch")]
+    /// The inputs and answers of all cases that are kept in files.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> + '_ {
         self.list.iter().flat_map(|sample| match &sample.stored {
             Stored::InFiles(files) => [&files.inputs[..], &files.answers].concat(),
@@ -91,25 +109,30 @@ impl Samples {
         })
     }
 
-    /// Puts them in natural order. With `only`, just the cases of that name or file name stay.
+    /// Puts the cases in natural order, and reports a broken one before anything is built or run.
+    /// With `only`, just the cases of that name or file name stay.
     pub(super) fn select(&mut self, only: Option<&str>) -> Result<()> {
         let list = &mut self.list;
         if let Some(only) = only {
-            let is_exact = list.iter().any(|sample| sample.name == only);
-            list.retain(|sample| sample.name == only || !is_exact && sample.ends_with(only));
+            if list.iter().any(|sample| sample.name == only) {
+                list.retain(|sample| sample.name == only);
+            } else {
+                list.retain(|sample| sample.ends_with(only));
+            }
         }
         list.sort_by_cached_key(|sample| order::natural_key(&sample.name));
-        // A broken file is reported before anything is built or run.
-        list.iter().try_for_each(|sample| sample.read().map(drop))
+        list.iter().try_for_each(Sample::ensure_readable)
     }
 }
 
 impl CaseFiles {
-    fn add(&mut self, file: PathBuf, is_input: bool) {
-        match is_input {
-            true => self.inputs.push(file),
-            false => self.answers.push(file),
-        }
+    /// Reads the input of the case `name`, which must have one.
+    fn read_input(&self, name: &str) -> Result<String> {
+        let Some(input) = read_agreeing(&self.inputs)? else {
+            let answer = &self.answers[0];
+            bail!("{answer:?} has no input: add one, such as {name}.in")
+        };
+        Ok(input)
     }
 }
 
@@ -120,31 +143,43 @@ impl Sample {
     }
 
     pub fn read(&self) -> Result<Case> {
-        let (name, CaseFiles { inputs, answers }) = match &self.stored {
-            Stored::InFiles(files) => (&self.name, files),
-            Stored::InSuite(case) => return Ok(case.clone()),
-        };
-        let Some(input) = read_one(inputs)? else {
-            bail!("{:?} has no input: add one, such as {name}.in", answers[0])
-        };
-        let answer = read_one(answers)?;
-        Ok(Case { input, answer })
-    }
-
-    pub fn lack_of_answer(&self, has_checker: bool) -> Error {
-        let (name, lack) = (&self.name, "has no answer, so it was not judged");
-        let text = match &self.stored {
-            Stored::InFiles(it) => {
-                format!("{:?} {lack}: add one, such as {name}.out", it.inputs[0])
-            }
-            Stored::InSuite(_) => format!("the case {name:?} {lack}: give it an `out`"),
-        };
-        match has_checker {
-            true => anyhow!("{text}, or use --no-answers if the checker needs none"),
-            false => anyhow!(text),
+        match &self.stored {
+            Stored::InFiles(files) => Ok(Case {
+                input: files.read_input(&self.name)?,
+                answer: read_agreeing(&files.answers)?,
+            }),
+            Stored::InSuite(case) => Ok(case.clone()),
         }
     }
 
+    /// Fails where [`Sample::read`] would, but never holds the input and the answer at once.
+    fn ensure_readable(&self) -> Result<()> {
+        if let Stored::InFiles(files) = &self.stored {
+            files.read_input(&self.name)?;
+            read_agreeing(&files.answers)?;
+        }
+        Ok(())
+    }
+
+    /// The error for a case that has no answer, with advice on giving it one.
+    pub fn lack_of_answer(&self, has_checker: bool) -> Error {
+        let name = &self.name;
+        let lack = "has no answer, so it was not judged";
+        let text = match &self.stored {
+            Stored::InFiles(files) => {
+                let input = &files.inputs[0];
+                format!("{input:?} {lack}: add one, such as {name}.out")
+            }
+            Stored::InSuite(_) => format!("the case {name:?} {lack}: give it an `out`"),
+        };
+        if has_checker {
+            anyhow!("{text}, or use --no-answers if the checker needs none")
+        } else {
+            anyhow!(text)
+        }
+    }
+
+    /// Whether `end` is the last part of its name, or of the path of its input.
     fn ends_with(&self, end: &str) -> bool {
         let inputs = match &self.stored {
             Stored::InFiles(files) => &files.inputs[..],
@@ -154,8 +189,8 @@ impl Sample {
     }
 }
 
-/// The text of files that have the same role in a case, and so must agree.
-fn read_one(paths: &[PathBuf]) -> Result<Option<String>> {
+/// Reads the one text of files that have the same role in a case. `None` means that there is no file.
+fn read_agreeing(paths: &[PathBuf]) -> Result<Option<String>> {
     let Some((first, others)) = paths.split_first() else {
         return Ok(None);
     };

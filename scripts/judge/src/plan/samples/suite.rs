@@ -165,7 +165,12 @@ impl Entry {
         for (pattern, is_input) in [(Some(inputs), true), (self.out.as_ref(), false)] {
             for file in pattern.into_iter().flat_map(|it| matching(&folder, it)) {
                 let stem = file.file_stem().unwrap_or_default().display().to_string();
-                cases.entry(stem).or_default().add(file, is_input);
+                let case = cases.entry(stem).or_default();
+                if is_input {
+                    case.inputs.push(file);
+                } else {
+                    case.answers.push(file);
+                }
             }
         }
         Ok(cases.into_iter().map(Sample::of_files))
