@@ -1,8 +1,8 @@
 //! A program other than the bundle: a command for `sh`, or a source file.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::path::{self, Path, PathBuf};
+use std::{env, fmt, fs};
 
 use anyhow::{Context, Result};
 use bundler::Solution;
@@ -74,8 +74,11 @@ impl<'a> Helper<'a> {
                 script: path,
                 arguments: Vec::new(),
             },
-            _ if role.is_validator() => python_in(&line, words).unwrap_or(Code::Shell),
-            _ => Code::Shell,
+            _ => match program_named(project, &line, &words).context(role)? {
+                Some(program) => Code::Target(program),
+                None if role.is_validator() => python_in(&line, words).unwrap_or(Code::Shell),
+                None => Code::Shell,
+            },
         };
         Ok(Some(Self { role, line, code }))
     }
@@ -112,6 +115,42 @@ impl fmt::Display for HelperRole {
             Self::Interactor => "interactor",
         })
     }
+}
+
+/// Finds the binary or example whose NAME is the only one of the `words` of `line`. A word that the
+/// shell can run stays a command, so that a solution called `cat` changes no setting's meaning.
+fn program_named<'a>(
+    project: &'a Project,
+    line: &CommandLine,
+    words: &[String],
+) -> Result<Option<Solution<'a>>> {
+    let [name] = words else {
+        return Ok(None);
+    };
+    if is_program_for_shell(line, name) {
+        return Ok(None);
+    }
+    // A setting in a package's files means that package first, wherever the caller is.
+    let folder = path::absolute(line.path_of("."))?;
+    let own = project.package_around(&folder);
+    project
+        .catalogue()
+        .find(name, own.or_else(|| project.callers_package()))
+}
+
+/// Whether `word` is the path of a file, or the name of a program in `PATH`.
+fn is_program_for_shell(line: &CommandLine, word: &str) -> bool {
+    if word.contains('/') {
+        return line.path_of(word).is_file();
+    }
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let here = line.path_of(".");
+    env::split_paths(&folders).any(|folder| is_executable(&here.join(folder).join(word)))
+}
+
+fn is_executable(path: &Path) -> bool {
+    let metadata = path.metadata();
+    metadata.is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
 }
 
 /// Cuts off the words after the last file that `line` names.
@@ -151,7 +190,9 @@ fn python_in(line: &CommandLine, mut words: Vec<String>) -> Option<Code<'static>
 
 /// The words after the `#!` of an executable script.
 fn interpreter_of(script: &Path) -> Option<Vec<String>> {
-    (script.metadata().ok()?.permissions().mode() & 0o111 != 0).then_some(())?;
+    if !is_executable(script) {
+        return None;
+    }
     let text = fs::read_to_string(script).ok()?;
     let line = text.lines().next()?.strip_prefix("#!");
     let line = line.filter(|it| !it.starts_with('['))?;

@@ -124,20 +124,31 @@ impl Project {
 
     /// The innermost member around the current directory.
     pub fn callers_package(&self) -> Option<&Package> {
-        let here = env::current_dir().ok()?;
+        self.package_around(&env::current_dir().ok()?)
+    }
+
+    /// The innermost member whose folder holds `path`, which is absolute.
+    pub(super) fn package_around(&self, path: &Path) -> Option<&Package> {
         let mut members = self.workspace.metadata().workspace_packages();
-        members.retain(|package| here.starts_with(folder_of(package)));
+        members.retain(|package| path.starts_with(folder_of(package)));
         members.into_iter().max_by_key(|package| folder_of(package))
     }
 
-    /// The problem's `examples/NAME_ENDING.rs`.
+    /// Finds the program `NAME_ENDING` in the problem's package: an example, or else a binary.
     pub fn example(&self, problem: &Problem, ending: &str) -> Result<Solution<'_>> {
-        let solution =
-            (problem.solution()).ok_or_else(|| self.catalogue().lack_of(problem.label()))?;
-        let (name, package) = (format!("{}_{ending}", solution.name()), solution.package);
-        let mut examples = self.workspace.examples().into_iter();
-        let example = examples.find(|it| it.name() == name && it.package.id == package.id);
-        example.with_context(|| format!("package `{}` has no examples/{name}.rs", package.name))
+        let Some(solution) = problem.solution() else {
+            return Err(self.catalogue().lack_of(problem.label()));
+        };
+        let package = solution.package;
+        let name = format!("{}_{ending}", solution.name());
+        let mut programs = [self.workspace.examples(), self.workspace.binaries()].concat();
+        programs.retain(|it| it.name() == name && it.package.id == package.id);
+        programs.first().copied().with_context(|| {
+            format!(
+                "package `{}` has no examples/{name}.rs, and no binary of that name",
+                package.name
+            )
+        })
     }
 
     pub(super) fn catalogue(&self) -> Catalogue<'_> {

@@ -121,3 +121,25 @@ fn the_help_fits_the_command_and_the_tool_has_a_version() {
         &["fn main", "warning: `bundle` has no use for --time-limit"],
     );
 }
+
+#[test]
+fn a_helper_is_found_by_its_name_unless_that_is_a_command() {
+    let scratch = Scratch::new();
+    let generator = r#"fn main() { println!("1 {}", std::env::args().nth(2).unwrap()) }"#;
+    scratch.solution("sum", SUM, "[package.metadata.judge]\ngenerator = 'gen'");
+    scratch.write("crates/sum/examples/gen.rs", generator);
+    scratch.write("crates/sum/src/bin/sum_reference.rs", SUM);
+    scratch.solution("gen", "broken", "");
+    scratch.write("crates/gen/src/bin/cat.rs", "broken");
+    scratch.write("crates/gen/src/bin/brute.rs", "broken");
+    scratch.write("crates/sum/src/bin/brute.rs", "broken");
+    let stress = |flags: &[&str]| {
+        scratch.run(&[&["stress", "sum", "--cases=3", "--command=cat"], flags].concat())
+    };
+    stress(&[]).expect(1, &["case 1 of 3 failed"]);
+    stress(&["--reference=cat"]).expect(0, &["3 of 3 passed"]);
+    stress(&["--reference=brute"]).expect(2, &["reference: ", "gen/brute, sum/brute"]);
+    // A checker that ends with status 0 accepts anything.
+    let check = ["check", "sum", "--command=true", "--checker=sum/gen"];
+    scratch.run(&check).expect(0, &["one  AC"]);
+}
