@@ -1,41 +1,106 @@
 //! What a letter means in a package that has had several contests.
+//!
+//! One contest is later than another if one of its problems has arrived after all of the other's.
+
+use std::collections::HashMap;
 
 use bundler::Solution;
 use cargo_metadata::Package;
 
 use super::{Page, Places, Project};
 
+/// The order of a package's contests. The later contest has the greater value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Recency {
+    /// The greatest [`Page::turn`] among its problems.
+    last_turn: u32,
+    /// This decides among contests from before format version 6, which recorded no turns.
+    contest_number: u32,
+}
+
+/// The [`Recency`] of each contest in a package.
+struct Contests {
+    last_turns: HashMap<u32, u32>,
+}
+
 impl Project {
-    /// The problem of a later contest that has the letter by which `solution` is named.
+    /// Finds the problem of a later contest that has the letter by which `solution` is named.
     pub(super) fn later_namesake(&self, solution: Solution) -> Option<(Solution<'_>, Page)> {
-        let latest = self.last_with_letter(solution.package, solution.name())?;
-        Some(latest).filter(|(_, page)| page.arrival > page_of(solution).arrival)
+        let mut namesakes = self.with_letter(solution.package, solution.name());
+        namesakes.retain(|(other, _)| other.name() != solution.name());
+        if namesakes.is_empty() {
+            return None;
+        }
+        let contests = self.contests_of(solution.package);
+        let own = contests.recency_of(&page_of(solution));
+        namesakes.retain(|(_, page)| contests.recency_of(page) > own);
+        let namesakes = namesakes.into_iter();
+        namesakes.max_by_key(|(_, page)| contests.recency_of(page))
     }
 
-    /// The problem with this letter in the latest contest of `package`.
+    /// Finds the problem with this `letter` in the latest contest of `package`.
     pub(super) fn in_latest_contest(
         &self,
         package: &Package,
         letter: &str,
     ) -> Option<Solution<'_>> {
-        let (solution, page) = self.last_with_letter(package, letter)?;
-        let mut arrivals = self.solutions_of(package).map(|it| page_of(it).arrival);
-        arrivals.all(|it| it <= page.arrival).then_some(solution)
+        let namesakes = self.with_letter(package, letter);
+        if namesakes.is_empty() {
+            return None;
+        }
+        let latest = self.contests_of(package).latest()?;
+        let mut namesakes = namesakes.into_iter();
+        let (solution, _) = namesakes.rfind(|(_, page)| page.contest_number == latest)?;
+        Some(solution)
     }
 
-    fn last_with_letter(&self, package: &Package, letter: &str) -> Option<(Solution<'_>, Page)> {
-        let may_have_it = |it: &Solution| it.name().split('_').any(|word| word == letter);
-        let pages = self
-            .solutions_of(package)
-            .filter(may_have_it)
-            .map(|it| (it, page_of(it)));
-        let namesakes = pages.filter(|(_, page)| page.letter().as_deref() == Some(letter));
-        namesakes.max_by_key(|(_, page)| page.arrival)
+    /// Lists the problems of `package` that have this `letter`, in any contest.
+    fn with_letter(&self, package: &Package, letter: &str) -> Vec<(Solution<'_>, Page)> {
+        let mut found = Vec::new();
+        for solution in self.binaries_of(package) {
+            // The name rules most of them out, and saves reading their pages.
+            if solution.name().split('_').any(|word| word == letter) {
+                let page = page_of(solution);
+                if page.letter().as_deref() == Some(letter) {
+                    found.push((solution, page));
+                }
+            }
+        }
+        found
     }
 
-    fn solutions_of(&self, package: &Package) -> impl Iterator<Item = Solution<'_>> {
-        let (all, id) = (self.workspace.binaries(), package.id.clone());
-        all.into_iter().filter(move |it| it.package.id == id)
+    fn contests_of(&self, package: &Package) -> Contests {
+        let mut last_turns = HashMap::new();
+        for page in self.binaries_of(package).into_iter().map(page_of) {
+            let last_turn = last_turns.entry(page.contest_number).or_default();
+            *last_turn = page.turn.max(*last_turn);
+        }
+        Contests { last_turns }
+    }
+
+    fn binaries_of(&self, package: &Package) -> Vec<Solution<'_>> {
+        let mut binaries = self.workspace.binaries();
+        binaries.retain(|binary| binary.package.id == package.id);
+        binaries
+    }
+}
+
+impl Contests {
+    /// The number of the latest contest.
+    fn latest(&self) -> Option<u32> {
+        let numbers = self.last_turns.keys().copied();
+        numbers.max_by_key(|&number| self.recency(number))
+    }
+
+    fn recency_of(&self, page: &Page) -> Recency {
+        self.recency(page.contest_number)
+    }
+
+    fn recency(&self, contest_number: u32) -> Recency {
+        Recency {
+            last_turn: self.last_turns.get(&contest_number).map_or(0, |&it| it),
+            contest_number,
+        }
     }
 }
 

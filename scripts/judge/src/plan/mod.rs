@@ -38,6 +38,8 @@ pub use helper::{Code, Helper, HelperRole};
 pub use layers::Layers;
 pub use limits::{megabytes, Limits};
 pub use method::{Comparison, Method, NamedFiles, Strictness, Validator};
+#[cfg(feature = "listen")]
+pub use page::TURN_FILE;
 pub use page::{Page, ProblemFile, PROBLEM_FILE};
 pub use places::Places;
 pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE};

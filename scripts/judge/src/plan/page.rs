@@ -14,14 +14,24 @@ pub const PROBLEM_FILE: &str = "judge.toml";
 /// Format version 3 has `[URL, TITLE]` in this file, as JSON, and no `judge.toml`.
 const ORIGIN_FILE: &str = ".origin";
 
+/// This file holds [`Page::turn`]. It changes with every click, so it is no part of `judge.toml`,
+/// which the user may have edited.
+pub const TURN_FILE: &str = ".turn";
+
+/// What is known of the web page that a problem came from.
 #[derive(Clone, Default)]
 pub struct Page {
     pub title: Option<String>,
     pub url: Option<String>,
     #[cfg_attr(not(feature = "listen"), expect(dead_code))]
     pub contest: Option<String>,
-    /// 1 for the first contest that came to the package, 2 for the next, and 0 if unknown.
-    pub arrival: u32,
+    /// The key `arrival`: 1 for the first contest that came to the package, 2 for the next, and 0 if
+    /// it is unknown.
+    pub contest_number: u32,
+    /// The problem that arrived last has the greatest turn in its package. It is 0 if it is unknown.
+    pub turn: u32,
+    #[allow(dead_code)]
+    pub is_interactive: bool,
 }
 
 pub struct ProblemFile {
@@ -56,11 +66,14 @@ impl Page {
     fn take_from(keys: &mut Map<String, Value>, folder: &Path) -> Result<Self> {
         let origin = fs::read(folder.join(ORIGIN_FILE)).unwrap_or_default();
         let (url, title) = serde_json::from_slice(&origin).unwrap_or_default();
+        let turn = fs::read_to_string(folder.join(TURN_FILE)).unwrap_or_default();
         Ok(Self {
             title: take(keys, "title")?.or(title),
             url: take(keys, "url")?.or(url),
             contest: take(keys, "contest")?,
-            arrival: take(keys, "arrival")?.unwrap_or(0),
+            contest_number: take(keys, "arrival")?.unwrap_or(0),
+            turn: turn.trim().parse().unwrap_or(0),
+            is_interactive: take(keys, "interactive")?.unwrap_or(false),
         })
     }
 

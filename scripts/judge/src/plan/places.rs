@@ -133,12 +133,14 @@ impl Places {
         (file.exists() && !is_own).then(|| format!("{} {reason}", file.display()))
     }
 
+    /// The page in the first `judge.toml` that names one. A file that cannot be read names none.
     pub fn page(&self) -> Page {
-        let pages = self.homes.iter().flat_map(|it| ProblemFile::read(it));
-        let mut pages = pages.map(|file| file.page);
-        let page = pages.find(|it| it.title.is_some() || it.url.is_some());
-        let mut page = page.unwrap_or_default();
+        let files = self.homes.iter().flat_map(|it| ProblemFile::read(it));
+        let pages = Vec::from_iter(files.map(|file| file.page));
+        let is_named = |page: &&Page| page.title.is_some() || page.url.is_some();
+        let mut page = pages.iter().find(is_named).cloned().unwrap_or_default();
         page.url = page.url.or(self.url.clone());
+        page.is_interactive = pages.iter().any(|page| page.is_interactive);
         page
     }
 

@@ -25,8 +25,9 @@ fn all_letters_of_a_further_contest_get_one_prefix_and_a_bare_letter_is_never_an
         ("abc350", "B - Two", "b"),
         ("abc351", "A - One", "abc351_a"),
         ("abc351", "D - Four", "abc351_d"),
+        ("abc350", "D - Six", "d"),
+        ("abc351", "E - Nine", "abc351_e"),
         ("118", "A. Five", "c118_a"),
-        ("abc350", "D - Six", "src/bin/d.rs"),
     ] {
         assert_eq!(listener.name_of(&of_contest(contest, title)), name);
     }
@@ -51,12 +52,47 @@ fn all_letters_of_a_further_contest_get_one_prefix_and_a_bare_letter_is_never_an
     for name in ["b", "abc351_a", "c118_a", "crates/sum/src/bin/a.rs"] {
         check(&listener, name).expect(0, &[]);
     }
-    assert_eq!(
-        listener.name_of(&of_contest("abc350", "A - One")),
-        "src/bin/a.rs"
-    );
     let failure = listener.scratch.run(&["check", "sum/a", "--command=echo"]);
     failure.expect(1, &["check.sh crates/sum/src/bin/a.rs --command"]);
+    assert_eq!(listener.name_of(&of_contest("abc350", "A - One")), "a");
+}
+
+#[test]
+fn the_latest_contest_is_that_of_the_problem_that_arrived_last() {
+    let mut listener = Listener::start(Scratch::new());
+    for (contest, title) in [
+        ("abc1", "Z - First"),
+        ("abc430", "A - One"),
+        ("abc430", "B - Two"),
+        ("abc300", "B - Old"),
+        ("abc430", "C - Three"),
+    ] {
+        listener.send(&of_contest(contest, title));
+    }
+    check(&listener, "c").expect(0, &["abc430_c: "]);
+    check(&listener, "b").expect(0, &["abc430_b: "]);
+
+    listener.send(&of_contest("abc300", "B - Old"));
+    check(&listener, "b").expect(0, &["abc300_b: "]);
+    check(&listener, "c").expect(2, &["no solution is named"]);
+}
+
+#[test]
+fn the_contests_of_format_version_5_keep_their_order_until_a_problem_arrives() {
+    let mut listener = Listener::start(Scratch::new());
+    for (name, contest, arrival) in [("x_b", "x", 3), ("y_b", "y", 2)] {
+        let page = format!(
+            "title = 'B. Old'\nurl = 'https://example.org/contests/{contest}/tasks/B'\n\
+             contest = 'Judge - {contest}'\narrival = {arrival}\n"
+        );
+        listener.write(&format!("samples/{name}/judge.toml"), &page);
+        listener.write(&format!("samples/{name}/1.in"), "");
+        listener.write(&format!("samples/{name}/1.out"), "0");
+        listener.write(&format!("src/bin/{name}.rs"), "");
+    }
+    check(&listener, "b").expect(0, &["x_b: "]);
+    assert_eq!(listener.name_of(&of_contest("y", "C. New")), "y_c");
+    check(&listener, "b").expect(0, &["y_b: "]);
 }
 
 #[test]

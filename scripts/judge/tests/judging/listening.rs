@@ -121,6 +121,8 @@ fn odd_problems_are_taken_as_far_as_they_make_sense() {
         .send(&interactive)
         .contains("interactive: play it by `cargo judge run b`"));
     assert!(!listener.path("samples/b/1.in").exists());
+    let settings = listener.read("samples/b/judge.toml");
+    assert!(settings.contains("\ninteractive = true\n"), "{settings}");
     assert!(listener
         .send(&with_files)
         .contains("2 samples; the judge uses files"));
@@ -149,6 +151,12 @@ fn a_problems_own_needs_are_written_down_and_said() {
     let mut exact = problem("B. Exact", "2");
     exact["tests"] = json!([{"input": "0.12345\n", "output": "0.125 1.2345.6 v.12345\n"}]);
     assert!(!listener.send(&exact).contains("tolerance"));
+    for (title, decimals, has_tolerance) in [("D. Root", 40, true), ("E. Digits", 41, false)] {
+        let mut long = problem(title, &title[..1]);
+        let answer = format!("0.3333\n3.{}\n", "1".repeat(decimals));
+        long["tests"] = json!([{"input": "1\n", "output": answer}]);
+        assert_eq!(listener.send(&long).contains("tolerance"), has_tolerance);
+    }
     listener.write("src/bin/c.rs", "");
     listener.write("samples/c/judge.toml", "checker = 'true'");
     (needy["name"], needy["url"]) = (json!("C. Checked"), json!("3"));

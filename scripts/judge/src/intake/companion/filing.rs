@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 
 use super::naming::Naming;
 use super::task::{Task, Test};
-use crate::files::{read_text, with_plain_line_ends};
+use crate::files::{read_text, with_plain_line_ends, write_whole, IfExists};
 use crate::intake::{Additions, Scaffold};
-use crate::plan::{Page, ProblemFile};
+use crate::plan::{Page, ProblemFile, TURN_FILE};
 
 /// What most statements with real numbers allow.
 const TOLERANCE: &str = "1e-6";
@@ -37,7 +37,7 @@ pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
 
     let (added, differences) = add_samples(&folder, task.samples(), &mut additions)?;
     let page = Page {
-        arrival: naming.arrival(),
+        contest_number: naming.contest_number(),
         ..page.clone()
     };
     // First, because the site may have a template of its own.
@@ -47,6 +47,8 @@ pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
         scaffold.create(&name, &mut additions)?;
     }
     let settings = scaffold.settings(Some(&name))?;
+    let turn = format!("{}\n", naming.next_turn());
+    write_whole(&folder.join(TURN_FILE), IfExists::Replace, turn)?;
     additions.keep();
 
     let samples = format!("{added} sample{}", if added == 1 { "" } else { "s" });
@@ -174,13 +176,18 @@ fn describe(folder: &Path, page: &Page, task: &Task, additions: &mut Additions) 
         .unwrap_or_default()
         .parse()?;
     let ways = ["compare", "tolerance", "checker", "interactor"];
-    let wants_tolerance = task.has_floats() && !ways.iter().any(|&it| present.contains_key(it));
+    let wants_tolerance =
+        task.has_rounded_answers() && !ways.iter().any(|&it| present.contains_key(it));
 
     let mut pairs = vec![
         ("title", page.title.as_deref().map(quoted)),
         ("url", page.url.as_deref().map(quoted)),
         ("contest", page.contest.as_deref().map(quoted)),
-        ("arrival", Some(page.arrival.to_string())),
+        ("arrival", Some(page.contest_number.to_string())),
+        (
+            "interactive",
+            page.is_interactive.then(|| "true".to_owned()),
+        ),
     ];
     pairs.extend(
         task.limits()

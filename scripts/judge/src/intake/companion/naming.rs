@@ -54,13 +54,20 @@ impl<'a> Naming<'a> {
         Some(same.or_else(|| by_address.find(is_translation))?.0.clone())
     }
 
-    pub fn arrival(&self) -> u32 {
+    /// The turn that makes this page the one that arrived last.
+    pub fn next_turn(&self) -> u32 {
+        let known = self.siblings.iter().chain(&self.others);
+        let last = known.map(|(_, page)| page.turn).max();
+        last.unwrap_or(0).saturating_add(1)
+    }
+
+    pub fn contest_number(&self) -> u32 {
         let next = self
             .others
             .iter()
-            .map(|it| it.1.arrival.saturating_add(1))
+            .map(|it| it.1.contest_number.saturating_add(1))
             .max();
-        (self.siblings.first().map(|it| it.1.arrival)).unwrap_or(next.unwrap_or(1))
+        (self.siblings.first().map(|it| it.1.contest_number)).unwrap_or(next.unwrap_or(1))
     }
 
     /// With the reason, if a left-over table kept the problem from the name that it would have had.
@@ -69,7 +76,10 @@ impl<'a> Naming<'a> {
         if self.is_waiting(&short) {
             return (short, None);
         }
-        let is_first = self.others.iter().all(|it| it.1.arrival > self.arrival());
+        let is_first = self
+            .others
+            .iter()
+            .all(|it| it.1.contest_number > self.contest_number());
         let wishes = match (self.page.letter(), self.siblings_prefix()) {
             (None, _) => vec![short],
             (_, Some(prefix)) => vec![format!("{prefix}_{short}")],
@@ -93,7 +103,7 @@ impl<'a> Naming<'a> {
     }
 
     fn new_prefix(&self) -> String {
-        let name = contest_name(self.page).unwrap_or(format!("c{}", self.arrival()));
+        let name = contest_name(self.page).unwrap_or(format!("c{}", self.contest_number()));
         let is_free = |it: &String| !self.others.iter().any(|other| prefix_of(other) == Some(it));
         let free = iter::once(name.clone())
             .chain(numbered(&name))

@@ -9,6 +9,11 @@ use crate::plan::Page;
 /// An empty program takes about this much, so a limit that is no higher was misread.
 const EMPTY_PROGRAM_MEGABYTES: f64 = 2.0;
 
+/// A number with this many decimals is seldom meant exactly.
+const MIN_ROUNDED_DECIMALS: usize = 4;
+/// A problem whose answer has more decimals than this asks for exact digits.
+const MAX_ROUNDED_DECIMALS: usize = 40;
+
 /// A page can be misread, so all but the title and the address may be missing or null.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +45,8 @@ impl Task {
             title: Some(self.name.clone()),
             url: Some(self.url.clone()),
             contest: self.group.clone(),
-            arrival: 0,
+            is_interactive: self.is_interactive(),
+            ..Page::default()
         }
     }
 
@@ -70,14 +76,12 @@ impl Task {
         })
     }
 
-    /// Whether an answer has a number with four decimals or more, which is seldom meant exactly.
-    pub fn has_floats(&self) -> bool {
-        let is_float = |token: &str| {
-            let decimals = token.split_once('.').map_or("", |it| it.1);
-            token.parse::<f64>().is_ok()
-                && decimals.bytes().take_while(u8::is_ascii_digit).count() >= 4
-        };
-        (self.samples().iter()).any(|it| it.output.split_whitespace().any(is_float))
+    /// Whether the answers seem to hold rounded numbers, which need a tolerance.
+    pub fn has_rounded_answers(&self) -> bool {
+        let answers = self.samples().iter().map(|test| &test.output);
+        let tokens = answers.flat_map(|answer| answer.split_whitespace());
+        let most_decimals = tokens.map(decimals_of).max().unwrap_or(0);
+        (MIN_ROUNDED_DECIMALS..=MAX_ROUNDED_DECIMALS).contains(&most_decimals)
     }
 
     /// Whether it came with the other problems of its contest.
@@ -98,5 +102,15 @@ impl Task {
 
     fn is_interactive(&self) -> bool {
         self.interactive == Some(true)
+    }
+}
+
+/// Counts the digits after the decimal point. A token that is no number has none.
+fn decimals_of(token: &str) -> usize {
+    match token.split_once('.') {
+        Some((_, fraction)) if token.parse::<f64>().is_ok() => {
+            fraction.bytes().take_while(u8::is_ascii_digit).count()
+        }
+        _ => 0,
     }
 }
