@@ -43,6 +43,8 @@ pub use page::TURN_FILE;
 pub use page::{Page, ProblemFile, PROBLEM_FILE};
 pub use places::Places;
 pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE};
+#[cfg(feature = "watch")]
+pub use samples::OWN_CASE_PREFIX;
 pub use samples::{Case, Sample, Samples};
 pub use site::Site;
 
