@@ -30,7 +30,6 @@ pub struct Page {
     pub contest_number: u32,
     /// The problem that arrived last has the greatest turn in its package. It is 0 if it is unknown.
     pub turn: u32,
-    #[allow(dead_code)]
     pub is_interactive: bool,
 }
 

@@ -124,6 +124,9 @@ pub fn advice_without_samples(plan: &Plan<Samples>) -> String {
     let with_interactor =
         format!("to judge it, set `interactor` in {PROBLEM_FILE} and add an input for that");
     let page = &plan.build.page;
+    if page.is_interactive {
+        return format!("the problem is interactive\n  {with_interactor}{by_hand}");
+    }
 
     let mut advice = "add CASE.in and CASE.out there".to_owned();
     if plan.method.checker().is_some_and(|it| it.needs_answer) {

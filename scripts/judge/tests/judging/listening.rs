@@ -121,8 +121,8 @@ fn odd_problems_are_taken_as_far_as_they_make_sense() {
         .send(&interactive)
         .contains("interactive: play it by `cargo judge run b`"));
     assert!(!listener.path("samples/b/1.in").exists());
-    let settings = listener.read("samples/b/judge.toml");
-    assert!(settings.contains("\ninteractive = true\n"), "{settings}");
+    let check = listener.scratch.run(&["check", "b", "--command=cat"]);
+    check.expect(2, &[": the problem is interactive"]);
     assert!(listener
         .send(&with_files)
         .contains("2 samples; the judge uses files"));
