@@ -15,7 +15,10 @@ compile() {
 # A judge's compiler can be older than the user's Cargo, whose --check-cfg it then refuses. Where it
 # is only asked a question in place of compiling the solution, it need not know that one's edition.
 if [ -n "${BUNDLER_OLD_RUSTC-}" ]; then
-    case " $* " in *" --emit="*" --print=sysroot "*) exit 0 ;; esac
+    case " $* " in
+        *" --print=file-names "*) ;; # Cargo's own question needs its answer.
+        *" --emit="*" --print=sysroot "*) exit 0 ;;
+    esac
     previous=''
     for argument; do
         shift
