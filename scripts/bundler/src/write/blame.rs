@@ -110,6 +110,10 @@ impl<'a> Blame<'a> {
     /// Returns the message for a text that differs from Cargo's build in a function of `krate`.
     pub fn difference(&self, explanation: &str, krate: Option<usize>) -> Result<String> {
         let mut message = format!("the bundle differs from Cargo's build {explanation}");
+        if self.text.inputs.has_emptied_branch {
+            message += "\n  A file that is included under `if cfg!(..)` was left out, which is a \
+                difference to an older Rust. Use `#[cfg(..)]` there.";
+        }
         if krate.is_some_and(|index| !self.crates[index].is_local()) {
             message += &format!("\n  The text is in {}.", self.keep_text()?.display());
         }

@@ -59,6 +59,7 @@ pub fn include_files(
             }
             inclusion.literal(&crates[krate])?
         } else {
+            text.inputs.has_emptied_branch |= !inclusion.conditions.is_empty();
             let name = inclusion.path.file_name().unwrap_or_default().display();
             inclusion.error(&format!(
                 "{name} was left out, since this build seemed not to use it"

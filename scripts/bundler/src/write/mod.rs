@@ -52,6 +52,8 @@ pub struct Inputs {
     pub files: Vec<(usize, Stamp)>,
     /// The files that its calls of `include_str!` and `include_bytes!` name.
     pub included_files: Vec<PathBuf>,
+    /// Whether one of those files was left out of a branch of `if cfg!(..)` that never runs.
+    pub has_emptied_branch: bool,
     /// For each crate that cannot be inlined, the reason.
     pub obstacles: HashMap<usize, String>,
     /// Whether the calls in Cargo's build were known, and so could count against an import.
