@@ -72,7 +72,12 @@ impl Listener {
 
     #[cfg(feature = "watch")]
     pub fn press(&self, key: &str) {
-        writeln!(self.tool.stdin.as_ref().unwrap(), "{key}").unwrap();
+        self.type_in(&format!("{key}\n"));
+    }
+
+    #[cfg(feature = "watch")]
+    pub fn type_in(&self, text: &str) {
+        write!(self.tool.stdin.as_ref().unwrap(), "{text}").unwrap();
     }
 
     pub fn connect(&self, text: &str) -> TcpStream {

@@ -1,6 +1,7 @@
 //! The command `watch`.
 
 use std::fs;
+use std::process::Command;
 
 use crate::listener::{problem, Listener};
 use crate::support::{installed_in, is_running, wait_until, Scratch, SUM};
@@ -200,4 +201,61 @@ fn v_shows_every_case_and_t_runs_stress_until_a_key_or_a_failure() {
     watch.write("answer", "4");
     watch.press("t");
     assert!(watch.until("saved: ").contains("  WA"));
+}
+
+/// Runs a command with a terminal as its stdin. What is written to the real stdin is typed there.
+const IN_A_TERMINAL: &str = "import os, sys
+keyboard, terminal = os.openpty()
+if os.fork() == 0:
+    while typed := os.read(0, 1024):
+        os.write(keyboard, typed)
+    os._exit(0)
+os.dup2(terminal, 0)
+os.execv(sys.argv[1], sys.argv[1:])";
+
+#[test]
+#[ignore = "slow: needs python3"]
+fn c_saves_a_typed_case_with_or_without_an_answer() {
+    const CTRL_D: &str = "\x04";
+    let scratch = Scratch::new();
+    let mut python = Command::new("python3");
+    python.args(["-c", IN_A_TERMINAL, env!("CARGO_BIN_EXE_cargo-judge")]);
+    python.args(["watch", "sum", "--command=echo 3", "--time-limit=600"]);
+    python.current_dir(scratch.path(""));
+    let mut watch = Listener::of(python, scratch);
+    watch.until("1 of 1 passed");
+
+    watch.type_in(&format!("c\n2\n\n2\n{CTRL_D}4\n{CTRL_D}"));
+    watch.until("1 of 2 passed");
+    assert_eq!(watch.scratch.read("samples/sum/mine-1.in"), "2\n\n2\n");
+    assert_eq!(watch.scratch.read("samples/sum/mine-1.out"), "4\n");
+
+    watch.type_in(&format!("c\n5\n{CTRL_D}{CTRL_D}"));
+    assert!(watch
+        .until("1 of 2 passed")
+        .contains("Saved as samples/sum/mine-2.in"));
+    assert!(!watch.scratch.path("samples/sum/mine-2.out").exists());
+
+    watch.type_in(&format!("c\n{CTRL_D}"));
+    watch.until("No case is saved");
+    watch.type_in(&format!("c\n{}\n{CTRL_D}", "9".repeat(5000)));
+    watch.until("the terminal cuts lines");
+    assert!(!watch.scratch.path("samples/sum/mine-3.in").exists());
+}
+
+#[test]
+#[ignore = "slow: builds a library"]
+fn the_crates_of_the_template_are_built_when_a_problem_arrives() {
+    let scratch = Scratch::new();
+    scratch.write("crates/sum/template.rs", SUM);
+    let script = r#"fn main() { std::fs::write("../../built", "").unwrap() }"#;
+    scratch.write("crates/core/build.rs", script);
+    let mut watch = watch(scratch, &["--listen", "--port=0", "--template=template.rs"]);
+    watch.send(&problem("A. Count", "a"));
+    wait_until(|| watch.scratch.path("built").exists());
+
+    // The template itself is neither judged nor written as a bundle.
+    watch.write("src/main.rs", SUM);
+    assert!(!watch.until("sum: 1 of 1").contains("a.rs"));
+    assert!(!watch.scratch.path("target/bundle/a.rs").exists());
 }

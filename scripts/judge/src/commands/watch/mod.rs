@@ -39,6 +39,7 @@ use super::on_pass::Offer;
 use super::Status;
 use crate::cli::{CheckArgs, Invocation, ListenArgs, WatchArgs};
 use crate::files::shortened;
+use crate::intake;
 use crate::plan::Project;
 use crate::report::{self, one_line};
 use crate::terminal::{self, print};
@@ -273,6 +274,7 @@ impl Watch<'_> {
         match key {
             Key::Send => return self.on_send(),
             Key::Stress => return self.start_stressing(1),
+            Key::NewCase => return self.on_new_case(&subject),
             Key::Debug if self.flags.judging.command.is_some() => {
                 return print("A --command has no --debug.\n");
             }
@@ -293,6 +295,26 @@ impl Watch<'_> {
         }
         if let State::Judging { is_send_wanted, .. } = &mut self.state {
             *is_send_wanted = true;
+        }
+        Ok(())
+    }
+
+    /// Reads a case from the terminal and saves it, which starts a run.
+    fn on_new_case(&mut self, subject: &Subject) -> Result<()> {
+        self.state = State::Idle;
+        let project = self.files.project();
+        let saved = self.keyboard.read_case().and_then(|case| {
+            let Some(case) = case else {
+                return print("No case is saved.\n");
+            };
+            let problem = project.problem(&subject.name, true)?;
+            let file = intake::add_case(project, &problem, &case.input, case.answer.as_deref())?;
+            print(&format!("Saved as {}\n", shortened(file).display()))
+        });
+        saved.err().iter().for_each(report::error);
+        let saves = self.files.look();
+        if !self.on_saves(saves)? && self.offer.is_none() {
+            self.judge_again()?;
         }
         Ok(())
     }
