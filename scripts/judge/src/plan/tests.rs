@@ -65,12 +65,12 @@ const WAYS: [&[&str]; 8] = [
 /// The manual: "a later `compare`, `tolerance`, `checker` or `interactor` replaces the other three".
 fn by_the_manual(choices: &[usize]) -> String {
     let Some((choice, outer)) = choices.split_last() else {
-        return "Lines".to_owned();
+        return "Exact".to_owned();
     };
     let (number, before) = (choices.len(), by_the_manual(outer));
     match choice {
         0 => before,
-        1 => "Lines".to_owned(),
+        1 => "Exact".to_owned(),
         2 => "Tokens".to_owned(),
         3 | 4 => {
             format!("TokensWithin(Tolerance {{ absolute: 0.{number}, relative: 0.{number} }})")
