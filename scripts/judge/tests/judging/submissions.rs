@@ -130,7 +130,7 @@ fn no_other_failure_leaves_an_old_file_either() {
         ("", &["stress", "sum"]),
         ("", &["--outdated", "bundle"]),
         ("", &["check", "sum", "--case=none"]),
-        ("", &["check", "sum", "--samples=nowhere", "--command=cat"]),
+        ("", &["check", "sum", "--samples=nowhere"]),
         ("", &["bundle", "mistyped", "sum"]),
     ] {
         scratch.solution("sum", SUM, "");
