@@ -48,7 +48,12 @@ impl Panic {
 
     /// Returns the panic's own place, if that is in a bundle.
     pub fn position(&self) -> Option<Position> {
-        Position::first_in(self.message.lines().next()?)
+        // Before Rust 1.73, the place follows the message, which stands in quotes.
+        let place = match self.message.strip_prefix("panicked at '") {
+            Some(rest) => rest.rsplit("', ").next()?,
+            None => self.message.lines().next()?,
+        };
+        Position::first_in(place)
     }
 
     /// Returns the places in a bundle that led to the panic, starting with its own.
@@ -111,5 +116,39 @@ fn without_hash(function: &str) -> &str {
     match function.rsplit_once("::h") {
         Some((name, hash)) if hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok() => name,
         _ => function,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn panic_in(printed: &str) -> Panic {
+        let mut stderr = Stderr::default();
+        stderr.write_all(printed.as_bytes()).unwrap();
+        Panic::in_stderr(&stderr).unwrap()
+    }
+
+    #[test]
+    fn the_forms_before_and_after_rust_1_73_are_both_read() {
+        let overflow = "attempt to add with overflow";
+        for (message, cause) in [
+            (overflow, Some(overflow)),
+            ("two\n'lines', Main.rs:1", None),
+        ] {
+            for printed in [
+                format!("thread 'main' panicked at '{message}', Main.rs:7:14\n"),
+                format!("thread 'main' panicked at Main.rs:7:14:\n{message}\n"),
+            ] {
+                let panic = panic_in(&printed);
+                assert!(
+                    panic.position() == Position::first_in("Main.rs:7:14"),
+                    "{printed}"
+                );
+                assert_eq!(panic.overflow(), cause);
+            }
+        }
     }
 }

@@ -72,9 +72,10 @@ fn lines_that_are_too_long_for_the_screen_are_stacked_and_cut_to_it() {
     assert!(report(160, &wrong(20), &line(20), &[]).contains("line | output"));
     for count in [20, 99] {
         let shown = report(80, &wrong(count), &line(count), &[]);
-        let [output, answer, pointer, _count] = shown.lines().collect::<Vec<_>>()[..] else {
+        let [output, answer, pointer, summary] = shown.lines().collect::<Vec<_>>()[..] else {
             panic!("{shown}");
         };
+        assert_eq!(summary.contains("(cut;"), count == 99, "{shown}");
         let pointed_at = |line: &str| String::from_iter(line.chars().skip(pointer.len() - 1));
         assert!(
             output.starts_with("  > output, line 1: ") && pointed_at(output).starts_with("0·16")

@@ -176,3 +176,20 @@ fn a_program_that_does_not_listen_is_still_heard() {
     let program = "sleep 0.2; echo 3; until [ -e target/heard ]; do sleep 0.01; done";
     interact(interactor, program, "60").expect(0, &["one  AC"]);
 }
+
+#[test]
+fn a_problem_without_samples_that_may_be_interactive_gets_advice_on_that() {
+    let scratch = Scratch::new();
+    std::fs::remove_dir_all(scratch.path("samples/sum")).unwrap();
+    let advice = |page: &str| {
+        scratch.write("samples/sum/judge.toml", page);
+        scratch
+            .check_command("cat")
+            .expect(2, &["no samples"])
+            .stderr
+    };
+    let mentions = |page| ["CASE.in", "`interactor`", "`s`"].map(|it| advice(page).contains(it));
+    assert_eq!(mentions(""), [true, false, false]);
+    assert_eq!(mentions("title = 'A. Guess'"), [true, true, true]);
+    assert_eq!(mentions("interactor = 'cat'"), [false, false, true]);
+}

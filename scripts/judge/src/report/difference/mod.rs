@@ -21,7 +21,7 @@ const MARK: char = '>';
 const CONTEXT_ROWS: usize = 2;
 /// At most this many rows of a long output are shown side by side.
 const MAX_EXCERPT_ROWS: usize = 16;
-/// At most this many rows are stacked, unless all is to be shown.
+/// At most this many rows are stacked.
 const MAX_STACKED_ROWS: usize = 3;
 
 /// An input with more lines than this stands beside the table, if there is room.
@@ -56,7 +56,7 @@ impl<'a> Difference<'a> {
         if !is_aligned {
             let row = self.mismatch.row(self.answer(), self.output());
             let pair = stacked::pair(&row, self.answers_name);
-            return input + &self.both_texts() + "  the first difference:\n" + &pair;
+            return input + &self.both_texts() + "  the first difference:\n" + &pair.text;
         }
 
         let width = terminal::width();
@@ -118,10 +118,13 @@ impl<'a> Difference<'a> {
         if self.detail == Detail::Whole {
             text += &self.both_texts();
         }
+        let mut is_cut = survey.total > survey.differing.min(MAX_STACKED_ROWS);
         for (_, row) in survey.first.iter().take(MAX_STACKED_ROWS) {
-            text += &stacked::pair(row, self.answers_name);
+            let pair = stacked::pair(row, self.answers_name);
+            text += &pair.text;
+            is_cut |= pair.is_cut;
         }
-        text + &survey.count(self.detail == Detail::Brief)
+        text + &survey.count(is_cut && self.detail == Detail::Brief)
     }
 
     fn both_texts(&self) -> String {

@@ -13,9 +13,16 @@ use crate::judge::{Line, Row};
 use crate::report::excerpt::{end_of, fits, padded, start_of};
 use crate::terminal::{self, coloured};
 
+/// Two lines that are ready to print.
+pub struct Pair {
+    pub text: String,
+    /// Whether a part of either is left out.
+    pub is_cut: bool,
+}
+
 /// Shows the two lines of a `row` that differs, so that the starts of their differences are in one
 /// column of the screen.
-pub fn pair(row: &Row, answers_name: &str) -> String {
+pub fn pair(row: &Row, answers_name: &str) -> Pair {
     let outputs_label = label(&format!("{MARK} output"), row.output);
     let answers_label = label(&format!("  {answers_name}"), row.answer);
     let label_width = outputs_label.width().max(answers_label.width());
@@ -25,7 +32,12 @@ pub fn pair(row: &Row, answers_name: &str) -> String {
     let lines = || row.output.iter().chain(&row.answer);
     let widest_start = lines().map(|it| before_difference(it, room).width()).max();
     let mut start_width = widest_start.unwrap_or(0);
-    if !lines().all(|it| start_width < room && fits(from_difference(it), room - start_width)) {
+    let is_whole = |line: &Line| {
+        fits(&line.text[..line.position.column], room)
+            && fits(from_difference(line), room - start_width)
+    };
+    let is_cut = !lines().all(is_whole);
+    if is_cut {
         start_width = start_width.min(room / 2);
     }
 
@@ -43,7 +55,7 @@ pub fn pair(row: &Row, answers_name: &str) -> String {
     if start_width > 0 {
         text += &format!("{}^\n", " ".repeat(label_width + start_width));
     }
-    text
+    Pair { text, is_cut }
 }
 
 fn label(name: &str, line: Option<Line>) -> String {
