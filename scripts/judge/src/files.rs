@@ -1,4 +1,4 @@
-//! Reading, writing and naming files.
+//! Reads, writes and names files.
 
 use std::env;
 use std::fs::{self, Permissions};
@@ -33,7 +33,7 @@ pub fn write_whole(path: &Path, if_exists: IfExists, content: impl AsRef<[u8]>) 
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// UTF-8, or UTF-16 with a byte order mark, as plain text with LF line ends.
+/// Reads a file in UTF-8, or in UTF-16 with a byte order mark. The text gets LF line ends.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {path:?}"))?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
@@ -59,21 +59,25 @@ pub fn with_plain_line_ends(text: &str) -> String {
     plain + &text[start..]
 }
 
-/// `folder` and all that can be found below it, without what is hidden.
+/// Returns `folder` and all that can be found below it, without what is hidden.
 #[cfg(any(feature = "compete", feature = "watch"))]
 pub fn tree(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
-    let entries = walk
-        .filter_entry(|it| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b"."));
+    let entries = walk.filter_entry(|entry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.depth() == 0 || !is_hidden
+    });
     entries.flatten().map(walkdir::DirEntry::into_path)
 }
 
-/// Relative to the caller's directory, if it is in there.
+/// Returns `path` relative to the caller's folder if it is inside that, and unchanged if not.
 pub fn shortened(path: impl AsRef<Path>) -> PathBuf {
-    let (path, here) = (path.as_ref(), env::current_dir());
-    let relative = here.ok().and_then(|here| path.strip_prefix(here).ok());
-    relative
-        .filter(|it| it.file_name().is_some())
-        .unwrap_or(path)
-        .to_owned()
+    let path = path.as_ref();
+    let Ok(here) = env::current_dir() else {
+        return path.to_owned();
+    };
+    match path.strip_prefix(here) {
+        Ok(relative) if relative.file_name().is_some() => relative.to_owned(),
+        _ => path.to_owned(),
+    }
 }

@@ -1,4 +1,4 @@
-//! Writing to stdout and stderr, with colour and progress on a terminal only.
+//! Writes to stdout and stderr, with colour and progress on a terminal only.
 
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use anyhow::{Error, Result};
 
-/// Less than any terminal's, because a line that wraps cannot be wiped.
+/// A line of progress is narrower than any terminal, because a line that wraps cannot be wiped.
 const MAX_PROGRESS_WIDTH: usize = 72;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -18,30 +18,28 @@ const DEFAULT_WIDTH: usize = 120;
 const MIN_WIDTH: usize = 60;
 const MAX_WIDTH: usize = 1000;
 
-/// Unlike `print!`, this does not panic on a closed stdout.
+/// Writes `text` to stdout at once. Unlike `print!`, it does not panic if stdout is closed.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout();
     stdout.write_all(text.as_bytes())?;
     Ok(stdout.flush()?)
 }
 
-/// Whoever was reading, such as `head`, has had enough.
+/// Tells whether `error` only means that the reader of our output, such as `head`, has ended.
 pub fn is_closed_output(error: &Error) -> bool {
     error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
 }
 
+/// Prints each of `texts` as a [`warning`].
 pub fn warnings(texts: &[String]) {
     texts.iter().for_each(|text| warning(text));
 }
 
-/// The same text is said once.
+/// Prints a warning to stderr, unless the same one has been printed before.
 pub fn warning(text: &str) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if SAID
-        .lock()
-        .expect("no holder panics")
-        .insert(text.to_owned())
-    {
+    let mut said = SAID.lock().expect("no holder panics");
+    if said.insert(text.to_owned()) {
         to_stderr(&format!("warning: {text}\n"));
     }
 }
@@ -56,7 +54,7 @@ pub fn width() -> usize {
     columns.clamp(MIN_WIDTH, MAX_WIDTH)
 }
 
-/// Green or red, for stdout.
+/// Makes `text` green if it `is_good`, and red if not, provided that stdout shows colours.
 pub fn coloured(text: &str, is_good: bool) -> String {
     let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     if is_refused || !io::stdout().is_terminal() {
@@ -67,12 +65,14 @@ pub fn coloured(text: &str, is_good: bool) -> String {
 
 /// Does `work`, and if that takes a while, shows the current `status` beside it.
 pub fn showing<T>(status: impl Fn() -> String + Sync, work: impl FnOnce() -> T) -> T {
-    let (working, end) = mpsc::channel::<()>();
+    let (sender, receiver) = mpsc::channel::<()>();
+    let status = &status;
     thread::scope(|scope| {
-        let (status, _working) = (&status, working);
+        // The thread ends when this is dropped, which it is even if `work` panics.
+        let _sender = sender;
         scope.spawn(move || {
             let mut line = None;
-            while end.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            while receiver.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 drop(line.take());
                 line = Some(Progress::start(&status()));
             }
@@ -82,12 +82,12 @@ pub fn showing<T>(status: impl Fn() -> String + Sync, work: impl FnOnce() -> T) 
 }
 
 /// A line on stderr that lasts as long as this value.
-pub struct Progress {
+struct Progress {
     width: usize,
 }
 
 impl Progress {
-    pub fn start(text: &str) -> Self {
+    fn start(text: &str) -> Self {
         if !io::stderr().is_terminal() {
             return Self { width: 0 };
         }
@@ -115,6 +115,7 @@ pub fn wipe_line() {
     }
 }
 
+/// Writes `text` to stderr, and ignores a failure, which there would be no place to report.
 pub fn to_stderr(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

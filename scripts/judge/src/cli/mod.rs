@@ -1,4 +1,4 @@
-//! The commands and their options.
+//! The commands and their options. The doc comments of fields and variants are the texts of `--help`.
 
 mod invocation;
 mod settings;
@@ -58,6 +58,7 @@ pub enum Command {
     Stress(StressArgs),
     /// Draw the case on standard input as SVG
     Draw(DrawArgs),
+    /// Run the programs that another process of this tool sends, in a temporary folder
     #[command(hide = true)]
     Supervise { within: PathBuf },
 }
@@ -73,7 +74,7 @@ impl Command {
         }
     }
 
-    /// The NAMEs of a command that makes bundles.
+    /// Returns the NAMEs that were given, if the command makes bundles.
     pub fn solutions(&self) -> &[String] {
         match self {
             Self::Bundle(BundleArgs { names, .. }) | Self::Check(CheckArgs { names, .. }) => names,
@@ -84,10 +85,11 @@ impl Command {
         }
     }
 
+    /// Tells whether the command is going to write the bundle of every binary.
     pub fn takes_every_solution(&self) -> bool {
         match self {
-            Self::Bundle(it) => it.names.is_empty() && !it.stdout,
-            Self::Check(it) => !it.is_particular() && it.case.is_none(),
+            Self::Bundle(flags) => flags.names.is_empty() && !flags.stdout,
+            Self::Check(flags) => !flags.is_particular() && flags.case.is_none(),
             _ => false,
         }
     }
@@ -153,7 +155,7 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
-    /// Whether the call says what to judge, so that nothing may be skipped.
+    /// Tells whether the call says what to judge, so that nothing may be skipped.
     pub fn is_particular(&self) -> bool {
         !self.names.is_empty() || self.samples.is_some()
     }
@@ -161,7 +163,7 @@ impl CheckArgs {
 
 #[cfg(feature = "watch")]
 #[derive(Args)]
-#[command(mut_arg("names", |it| it
+#[command(mut_arg("names", |names| names
     .action(clap::ArgAction::Set)
     .num_args(1)
     .help("A solution, as NAME, PACKAGE/NAME or a source file [default: whichever is saved]")
@@ -185,10 +187,10 @@ pub struct StressArgs {
     #[arg(long, value_name = "N", default_value_t = 500)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub cases: u32,
-    /// The same seed and N give the same cases
+    /// Choose other cases; the same seed and the same number of cases give the same ones
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
-    /// The SIZE of the last cases
+    /// The largest SIZE that the generator gets, which is for the last cases
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub max_size: u64,
     /// Run up to N cases at once [default: one for each core; 1 if a helper is a shell command]
@@ -204,12 +206,13 @@ pub struct DrawArgs {
     pub name: String,
 }
 
+// The flags of `check`, `watch` and `stress`. A doc comment here could replace their descriptions.
 #[derive(Args)]
 pub struct JudgingArgs {
     /// Judge this shell command or source file instead of the bundle
     #[arg(long, value_name = "CMD", conflicts_with_all = ["debug", "rustc", "edition", "no_check"])]
     pub command: Option<CommandLine>,
-    /// Show input, output, answer and stderr whole, up to 256 KB each; for check, of every case
+    /// Show input, output, answer and stderr whole, up to 256 KB each; check shows passed cases too
     #[arg(short, long)]
     pub verbose: bool,
     /// Compile with overflow checks and debug assertions
@@ -219,6 +222,7 @@ pub struct JudgingArgs {
     pub build: BuildArgs,
 }
 
+// The flags of every command that makes a bundle.
 #[derive(Args)]
 pub struct BuildArgs {
     /// Do not compare the file with Cargo's build; `bundle` then compiles only what it must

@@ -71,7 +71,8 @@ impl<'a> Judge<'a> {
             });
             let earlier = judgement.run.usage;
             judgement = self.judge_pass(&pass, &files)?;
-            (judgement.run.usage).raise_to(earlier.cpu_time, earlier.peak_bytes);
+            let usage = &mut judgement.run.usage;
+            usage.raise_to(earlier.cpu_time, earlier.peak_bytes);
             judgement.case = Arc::clone(case);
             judgement.later_pass = Some(LaterPass { number, input });
         }

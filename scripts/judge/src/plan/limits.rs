@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// The CPU time and the memory that a program may use for one case.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub seconds: f64,
-    /// Of 2^20 bytes.
+    /// A megabyte is 2^20 bytes.
     pub megabytes: f64,
 }
 
 impl Limits {
-    /// For a generator or a reference, which is plain and need not be fast.
+    /// The limits of a generator or a reference, which is written to be plain and not to be fast.
     pub const HELPER: Self = Self {
         seconds: 30.0,
         megabytes: 2048.0,
@@ -27,6 +28,7 @@ impl Limits {
         megabytes(bytes) <= self.megabytes
     }
 
+    /// Returns the memory limit in bytes.
     pub fn bytes(self) -> u64 {
         (self.megabytes * f64::from(1 << 20)) as u64
     }
@@ -38,6 +40,7 @@ impl fmt::Display for Limits {
     }
 }
 
+/// Converts `bytes` to megabytes.
 pub fn megabytes(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
 }

@@ -45,7 +45,8 @@ impl Program {
     /// Returns a copy that gets these further arguments.
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         let mut program = self.clone();
-        (program.arguments).extend(arguments.into_iter().map(Into::into));
+        let arguments = arguments.into_iter().map(Into::into);
+        program.arguments.extend(arguments);
         program
     }
 

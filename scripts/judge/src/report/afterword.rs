@@ -23,8 +23,8 @@ impl<Cases> Reporter<'_, Cases> {
         read: impl Fn(usize) -> Option<NamedCase<'a>>,
     ) -> String {
         let first_mistake = failures.iter().find(|failure| failure.is_mistake);
-        let cause = (self.failure_by_line_ends(failures, &read))
-            .or_else(|| self.overflow_behind(&read(first_mistake?.index)?));
+        let overflow = || self.overflow_behind(&read(first_mistake?.index)?);
+        let cause = self.failure_by_line_ends(failures, &read).or_else(overflow);
         cause.unwrap_or_default() + &self.compilers_warnings().unwrap_or_default()
     }
 

@@ -58,7 +58,8 @@ impl Panic {
 
     /// Returns the places in a bundle that led to the panic, starting with its own.
     pub fn positions(&self) -> impl Iterator<Item = Position> + '_ {
-        let calls = (self.frames.iter()).filter_map(|frame| Position::first_in(&frame.place));
+        let places = self.frames.iter().map(|frame| frame.place.as_str());
+        let calls = places.filter_map(Position::first_in);
         self.position().into_iter().chain(calls)
     }
 

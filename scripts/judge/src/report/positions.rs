@@ -61,8 +61,8 @@ impl Positions<'_> {
 
     /// Returns where the code at `position` was written, if that is in a file of the user's.
     fn origin(&self, position: Position) -> Option<(&Path, Position)> {
-        let exact = (position.column).and_then(|it| self.bundle.origin_at(position.line, it));
-        if let Some((file, line, column)) = exact {
+        let origin_at = |column| self.bundle.origin_at(position.line, column);
+        if let Some((file, line, column)) = position.column.and_then(origin_at) {
             let column = Some(column);
             return Some((file, Position { line, column }));
         }

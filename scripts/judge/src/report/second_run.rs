@@ -41,9 +41,11 @@ pub struct OverflowFinder<'a> {
 impl<'a> SecondRun<'a> {
     /// Tells whether the program is a bundle, and `panic` names no place in the solution itself.
     pub fn is_in_library(&self, panic: &Panic) -> bool {
-        self.positions.is_some_and(|positions| {
-            !(panic.position()).is_some_and(|position| positions.is_in_solution(position))
-        })
+        match (self.positions, panic.position()) {
+            (Some(positions), Some(position)) => !positions.is_in_solution(position),
+            (Some(_), None) => true,
+            (None, _) => false,
+        }
     }
 
     /// Reports the solution's call behind a library's `panic` on `case`, or the user's frames if
@@ -102,7 +104,7 @@ impl<'a> SecondRun<'a> {
             let executable = recompile(solution, &self.plan.options, bundle, checks).ok()?;
             setup.program.executable = executable.into();
         }
-        setup.stack_bytes = (setup.stack_bytes).saturating_mul(UNOPTIMISED_STACK_FACTOR);
+        setup.stack_bytes = setup.stack_bytes.saturating_mul(UNOPTIMISED_STACK_FACTOR);
         let megabytes = setup.limits.megabytes * UNOPTIMISED_STACK_FACTOR as f64;
         setup.limits = Limits {
             seconds: setup.limits.seconds + EXTRA_SECONDS,

@@ -63,7 +63,8 @@ impl Failure {
 impl Maxima {
     pub fn note(&mut self, name: &str, usage: &Usage) {
         self.peak_bytes = self.peak_bytes.max(usage.peak_bytes);
-        if (self.slowest.as_ref()).is_none_or(|(time, _)| usage.cpu_time > *time) {
+        let slowest = self.slowest.as_ref();
+        if slowest.is_none_or(|(time, _)| usage.cpu_time > *time) {
             self.slowest = Some((usage.cpu_time, visible(name.as_bytes())));
         }
     }

@@ -73,7 +73,7 @@ fn make_traceable(setup: &mut Setup, call: &Call, plan: &BuildPlan, bundle: &Bun
     let solution = plan.problem.solution().context("there is no solution")?;
     let compile = || recompile(solution, &plan.options, bundle, Checks::Debug);
     setup.program.executable = building(&call.project, "for --debug", compile)?.into();
-    setup.stack_bytes = (setup.stack_bytes).saturating_mul(UNOPTIMISED_STACK_FACTOR);
+    setup.stack_bytes = setup.stack_bytes.saturating_mul(UNOPTIMISED_STACK_FACTOR);
     if env::var_os("RUST_BACKTRACE").is_none() {
         let variable = ("RUST_BACKTRACE".to_owned(), "1".to_owned());
         setup.program = setup.program.with_variables(&[variable]);

@@ -77,7 +77,9 @@ impl Relay {
 
     /// Lets the thread know that the interactor has ended.
     pub fn note_end_of_interactor(&self) {
-        (self.flags.interactor_has_ended).store(true, Ordering::Relaxed);
+        self.flags
+            .interactor_has_ended
+            .store(true, Ordering::Relaxed);
     }
 
     /// Waits until both sides have closed their pipes. Returns what they said, and whether the

@@ -73,7 +73,8 @@ impl Runner {
 
     /// Runs `job` with this `stdin`, and waits for its end.
     pub fn run(&mut self, job: &Job, stdin: Input) -> Result<Run> {
-        (stdin.write_over(&self.stdin)).context("cannot store the input")?;
+        let stored = stdin.write_over(&self.stdin);
+        stored.context("cannot store the input")?;
         let line = serde_json::to_string(job)? + "\n";
         // If this fails, there is no reply either.
         let _ = self.jobs.as_ref().write_all(line.as_bytes());

@@ -5,10 +5,10 @@
 //! time of a small case. Only a dialogue has a second one, its relay.
 
 use std::fs::File;
-use std::io;
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{io, iter};
 
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
@@ -168,7 +168,8 @@ impl<'a> Supervision<'a> {
     }
 
     fn interactor_has_ended(&self) -> bool {
-        (self.interactor.as_ref()).is_none_or(|it| it.started.exit.is_some())
+        let interactor = self.interactor.as_ref();
+        interactor.is_none_or(|it| it.started.exit.is_some())
     }
 
     /// Handles events until `has_ended` holds, and then returns `None`. At each [`CHECK_INTERVAL`] it
@@ -263,34 +264,32 @@ impl<'a> Supervision<'a> {
         Ok(())
     }
 
+    /// Waits up to `timeout` for something to happen, and returns all that has.
     fn wait_for_events(&self, timeout: Duration) -> io::Result<Vec<Event>> {
+        let mut events = Vec::new();
+        let mut pipes = Vec::new();
+        let mut watch = |event, pipe| {
+            events.push(event);
+            pipes.push(PollFd::from_borrowed_fd(pipe, PollFlags::IN));
+        };
         // The judge sends nothing during a job, so stdin becomes ready only when it ends.
         let stdin = io::stdin();
-        let interactors_stderr = (self.interactor.as_ref()).map(|it| &it.started.stderr.pipe);
-        let printed_to = [
-            (Event::Stdout, Some(&self.stdout.pipe)),
-            (Event::Stderr, Some(&self.program.stderr.pipe)),
-            (Event::InteractorsStderr, interactors_stderr),
-        ];
-        let mut sources = vec![
-            (Event::Cancellation, stdin.as_fd()),
-            (Event::ChildExit, self.exits.as_fd()),
-        ];
-        for (event, pipe) in printed_to {
-            if let Some(Some(pipe)) = pipe {
-                sources.push((event, pipe.as_fd()));
-            }
+        watch(Event::Cancellation, stdin.as_fd());
+        watch(Event::ChildExit, self.exits.as_fd());
+        if let Some(pipe) = &self.stdout.pipe {
+            watch(Event::Stdout, pipe.as_fd());
+        }
+        if let Some(pipe) = &self.program.stderr.pipe {
+            watch(Event::Stderr, pipe.as_fd());
+        }
+        let interactor = self.interactor.as_ref();
+        if let Some(pipe) = interactor.and_then(|it| it.started.stderr.pipe.as_ref()) {
+            watch(Event::InteractorsStderr, pipe.as_fd());
         }
 
-        let mut pipes: Vec<PollFd> = (sources.iter())
-            .map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN))
-            .collect();
         wait_for_any(&mut pipes, Some(timeout))?;
-        let ready = sources
-            .iter()
-            .zip(&pipes)
-            .filter(|(_, pipe)| is_ready(pipe));
-        Ok(ready.map(|((event, _), _)| *event).collect())
+        let ready = iter::zip(events, pipes).filter(|(_, pipe)| is_ready(pipe));
+        Ok(ready.map(|(event, _)| event).collect())
     }
 
     /// Reaps the program and the interactor if they have ended.

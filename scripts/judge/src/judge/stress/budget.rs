@@ -38,7 +38,8 @@ impl MemoryBudget {
     /// Waits until another case may start, and counts it as running.
     pub fn wait_for_room(&self) {
         let state = self.state.lock().expect("no holder panics");
-        let state = (self.has_changed).wait_while(state, |state| !self.has_room(state));
+        let is_full = |state: &mut State| !self.has_room(state);
+        let state = self.has_changed.wait_while(state, is_full);
         state.expect("no holder panics").running_cases += 1;
     }
 
@@ -61,7 +62,9 @@ impl MemoryBudget {
 /// Returns the bytes that programs can take without making the machine swap, or being killed for it.
 pub fn available_memory() -> u64 {
     let meminfo = fs::read_to_string("/proc/meminfo").unwrap_or_default();
-    let by_linux = (meminfo.lines()).find_map(|line| size_in(line, "MemAvailable:"));
+    let by_linux = meminfo
+        .lines()
+        .find_map(|line| size_in(line, "MemAvailable:"));
     let of_machine = by_linux.unwrap_or_else(|| physical_memory() / 2);
     of_machine.min(limit_of_container().unwrap_or(u64::MAX))
 }

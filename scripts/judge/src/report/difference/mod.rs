@@ -52,7 +52,8 @@ impl<'a> Difference<'a> {
     pub fn show(&self) -> String {
         let input = cases::input(self.judgement, self.detail);
         let survey = self.survey();
-        let is_aligned = (survey.first.first()).is_some_and(|(_, row)| self.mismatch.is_in(row));
+        let first_to_differ = survey.first.first();
+        let is_aligned = first_to_differ.is_some_and(|(_, row)| self.mismatch.is_in(row));
         if !is_aligned {
             let row = self.mismatch.row(self.answer(), self.output());
             let pair = stacked::pair(&row, self.answers_name);
@@ -60,11 +61,7 @@ impl<'a> Difference<'a> {
         }
 
         let width = terminal::width();
-        let table = self.rows_to_show(&survey).and_then(|rows| {
-            Table::new(&rows, survey.total, self.answers_name, width)
-                .filter(|table| !table.is_cut || self.detail == Detail::Brief)
-        });
-        match table {
+        match self.table(&survey, width) {
             Some(table) => with_input(&input, &table, width) + &survey.count(table.is_cut),
             None => input + &self.stacked(&survey),
         }
@@ -93,6 +90,16 @@ impl<'a> Difference<'a> {
             }
         }
         survey
+    }
+
+    /// Makes the table for a screen of this `width`, unless what is to be shown does not fit in one.
+    fn table(&self, survey: &Survey, width: usize) -> Option<Table> {
+        let rows = self.rows_to_show(survey)?;
+        let table = Table::new(&rows, survey.total, self.answers_name, width)?;
+        if table.is_cut && self.detail == Detail::Whole {
+            return None;
+        }
+        Some(table)
     }
 
     /// Chooses the rows for a table, with their indices. Returns `None` if all are to be shown, and
