@@ -2,25 +2,24 @@
 
 use std::sync::Arc;
 
-use super::excerpt::visible;
 use super::tally::Failure;
 use super::Reporter;
 use crate::cli::LineEnds;
 use crate::plan::{Case, Method};
 use crate::prepare::building;
 
-/// A case, with the name that reports give it.
-pub struct NamedCase<'a> {
-    pub name: &'a str,
+/// A case, with its name in a form that is safe to print.
+pub struct NamedCase {
+    pub name: String,
     pub case: Arc<Case>,
 }
 
 impl<Cases> Reporter<'_, Cases> {
     /// Returns the afterword on `failures`. `read` gives the case that has an index.
-    pub(super) fn afterword<'a>(
+    pub(super) fn afterword(
         &self,
         failures: &[Failure],
-        read: impl Fn(usize) -> Option<NamedCase<'a>>,
+        read: impl Fn(usize) -> Option<NamedCase>,
     ) -> String {
         let first_mistake = failures.iter().find(|failure| failure.is_mistake);
         let overflow = || self.overflow_behind(&read(first_mistake?.index)?);
@@ -29,10 +28,10 @@ impl<Cases> Reporter<'_, Cases> {
     }
 
     /// Names the first case that has failed with CRLF and passes with LF, if there is one.
-    fn failure_by_line_ends<'a>(
+    fn failure_by_line_ends(
         &self,
         failures: &[Failure],
-        read: impl Fn(usize) -> Option<NamedCase<'a>>,
+        read: impl Fn(usize) -> Option<NamedCase>,
     ) -> Option<String> {
         let reads_the_input = !matches!(self.plan.method, Method::Interactor { .. });
         if self.plan.build.conditions.line_ends != LineEnds::Crlf || !reads_the_input {
@@ -48,9 +47,8 @@ impl<Cases> Reporter<'_, Cases> {
             let NamedCase { name, case } = read(failure.index)?;
             if case.input.contains('\n') && self.second_run().passes_with_lf(&case) {
                 return Some(format!(
-                    "  a second run of {}, with LF at the ends of lines, did not fail:\n    \
-                     the judge's input has CRLF, and `read_line` keeps the CR; use `trim_end`\n",
-                    visible(name.as_bytes())
+                    "  a second run of {name}, with LF at the ends of lines, did not fail:\n    \
+                     the judge's input has CRLF, and `read_line` keeps the CR; use `trim_end`\n"
                 ));
             }
         }
@@ -62,7 +60,6 @@ impl<Cases> Reporter<'_, Cases> {
         let second_run = self.second_run();
         let start = || second_run.overflow_finder();
         let overflow = building(self.project, "for a second run", start)?.find(case)?;
-        let name = visible(name.as_bytes());
         Some(format!(
             "  a second run of {name}, with overflow checks, found:\n    {overflow}\n"
         ))

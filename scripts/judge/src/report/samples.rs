@@ -81,7 +81,6 @@ impl Reporter<'_, Samples> {
         (0..self.plan.cases.list.len()).find_map(|index| {
             let NamedCase { name, case } = self.read_sample(index)?;
             let overflow = finder.find(&case)?;
-            let name = visible(name.as_bytes());
             Some(format!(
                 "{}: with overflow checks, {name} fails: {overflow}\n",
                 self.label()
@@ -89,10 +88,10 @@ impl Reporter<'_, Samples> {
         })
     }
 
-    fn read_sample(&self, index: usize) -> Option<NamedCase<'_>> {
+    fn read_sample(&self, index: usize) -> Option<NamedCase> {
         let sample = self.plan.cases.list.get(index)?;
         Some(NamedCase {
-            name: &sample.name,
+            name: visible(sample.name.as_bytes()),
             case: Arc::new(sample.read().ok()?),
         })
     }

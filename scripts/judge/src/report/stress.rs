@@ -44,7 +44,7 @@ impl Reporter<'_, Generation<'_>> {
 
         let named_case = |_| {
             Some(NamedCase {
-                name: &name,
+                name: name.clone(),
                 case: Arc::clone(case),
             })
         };

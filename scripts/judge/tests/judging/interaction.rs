@@ -191,5 +191,6 @@ fn a_problem_without_samples_that_may_be_interactive_gets_advice_on_that() {
     let mentions = |page| ["CASE.in", "`interactor`", "`s`"].map(|it| advice(page).contains(it));
     assert_eq!(mentions(""), [true, false, false]);
     assert_eq!(mentions("title = 'A. Guess'"), [true, true, true]);
+    assert_eq!(mentions("interactive = true"), [false, true, true]);
     assert_eq!(mentions("interactor = 'cat'"), [false, false, true]);
 }
