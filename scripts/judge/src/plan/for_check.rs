@@ -37,7 +37,7 @@ impl<'a> Plan<'a, Samples> {
 
         let has_no_answers = plan.build.settings.no_answers == Some(true);
         let is_any_file_a_case = has_no_answers && !plan.method.needs_answer();
-        if is_any_file_a_case && samples.list.is_empty() && given_suite.is_none() {
+        if is_any_file_a_case && given_suite.is_none() {
             samples = samples.or_every_file()?;
         }
         samples.select(flags.case.as_deref())?;
