@@ -130,7 +130,6 @@ fn no_other_failure_leaves_an_old_file_either() {
         ("", &["stress", "sum"]),
         ("", &["--outdated", "bundle"]),
         ("", &["check", "sum", "--case=none"]),
-        ("", &["check", "sum", "--samples=nowhere"]),
         ("", &["bundle", "mistyped", "sum"]),
     ] {
         scratch.solution("sum", SUM, "");
@@ -150,6 +149,11 @@ fn without_samples_check_still_bundles_and_shows_compile_errors() {
     scratch.solution("new", "fn main() {}", "");
     scratch.run(&["check", "new"]).expect(2, &["no samples"]);
     assert_eq!(scratch.read("target/bundle/new.rs"), "fn main() {}\n");
+    scratch.solution("new", "fn main() { }", "");
+    scratch
+        .run(&["check", "new", "--samples=nowhere"])
+        .expect(2, &["nowhere"]);
+    assert_eq!(scratch.read("target/bundle/new.rs"), "fn main() { }\n");
     scratch.solution("new", "fn main() { x }", "");
     scratch
         .run(&["check", "new"])

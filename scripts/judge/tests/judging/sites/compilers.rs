@@ -139,6 +139,11 @@ fn a_user_of_an_older_rust_gets_the_sites_edition_std_and_crates() {
     let rustup = with_1_89();
     let outcome = Outcome::of(&mut rustup.tool_under(&real_1_70(), &scratch, &["check"]));
     outcome.expect(0, &["site atcoder, edition 2024, Rust 1.89.0\n", "one  AC"]);
+
+    // Without a site, that old compiler makes both the bundle and the comparison.
+    scratch.write("crates/sum/src/main.rs", SUM);
+    let mut check = rustup.tool_under(&real_1_70(), &scratch, &["check", "--site=none"]);
+    Outcome::of(&mut check).expect(0, &["site none, edition 2021, Rust 1.70.0\n", "one  AC"]);
 }
 
 #[test]
