@@ -129,8 +129,8 @@ fn a_wa_names_the_flags_with_which_it_would_pass() {
             .stdout;
         let hint = printed
             .split_once("with `")
-            .and_then(|it| it.1.split_once("` this would pass"));
-        assert_eq!(hint.map(|it| it.0), flags);
+            .and_then(|(_, rest)| rest.split_once("` this would pass"));
+        assert_eq!(hint.map(|(named, _)| named), flags);
         if let Some(flags) = flags {
             let words = Vec::from_iter(
                 ["check", "sum", &command]

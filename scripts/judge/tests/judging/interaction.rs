@@ -115,10 +115,8 @@ fn a_checker_judges_what_the_interactor_wrote_down() {
         let start = ["check", "sum", "--time-limit=60", "--command", program];
         scratch.run(&[&start, flags].concat())
     };
-    let (interactor, checker) = (
-        "--interactor=sh interactor",
-        r#"--checker=sh -c 'cmp "$1" "$2"'"#,
-    );
+    let interactor = "--interactor=sh interactor";
+    let checker = r#"--checker=sh -c 'cmp "$1" "$2"'"#;
     let outcome = check("echo 0", &[interactor]).expect(0, &[]);
     assert_eq!(
         outcome.stderr.matches("`checker` may be missing").count(),

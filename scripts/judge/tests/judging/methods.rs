@@ -23,7 +23,10 @@ fn assert_verdicts(flag: &str, cases: &[(&str, &str, &str)]) {
         .collect();
     assert_eq!(
         verdicts,
-        cases.iter().map(|case| case.2).collect::<Vec<_>>(),
+        cases
+            .iter()
+            .map(|&(.., verdict)| verdict)
+            .collect::<Vec<_>>(),
         "{outcome:?}"
     );
 }
@@ -127,7 +130,7 @@ fn a_checker_that_cannot_start_or_crashes_gives_no_verdict() {
             .expect(2, &["checker"])
             .cases()
             .iter()
-            .all(|it| it.1 == "??"));
+            .all(|&(_, verdict)| verdict == "??"));
     }
 }
 

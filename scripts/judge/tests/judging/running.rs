@@ -97,10 +97,8 @@ fn a_panic_and_its_backtrace_name_the_users_files_and_the_streams_keep_their_ord
         assert_eq!(tool.status().unwrap().code(), Some(101));
         scratch.read("printed")
     };
-    let (printed, numbers) = (
-        run(&[]),
-        String::from_iter((0..999).map(|it| format!("{it}\n{it}\n"))),
-    );
+    let printed = run(&[]);
+    let numbers = String::from_iter((0..999).map(|it| format!("{it}\n{it}\n")));
     let rest = printed.strip_prefix(&numbers).unwrap();
     assert!(
         rest.contains("panicked at crates/sum/src/part.rs:2:"),
