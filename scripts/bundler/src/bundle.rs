@@ -24,6 +24,7 @@ const MAX_STARTS: usize = 4;
 /// A [`Rejection`] if there is no such bundle, and another error if Cargo or rustc cannot do their
 /// work.
 pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
+    let solution = solution.for_judge(options)?;
     let log = &solution.workspace.inputs;
     for start in 1..=MAX_STARTS {
         log.forget(solution.source());

@@ -214,7 +214,7 @@ fn is_program(target: &Target) -> bool {
     target.is_bin() || target.is_example()
 }
 
-fn library_of(package: &Package) -> Option<&Target> {
+pub(super) fn library_of(package: &Package) -> Option<&Target> {
     let mut targets = package.targets.iter();
     targets.find(|it| it.is_lib() || it.is_rlib() || it.is_dylib() || it.is_proc_macro())
 }

@@ -1,7 +1,9 @@
 //! Stage 1: ask Cargo which solutions there are, and which crates each is made of.
 
 mod crates;
+mod loose;
 mod solution;
+mod stand_in;
 mod workspace;
 
 pub use crates::{crates_of, Crate};

@@ -11,19 +11,31 @@ use crate::changes::Stamp;
 use crate::options::Options;
 use crate::toolchain::{stdout_of, Builder, Goal, PLATFORM};
 
-/// A binary or an example of the workspace.
+/// A binary or an example of the workspace, or a loose file.
 #[derive(Clone, Copy)]
 pub struct Solution<'w> {
-    /// The package that holds it.
+    /// The package that holds it. A loose file's is one of ours, which has the manifest path and the
+    /// settings of the user's.
     pub package: &'w Package,
     pub(crate) target: &'w Target,
     pub(crate) workspace: &'w Workspace,
 }
 
 impl<'w> Solution<'w> {
-    /// The name of the binary or the example.
+    /// The name of the binary or the example, or the stem of a loose file.
     pub fn name(&self) -> &'w str {
-        &self.target.name
+        match &self.workspace.loose_file {
+            Some(file) => &file.name,
+            None => &self.target.name,
+        }
+    }
+
+    /// The manifest by which Cargo builds it. For a loose file it is one of ours.
+    pub(crate) fn manifest(&self) -> &'w Path {
+        match &self.workspace.loose_file {
+            Some(file) => &file.manifest,
+            None => self.package.manifest_path.as_std_path(),
+        }
     }
 
     /// The file that holds its `main`.
@@ -83,7 +95,7 @@ impl<'w> Solution<'w> {
         let mut cargo = self.workspace.cargo();
         cargo.args([subcommand, "--package", &self.package_spec()]);
         // Under resolver 1, the features go to the package of this manifest.
-        cargo.args(["--manifest-path", self.package.manifest_path.as_str()]);
+        cargo.arg("--manifest-path").arg(self.manifest());
         cargo.args(["--features", &self.features(options).join(",")]);
         cargo.args(
             options
@@ -101,9 +113,11 @@ impl<'w> Solution<'w> {
 
     /// Metadata that has every package which those features bring in.
     pub(crate) fn metadata(&self, options: &Options) -> Result<&'w Metadata> {
-        match self.features(options)[..] {
-            [] => Ok(self.workspace.metadata()),
-            _ => self.workspace.metadata_with_all_features(),
+        // This comes first in any case, because it settles the lock file.
+        let by_default = self.workspace.metadata_with_dependencies()?;
+        if self.features(options).is_empty() {
+            return Ok(by_default);
         }
+        self.workspace.metadata_with_all_features()
     }
 }

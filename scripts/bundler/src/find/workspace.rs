@@ -4,21 +4,23 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
 use anyhow::{Context, Result};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
-use serde_json::Value;
+use serde_json::{json, Value};
 
+use super::loose::{LooseFile, LooseWorkspaces};
 use super::Solution;
 use crate::changes::{InputLog, Stamp};
 use crate::memo::{once, Answers};
 use crate::store::Store;
-use crate::toolchain::stdout_of;
-use crate::toolchain::PLATFORM;
-use crate::toolchain::{ask_for_version, cargo_in, own_rustc, release_in};
+use crate::toolchain::{ask_for_version, cargo_in, own_rustc, release_in, stdout_of, PLATFORM};
+
+/// The N of the first Cargo 1.N that knows `--keep-going`.
+const FIRST_TO_KEEP_GOING: u32 = 74;
 
 /// The line by which backups, and `cargo clean`, know a folder of build output.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
@@ -26,62 +28,120 @@ const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 /// What Cargo knows about a workspace.
 pub struct Workspace {
     metadata: Metadata,
+    /// The same workspace with its dependencies. It is read only if `metadata` lacks those.
+    with_dependencies: OnceLock<Result<Box<Workspace>>>,
     with_all_features: OnceLock<Result<Metadata>>,
-    /// Questions to Cargo and rustc that many solutions share.
-    pub(crate) answers: Answers<Question, String>,
-    pub(crate) building: Mutex<Vec<String>>,
-    /// Taken before the lock on the build folder, so that only another call is waited for there.
-    pub(crate) turn_to_build: Mutex<()>,
-    /// The user's files that have been read, or looked for, for this value's bundles and builds.
-    pub inputs: InputLog,
     /// The lock file and the manifests of the local packages, as Cargo has read them.
     manifests: Vec<Stamp>,
-    /// Cargo knows `--keep-going`.
+    /// Whether Cargo knows `--keep-going`.
     pub(crate) can_keep_going: bool,
+    /// The file that it was made for, if it is a workspace of ours.
+    pub(super) loose_file: Option<LooseFile>,
+    pub(super) loose_workspaces: LooseWorkspaces,
+
+    // The workspaces of its loose files share the fields from here on.
+    /// The answers of Cargo and rustc to questions that many solutions have.
+    pub(crate) answers: Arc<Answers<Question, String>>,
+    /// The names of the packages that Cargo is building.
+    pub(crate) building: Arc<Mutex<Vec<String>>>,
+    /// It is taken before the lock on the build folder, so that only another call is waited for there.
+    pub(crate) turn_to_build: Arc<Mutex<()>>,
+    /// The user's files that have been read, or looked for, for this value's bundles and builds.
+    pub inputs: Arc<InputLog>,
 }
 
+/// Something that is asked of Cargo or rustc only once.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) enum Question {
-    /// Of this compiler.
+    /// The version of this compiler.
     Version(PathBuf),
-    /// The metadata with every feature on.
-    AllFeatures,
+    /// The metadata with every feature on: the user's, or that of this manifest of ours.
+    AllFeatures(Option<PathBuf>),
     /// The tree of any package whose declarations have this hash.
     Tree(u64),
 }
 
 impl Workspace {
-    /// Reads the workspace that Cargo finds from the folder `root`.
-    pub fn open(root: &Path) -> Result<Self> {
-        let root = root
-            .canonicalize()
-            .with_context(|| format!("cannot open {}", root.display()))?;
-        let (metadata, version) = thread::scope(|scope| {
-            let version = scope.spawn(|| version_in(&root, &own_rustc()));
-            let metadata = metadata_text(&root, &[]).and_then(|it| Ok(MetadataCommand::parse(it)?));
-            (metadata, version.join().expect("asking does not panic"))
+    /// Reads the workspace that Cargo finds from `folder`.
+    pub fn open(folder: &Path) -> Result<Self> {
+        Self::read(folder, &[])
+    }
+
+    /// Reads only the members of that workspace, which leaves its lock file alone. The dependencies
+    /// are read when a target first needs them.
+    pub fn open_members(folder: &Path) -> Result<Self> {
+        Self::read(folder, &["--no-deps"])
+    }
+
+    /// Makes a workspace without members of a `folder` that is in no package.
+    pub fn without_package(folder: &Path) -> Result<Self> {
+        let root = canonical(folder)?;
+        let root = root.to_str().context("Cargo takes only paths in UTF-8")?;
+        let metadata = json!({
+            "packages": [],
+            "workspace_members": [],
+            "workspace_root": root,
+            "target_directory": Path::new(root).join("target"),
+            "version": 1,
         });
-        // Only a Cargo before 1.77 has spaces in its ids, so a newer one need not be asked.
-        let is_recent = |it: &Metadata| !it.packages.iter().any(|it| it.id.repr.contains(' '));
-        let old_version = match metadata.as_ref().is_ok_and(is_recent) {
-            true => None,
-            false => ask_for_version(&root)?,
+        Ok(Self::of(serde_json::from_value(metadata)?))
+    }
+
+    /// Reads the package of ours that has been written for a loose `file` of this workspace.
+    pub(super) fn for_loose_file(&self, file: LooseFile) -> Result<Self> {
+        let text = metadata_text(self.root(), Some(&file.manifest), &[]);
+        let metadata = parsed(text, Some(&file));
+        let can_keep_going = can_keep_going(self.root(), &metadata)?;
+        let mut workspace = Self {
+            can_keep_going,
+            loose_file: Some(file),
+            answers: self.answers.clone(),
+            building: self.building.clone(),
+            turn_to_build: self.turn_to_build.clone(),
+            inputs: self.inputs.clone(),
+            ..Self::of(metadata?)
         };
-        let (metadata, answers) = (metadata?, Answers::default());
+        // It has a lock file of its own. The user's may yet be written, for a helper that is a target.
+        let manifests = &mut workspace.manifests;
+        manifests.retain(|stamp| !stamp.path.ends_with("Cargo.lock"));
+        Ok(workspace)
+    }
+
+    /// Has `cargo metadata` read the workspace around `folder`, with these further `flags`.
+    fn read(folder: &Path, flags: &[&str]) -> Result<Self> {
+        let folder = canonical(folder)?;
+        let (metadata, version) = thread::scope(|scope| {
+            let asking = scope.spawn(|| version_in(&folder, &own_rustc()));
+            let metadata = parsed(metadata_text(&folder, None, flags), None);
+            (metadata, asking.join().expect("asking does not panic"))
+        });
+        let can_keep_going = can_keep_going(&folder, &metadata)?;
+        let workspace = Self {
+            can_keep_going,
+            ..Self::of(metadata?)
+        };
         // Another folder may have another toolchain.
-        if metadata.workspace_root == root {
-            let _ = answers.get(Question::Version(own_rustc()), || version);
+        if workspace.root() == folder {
+            let question = Question::Version(own_rustc());
+            let _ = workspace.answers.get(question, || version);
         }
-        Ok(Self {
+        Ok(workspace)
+    }
+
+    fn of(metadata: Metadata) -> Self {
+        Self {
             manifests: manifests_of(&metadata),
             metadata,
-            can_keep_going: old_version.is_none_or(|minor| minor >= 74),
+            with_dependencies: OnceLock::new(),
             with_all_features: OnceLock::new(),
-            answers,
-            building: Mutex::default(),
-            turn_to_build: Mutex::default(),
-            inputs: InputLog::default(),
-        })
+            can_keep_going: false,
+            loose_file: None,
+            loose_workspaces: LooseWorkspaces::default(),
+            answers: Arc::default(),
+            building: Arc::default(),
+            turn_to_build: Arc::default(),
+            inputs: Arc::default(),
+        }
     }
 
     /// The absolute path of the workspace.
@@ -117,7 +177,11 @@ impl Workspace {
 
     /// The lock file and the manifests of the local packages, as Cargo has read them.
     pub fn manifests(&self) -> &[Stamp] {
-        &self.manifests
+        // Cargo may have written the lock file while it read the dependencies.
+        match self.with_dependencies.get() {
+            Some(Ok(whole)) => &whole.manifests,
+            _ => &self.manifests,
+        }
     }
 
     /// The store of all that the tools make and can make again.
@@ -164,16 +228,28 @@ impl Workspace {
         Ok(folder)
     }
 
-    /// This may download more crates, so it is read only for a solution that asks for features.
+    /// The metadata with the packages that the members' default features bring in.
+    pub(crate) fn metadata_with_dependencies(&self) -> Result<&Metadata> {
+        if self.metadata.resolve.is_some() {
+            return Ok(&self.metadata);
+        }
+        let open = || Self::open(self.root()).map(Box::new);
+        Ok(once(&self.with_dependencies, open)?.metadata())
+    }
+
+    /// The metadata with the packages of every feature. Reading it may download more crates, so
+    /// that is done only for a solution that asks for features.
     pub(crate) fn metadata_with_all_features(&self) -> Result<&Metadata> {
         once(&self.with_all_features, || {
-            Ok(MetadataCommand::parse(self.text_with_all_features()?)?)
+            parsed(self.text_with_all_features(), self.loose_file.as_ref())
         })
     }
 
     fn text_with_all_features(&self) -> Result<String> {
-        let ask = || metadata_text(self.root(), &["--all-features"]);
-        self.answers.get(Question::AllFeatures, ask)
+        let manifest = self.loose_file.as_ref().map(|file| &*file.manifest);
+        let question = Question::AllFeatures(manifest.map(Path::to_owned));
+        let ask = || metadata_text(self.root(), manifest, &["--all-features"]);
+        self.answers.get(question, ask)
     }
 
     fn programs(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<Solution<'_>> {
@@ -213,9 +289,40 @@ fn version_in(folder: &Path, rustc: &Path) -> Result<String> {
     stdout_of(Command::new(rustc).arg("-vV").current_dir(folder))
 }
 
-fn metadata_text(root: &Path, flags: &[&str]) -> Result<String> {
-    let mut cargo = cargo_in(root);
+fn canonical(folder: &Path) -> Result<PathBuf> {
+    let real = folder.canonicalize();
+    real.with_context(|| format!("cannot open {}", folder.display()))
+}
+
+/// Runs `cargo metadata` in `folder`, on the `manifest` that is given or else the one found there.
+fn metadata_text(folder: &Path, manifest: Option<&Path>, flags: &[&str]) -> Result<String> {
+    let mut cargo = cargo_in(folder);
+    cargo.args(["metadata", "--format-version=1"]);
     // Without the filter, Cargo would download the crates of every other platform.
-    cargo.args(["metadata", "--format-version=1", "--filter-platform"]);
-    stdout_of(cargo.arg(PLATFORM).args(flags))
+    cargo.args(["--filter-platform", PLATFORM]);
+    if let Some(manifest) = manifest {
+        cargo.arg("--manifest-path").arg(manifest);
+    }
+    stdout_of(cargo.args(flags))
+}
+
+/// Parses what `cargo metadata` has printed, which may be about the package of a `loose_file`.
+fn parsed(text: Result<String>, loose_file: Option<&LooseFile>) -> Result<Metadata> {
+    let mut metadata = MetadataCommand::parse(text?)?;
+    if let Some(file) = loose_file {
+        file.adapt(&mut metadata);
+    }
+    Ok(metadata)
+}
+
+/// Whether the Cargo that runs in `folder`, and gave this `metadata`, knows `--keep-going`. It is an
+/// error if that Cargo is too old for the tools, which may be why it gave none.
+fn can_keep_going(folder: &Path, metadata: &Result<Metadata>) -> Result<bool> {
+    // Only a Cargo before 1.77 has spaces in its ids, so a newer one need not be asked.
+    let has_old_id = |package: &Package| package.id.repr.contains(' ');
+    if matches!(metadata, Ok(metadata) if !metadata.packages.iter().any(has_old_id)) {
+        return Ok(true);
+    }
+    let minor_version = ask_for_version(folder)?;
+    Ok(minor_version.is_none_or(|it| it >= FIRST_TO_KEEP_GOING))
 }

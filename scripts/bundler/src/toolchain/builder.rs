@@ -191,7 +191,7 @@ impl<'a> Builder<'a> {
         if !outdated.is_empty() {
             let mut cargo = self.solution.workspace.cargo();
             cargo.args(["clean", "--target", PLATFORM, "--manifest-path"]);
-            cargo.arg(&self.solution.package.manifest_path);
+            cargo.arg(self.solution.manifest());
             cargo.args(outdated.iter().map(|it| format!("--package={}", it.name)));
             setup.apply_to(&mut cargo);
             stdout_of(&mut cargo)?;
@@ -211,9 +211,9 @@ impl<'a> Builder<'a> {
         let mut cargo = self.solution.cargo(subcommand, self.options);
         setup.apply_to(&mut cargo);
         if self.solution.is_example() {
-            cargo.args(["--example", self.solution.name()]);
+            cargo.args(["--example", &self.solution.target.name]);
         } else {
-            cargo.args(["--bin", self.solution.name()]);
+            cargo.args(["--bin", &self.solution.target.name]);
         }
         for copy in self.macro_copies {
             copy.put_into(&mut cargo, &setup.folder)?;

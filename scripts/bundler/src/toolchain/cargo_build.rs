@@ -115,8 +115,10 @@ impl Solution<'_> {
     /// Returns the compiler's warnings for the solution's own files, as Cargo shows them.
     pub fn warnings(self, options: &Options) -> Result<String> {
         let goal = Goal::Program(&[NO_LINKER.to_owned()]);
-        let build = Builder::wait_for_turn(self, options)?.build(goal, &ir_flags(options), &[])?;
-        Ok(build.warnings(self.target))
+        let solution = self.for_judge(options)?;
+        let builder = Builder::wait_for_turn(solution, options)?;
+        let build = builder.build(goal, &ir_flags(options), &[])?;
+        Ok(build.warnings(solution.target))
     }
 }
 

@@ -13,6 +13,7 @@ mod stress;
 mod watch;
 
 use std::path::{self, Path, PathBuf};
+use std::slice;
 
 use anyhow::{ensure, Error, Result};
 use bundler::Rejection;
@@ -81,8 +82,18 @@ fn open_project(cli: &Cli) -> Result<Project> {
     let folder = starting_folder(cli)?;
     terminal::showing(
         || "reading the workspace".to_owned(),
-        || Project::open(&folder),
+        || Project::open_for(&folder, names_in(&cli.command)),
     )
+}
+
+/// The NAMEs in `command`, of which the first can choose another workspace.
+fn names_in(command: &Command) -> &[String] {
+    match command {
+        #[cfg(feature = "watch")]
+        Command::Watch(flags) => &flags.check.names,
+        Command::Draw(flags) => slice::from_ref(&flags.name),
+        _ => command.solutions(),
+    }
 }
 
 fn starting_folder(cli: &Cli) -> Result<PathBuf> {
@@ -100,7 +111,10 @@ impl Call {
             Ok(project) => Some(BundleFolder::at(project.workspace.root())),
             Err(_) => BundleFolder::around(&starting_folder(cli)?),
         };
-        bundles.iter().for_each(BundleFolder::hide_from_git);
+        // A call in any folder at all must not leave a `target/` there unless it builds something.
+        if project.as_ref().map_or(true, Project::has_manifest) {
+            bundles.iter().for_each(BundleFolder::hide_from_git);
+        }
         let makes_bundles = !cli.command.judges_a_command();
         if let Some(bundles) = bundles.as_ref().filter(|_| makes_bundles) {
             for name in cli.command.solutions() {

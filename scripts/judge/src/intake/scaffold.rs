@@ -9,7 +9,7 @@ use cargo_metadata::Package;
 use super::Additions;
 use crate::cli::Settings;
 use crate::files::shortened;
-use crate::plan::{folder_of, Layers, Places, Project, OUTSIDE_A_PACKAGE};
+use crate::plan::{folder_of, Layers, Places, Project};
 
 const DEFAULT_TEMPLATE: &str = r#"use std::io;
 
@@ -32,9 +32,16 @@ pub struct Scaffold<'a> {
 impl<'a> Scaffold<'a> {
     /// `template` is the flag, which wins over the setting.
     pub fn new(project: &'a Project, template: Option<PathBuf>) -> Result<Self> {
+        let advice = if project.has_manifest() {
+            "go into a member of the workspace, or run `cargo new NAME` for one"
+        } else {
+            "run `cargo init`, which makes this folder one"
+        };
+        let package = project.callers_package();
+        let package = package.with_context(|| format!("there is no package here: {advice}"))?;
         let scaffold = Self {
             project,
-            package: project.callers_package().context(OUTSIDE_A_PACKAGE)?,
+            package,
             flags: Settings {
                 template,
                 ..Settings::default()
@@ -94,10 +101,7 @@ impl<'a> Scaffold<'a> {
 
     /// For each of these new sources that is no binary to Cargo `now`, how to make it one.
     pub fn unseen(&self, now: &Project, names: &[&str]) -> Vec<String> {
-        let is_unseen = |name: &&&str| {
-            now.problem(&self.source(name).to_string_lossy(), false)
-                .is_err()
-        };
+        let is_unseen = |name: &&&str| now.target_at(&self.source(name)).is_none();
         let advice = |name: &&str| {
             format!(
                 "Cargo does not see {}, as with `autobins = false`. Add this to {}:\n\

@@ -65,7 +65,9 @@ impl<'a> Helper<'a> {
             Some("rs") => {
                 let failure = || format!("cannot build the {role}: cannot open {}", path.display());
                 path.metadata().with_context(failure)?;
-                (project.catalogue().with_source(&path)).map_or(Code::Rust(path), Code::Target)
+                project
+                    .target_at(&path)
+                    .map_or(Code::Rust(path), Code::Target)
             }
             Some("cpp" | "cc") => Code::Cpp(path),
             // One that is not here may be a command in `PATH`.

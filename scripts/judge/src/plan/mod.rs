@@ -21,6 +21,7 @@ mod project;
 mod samples;
 mod section;
 mod site;
+mod sources;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -42,7 +43,7 @@ pub use method::{Comparison, Method, NamedFiles, Strictness, Validator};
 pub use page::TURN_FILE;
 pub use page::{Page, ProblemFile, PROBLEM_FILE};
 pub use places::Places;
-pub use project::{folder_of, NamedSolution, Problem, Project, OUTSIDE_A_PACKAGE};
+pub use project::{folder_of, NamedSolution, Problem, Project};
 #[cfg(feature = "watch")]
 pub use samples::OWN_CASE_PREFIX;
 pub use samples::{Case, Sample, Samples};

@@ -8,6 +8,7 @@ use bundler::{Solution, Workspace};
 use cargo_metadata::Package;
 use serde_json::Value;
 
+use super::sources::is_source_path;
 use super::NamedSolution;
 
 const MAX_SUGGESTIONS: usize = 5;
@@ -28,8 +29,8 @@ impl<'a> Catalogue<'a> {
 
     /// The caller's `own` package comes first, then a name before an alias, then a binary.
     pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<Solution<'a>>> {
-        if name.ends_with(".rs") {
-            return Ok(self.with_source(name.as_ref()).ok());
+        if is_source_path(name) {
+            return Ok(self.with_source(name.as_ref()));
         }
         let is_named = |it: &Solution| it.name() == name || full_name(*it) == name;
         let has_alias = |it: &Solution| {
@@ -54,9 +55,6 @@ impl<'a> Catalogue<'a> {
     }
 
     pub fn lack_of(&self, name: &str) -> Error {
-        if name.ends_with(".rs") {
-            return lack_of_source(name.as_ref());
-        }
         let likeness = |it: &Solution| {
             let stem = it.source().file_stem().and_then(|it| it.to_str());
             let full_name = full_name(*it);
@@ -84,12 +82,13 @@ impl<'a> Catalogue<'a> {
         )
     }
 
-    pub fn with_source(&self, path: &Path) -> Result<Solution<'a>> {
-        let file = path.canonicalize().ok();
-        let has_source = |it: &Solution| file.is_some() && it.source().canonicalize().ok() == file;
-        self.all()
-            .find(has_source)
-            .ok_or_else(|| lack_of_source(path))
+    /// Finds the program whose main file is `path`.
+    pub fn with_source(&self, path: &Path) -> Option<Solution<'a>> {
+        let file = path.canonicalize().ok()?;
+        // Following the links of every program's path is slow, and seldom needed.
+        let leads_there = |source: &Path| source.canonicalize().is_ok_and(|it| it == file);
+        let exact = self.all().find(|it| it.source() == file);
+        exact.or_else(|| self.all().find(|it| leads_there(it.source())))
     }
 
     /// With the shortest name that means `solution` from anywhere.
@@ -148,13 +147,5 @@ fn full_name(solution: Solution) -> String {
     match solution.is_example() && binaries.any(|it| it.name == name) {
         true => format!("{}/examples/{name}", package.name),
         false => format!("{}/{name}", package.name),
-    }
-}
-
-fn lack_of_source(path: &Path) -> Error {
-    let shown = path.display();
-    match path.metadata() {
-        Ok(_) => anyhow!("{shown} is not the main file of a binary or an example of the workspace"),
-        Err(error) => anyhow!("cannot open {shown}: {error}"),
     }
 }

@@ -39,6 +39,15 @@ impl Places {
                 false => places.named.push(shared),
             }
         }
+        // Loose files in several folders may share a name, so the samples beside one come first.
+        if let Some(loose) = problem.solution().filter(Solution::is_loose) {
+            let beside = loose.source().with_file_name("samples");
+            if beside.is_dir() {
+                let home = beside.join(loose.name());
+                places.homes.retain(|it| *it != home);
+                places.homes.insert(0, home);
+            }
+        }
         places
     }
 
@@ -63,7 +72,7 @@ impl Places {
         let mut places = Self::in_package(package, &names);
         places.url = compete_url(solution).map(str::to_owned);
         let binaries = package.targets.iter().filter(|it| it.is_bin());
-        if binaries.count() == 1 && !solution.is_example() {
+        if binaries.count() == 1 && !solution.is_example() && !solution.is_loose() {
             places.unnamed = TEST_FOLDERS.map(|it| folder_of(package).join(it)).into();
         }
         places

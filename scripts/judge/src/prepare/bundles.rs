@@ -67,6 +67,9 @@ impl BundleFolder {
     /// Removes every bundle that `name` may mean, when the name cannot be looked up. Without a
     /// name, it removes all bundles.
     pub fn withdraw_by_guess(&self, name: Option<&str>) {
+        if !self.root.join(RECORDS).exists() {
+            return;
+        }
         let _lock = self.lock();
         for recorded in self.recorded_names() {
             self.remove_if(&recorded, |owner| name.is_none_or(|it| may_mean(it, owner)));
@@ -187,6 +190,8 @@ fn may_mean(name: &str, full_name: &str) -> bool {
         Some(path) => path.rsplit('/').next().unwrap_or(path),
         None => name,
     };
+    // The full name of a loose file is its path.
+    let full_name = full_name.strip_suffix(".rs").unwrap_or(full_name);
     // cargo-compete names a binary `CONTEST-ALIAS`.
     Path::new(full_name).ends_with(stem) || full_name.ends_with(&format!("-{stem}"))
 }

@@ -1,12 +1,11 @@
 //! Turns a helper as it is named into a program that can be run.
 
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{anyhow, Result};
 use bundler::{Checks, Edition, Options, Solution};
 
-use super::lone_file::compiled;
-use super::{building, python, shell, Program};
+use super::{building, cpp, python, shell, Program};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, Plan, Project};
 
 /// Builds `helper` if it needs that, and returns what to run.
@@ -24,6 +23,7 @@ pub fn build_helper<Cases>(
 
 fn program_of<Cases>(project: &Project, plan: &Plan<Cases>, helper: &Helper) -> Result<Program> {
     let Helper { role, line, code } = helper;
+    let build = |target: Solution| target.build(&options_for(*role, target, &plan.build));
     let executable = match code {
         Code::Shell if plan.files.are_used() && role.reads_the_case() => {
             return shell::program(*role, &shell::with_full_paths(line, &plan.files)?);
@@ -38,47 +38,29 @@ fn program_of<Cases>(project: &Project, plan: &Plan<Cases>, helper: &Helper) -> 
             let python = python.with_arguments(&interpreter[1..]);
             return Ok(python::program(*role, &python, script)?.with_arguments(arguments));
         }
-        Code::Target(target) => target.build(&options_for(*role, Some(*target), &plan.build))?,
-        Code::Rust(path) => compile_rust(project, *role, &plan.build, path)?,
-        Code::Cpp(path) => compile_cpp(project, path)?,
+        Code::Target(target) => build(*target)?,
+        Code::Rust(path) => build(loose_helper(project, &plan.build, path)?)?,
+        Code::Cpp(path) => cpp::compiled(project, path)?,
     };
     Ok(Program::new(executable, line.folder.clone()))
 }
 
-/// Compiles a Rust file that is no target of Cargo's, in the solution's edition.
-fn compile_rust(
-    project: &Project,
-    role: HelperRole,
-    plan: &BuildPlan,
-    path: &Path,
-) -> Result<PathBuf> {
+/// Makes a program of a Rust file that is no target of Cargo's. It has the solution's edition, and
+/// the dependencies of the package around it, or else of the solution's.
+fn loose_helper<'a>(project: &'a Project, plan: &BuildPlan, path: &Path) -> Result<Solution<'a>> {
     let solution = plan.problem.solution();
     let edition = solution.map_or(Edition::E2021, |it| it.edition(&Options::default()));
-    let mut flags = options_for(role, None, plan).run_flags();
-    flags.push(format!("--edition={edition}"));
-    flags.extend(["-O", "--crate-name=helper"].map(String::from));
-    compiled(project, "rustc", &flags, "--emit=dep-info", path)
-}
-
-fn compile_cpp(project: &Project, path: &Path) -> Result<PathBuf> {
-    // This finds `#include <testlib.h>` beside the file. The folder comes last, so that a file of
-    // the user's named `queue` does not stand in for `<queue>`.
-    let folder = path::absolute(path)?.with_file_name("");
-    let flags = [
-        "-O2",
-        "-std=gnu++20",
-        "-idirafter",
-        &folder.to_string_lossy(),
-    ]
-    .map(String::from);
-    compiled(project, "c++", &flags, "-M", path)
+    let around_solution = || project.package_around(solution?.package.manifest_path.as_ref());
+    let host = project.package_around(&path.canonicalize()?);
+    let host = host.or_else(around_solution);
+    project.workspace.loose_solution(path, host, Some(edition))
 }
 
 /// Returns the options with which a Rust helper is built.
 ///
 /// A helper is likely to come from the solution's template, so it gets the same `cfg`s and features.
 /// It has overflow checks, because a reference that overflowed as the solution does would agree.
-fn options_for(role: HelperRole, target: Option<Solution>, plan: &BuildPlan) -> Options {
+fn options_for(role: HelperRole, target: Solution, plan: &BuildPlan) -> Options {
     let mut options = Options {
         cfg: plan.options.cfg.clone(),
         ..Options::default()
@@ -86,8 +68,8 @@ fn options_for(role: HelperRole, target: Option<Solution>, plan: &BuildPlan) -> 
     if role != HelperRole::Command {
         options.checks = Checks::Overflow;
     }
-    if let (Some(target), Some(solution)) = (target, plan.problem.solution()) {
-        if target.package.id == solution.package.id {
+    if let Some(solution) = plan.problem.solution() {
+        if target.package.manifest_path == solution.package.manifest_path {
             options.features = plan.options.features.clone();
             options.no_default_features = plan.options.no_default_features;
         }

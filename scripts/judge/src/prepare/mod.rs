@@ -3,8 +3,8 @@
 
 mod bundles;
 mod compiler;
+mod cpp;
 mod helpers;
-mod lone_file;
 mod program;
 mod python;
 mod shell;

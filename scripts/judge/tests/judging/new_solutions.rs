@@ -15,9 +15,7 @@ fn a_new_solution_is_in_the_callers_package_and_compiles_without_a_warning() {
     new(&scratch, "crates/sum/src", &["a", "1891"]).expect(0, &["bin/a.rs", "samples/1891/"]);
     scratch.write("crates/sum/samples/1891/1.in", "x y");
     scratch.write("crates/sum/samples/1891/1.out", "");
-    let outcome = scratch
-        .run(&["check", "1891"])
-        .expect(1, &["output:\n    2\n"]);
+    let outcome = scratch.run(&["check", "1891"]).expect(1, &["1 | 2 "]);
     assert!(!format!("{outcome:?}").contains("warning"), "{outcome:?}");
 }
 
@@ -60,5 +58,5 @@ fn it_never_overwrites_and_refuses_what_cargo_would() {
     }
     new(&scratch, "", &["c"]).expect(2, &["run `cargo new"]);
     let nowhere = tempfile::tempdir().unwrap();
-    Outcome::of(&mut installed_in(&nowhere, &["new", "c"])).expect(2, &["run `cargo new"]);
+    Outcome::of(&mut installed_in(&nowhere, &["new", "c"])).expect(2, &["run `cargo init`"]);
 }

@@ -1,5 +1,7 @@
 //! `cargo judge` in a contest repository that is laid out in its own way.
 
+mod loose_files;
+
 use crate::support::{installed_in, Outcome, Scratch, REPOSITORY, SUM};
 
 #[test]

@@ -184,7 +184,7 @@ impl WatchedFiles {
         let found = self.sources.look(|| sources_of(&self.project));
         let is_old_target = |path: &PathBuf| self.is_main_file(path) && path.exists();
         if !found.iter().all(|(path, _)| is_old_target(path)) {
-            match Project::open(self.project.workspace.root()) {
+            match self.project.reopened() {
                 Ok(project) => {
                     self.main_files = main_files_of(&project);
                     self.project = project;

@@ -152,14 +152,14 @@ fn inputs_of_planning(project: &Project, problem: &Problem, flags: &CheckArgs) -
 /// Returns the manifests of the workspace, but for those of other solutions' packages.
 fn manifests_for(project: &Project, problem: &Problem) -> Vec<Stamp> {
     let workspace = &project.workspace;
-    let own = problem.solution().map(|it| &it.package.id);
+    let own = problem.solution().map(|it| &it.package.manifest_path);
     let mut others = workspace.metadata().workspace_packages();
     others.retain(|package| {
         let has_library = package
             .targets
             .iter()
             .any(|it| it.is_lib() || it.is_proc_macro());
-        Some(&package.id) != own && !has_library
+        Some(&package.manifest_path) != own && !has_library
     });
     let is_relevant = |stamp: &&Stamp| {
         stamp.path.parent() == Some(workspace.root())

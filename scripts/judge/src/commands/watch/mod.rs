@@ -99,7 +99,8 @@ pub fn watch(project: Project, invocation: &Invocation, flags: &WatchArgs) -> Re
     );
     let subject = match name {
         Some(name) => Some(Subject::named(name, &project.problems_to_check(check)?[0])),
-        None => None,
+        None if flags.listen => None,
+        None => project.ensure_manifest().map(|()| None)?,
     };
     let (arrived, arrivals) = mpsc::channel();
     let mut receiver = None;

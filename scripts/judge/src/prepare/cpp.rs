@@ -1,6 +1,6 @@
-//! Compiling a helper that is a source file by itself, and no target of Cargo's.
+//! Compiling a helper that is written in C++.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -9,34 +9,34 @@ use bundler::{files_in_dep_info, stdout_of, Stamp};
 
 use crate::plan::Project;
 
+const COMPILER: &str = "c++";
+
 /// Compiles the file at `path`, unless the store has the executable, and returns that.
 ///
-/// With `listing_flag`, the compiler lists the files that it would read. Those files, the flags and
-/// the compiler itself make the key.
-pub fn compiled(
-    project: &Project,
-    compiler: &str,
-    flags: &[String],
-    listing_flag: &str,
-    path: &Path,
-) -> Result<PathBuf> {
+/// With `-M`, the compiler lists the files that it would read. Those files, the flags and the
+/// compiler itself make the key.
+pub fn compiled(project: &Project, path: &Path) -> Result<PathBuf> {
+    // This finds `#include <testlib.h>` beside the file. The folder comes last, so that a file of
+    // the user's named `queue` does not stand in for `<queue>`.
+    let folder = path::absolute(path)?.with_file_name("");
+    let flags = [
+        "-O2",
+        "-std=gnu++20",
+        "-idirafter",
+        &folder.to_string_lossy(),
+    ];
     let path = path
         .canonicalize()
         .with_context(|| format!("cannot open {}", path.display()))?;
     let compile = |flag: Option<&str>, output: &Path| {
-        let mut command = Command::new(compiler);
-        command
-            .args(flags)
-            .args(flag)
-            .arg(&path)
-            .arg("-o")
-            .arg(output);
-        stdout_of(&mut command).map(drop)
+        let mut command = Command::new(COMPILER);
+        command.args(flags).args(flag).arg(&path);
+        stdout_of(command.arg("-o").arg(output)).map(drop)
     };
     let store = project.workspace.store()?;
     let workplace = store.workplace()?;
     let listing = workplace.path().join("inputs");
-    compile(Some(listing_flag), &listing)?;
+    compile(Some("-M"), &listing)?;
     let mut files = files_in_dep_info(&fs::read_to_string(listing)?);
     files.push(path.clone());
     let inputs = Vec::from_iter(files.iter().map(|file| Stamp::of(file)));
@@ -44,7 +44,7 @@ pub fn compiled(
     let own = inputs.iter().filter(|it| !it.path.starts_with("/usr"));
     project.workspace.inputs.note(&path, own.cloned());
 
-    let entry = store.entry(("helper", identity_of(compiler)?, flags, &inputs));
+    let entry = store.entry(("helper", identity_of(COMPILER)?, flags, &inputs));
     entry.get_or_make(|executable| {
         compile(None, executable)?;
         ensure!(
