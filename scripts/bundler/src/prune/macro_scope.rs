@@ -16,15 +16,12 @@ impl Index<'_> {
             return found;
         };
         let in_scope = self.macros_in_scope(place, name);
-        let earliest = in_scope.last().filter(|_| place.node.is_some());
-        if let Some(&certain) = earliest.filter(|&&id| self.is_certain_macro(id)) {
-            let is_macro = |id: Id| self.kind(id) == ItemKind::MacroRules;
-            found.targets.retain(|&id| !is_macro(id));
+        let is_settled = in_scope.iter().any(|&id| self.is_certain_macro(id));
+        if is_settled && place.node.is_some() {
+            found
+                .targets
+                .retain(|&id| self.kind(id) != ItemKind::MacroRules);
             found.may_be_foreign = false;
-            // In any other module, rustc demands that the imports of this name agree with it.
-            if self.nodes[certain].module == place.module {
-                found.needs.retain(|id| !self.means_only(id, is_macro));
-            }
         }
         found.needs.extend(&in_scope);
         found.targets.extend(in_scope);
@@ -35,9 +32,25 @@ impl Index<'_> {
 
     /// Resolves the path of a macro call.
     pub fn resolve_macro(&self, place: Place, path: &[&str]) -> Resolution {
+        if let [name] = path {
+            // A macro of the module itself hides every import. With one from further out, rustc
+            // demands that the imports of its name agree, so they are needed.
+            let in_scope = self.macros_in_scope(place, name);
+            let is_own = |&id: &Id| self.nodes[id].module == place.module;
+            if in_scope
+                .iter()
+                .any(|id| is_own(id) && self.is_certain_macro(*id))
+            {
+                return Resolution {
+                    needs: in_scope.clone(),
+                    targets: in_scope,
+                    ..Resolution::default()
+                };
+            }
+        }
         let mut found = self.resolve_at(place, path);
-        let is_value = |id: Id| matches!(self.kind(id), ItemKind::Function | ItemKind::Constant);
-        found.needs.retain(|id| !self.means_only(id, is_value));
+        let is_value = |&id: &Id| matches!(self.kind(id), ItemKind::Function | ItemKind::Constant);
+        found.needs.retain(|id| !is_value(id));
         found
     }
 

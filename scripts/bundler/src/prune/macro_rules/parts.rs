@@ -70,7 +70,7 @@ pub fn token_length(tokens: &[Token]) -> usize {
     let [first, second, ..] = tokens else {
         return tokens.len();
     };
-    if first.kind != Kind::Punct || first.end() != second.start {
+    if first.kind != Kind::Punct || second.kind != Kind::Punct {
         return 1;
     }
     let mut lengths = OPERATORS.iter().filter_map(|it| spelling(it, tokens));

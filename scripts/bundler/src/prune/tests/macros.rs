@@ -71,6 +71,16 @@ fn an_import_means_the_macro_that_is_in_scope_there() {
     );
 }
 
+#[test]
+fn a_call_keeps_an_import_that_may_bring_a_macro_from_outside_the_bundle() {
+    check(
+        "mod a { pub use ::provided::needed; pub fn needed() {} }
+        mod b { pub use super::a::needed; }
+        fn m() { unused() } macro_rules! m { () => {} }
+        pub fn f() { b::needed!(); m!() }",
+    );
+}
+
 /// A trait that `f` uses for the type `Needed`, and a type that nothing uses.
 const TYPES: &str = "pub struct Needed<T = u8>(T); pub struct Unused<T = u8>(T);
     pub trait Zero { fn zero() {} } pub fn f() { <Needed as Zero>::zero() }";
