@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::names::Address;
-use crate::syntax::{Item, ItemKind, Kind, Token, Tokens};
+use super::names::{is_exported_macro, item_with_attributes, Address};
+use crate::syntax::{Kind, Token, Tokens};
 
 /// The uses of macros in all crates that have been read. They go by name.
 #[derive(Default)]
@@ -21,7 +21,8 @@ pub struct Callers<'t> {
 #[derive(Clone, Copy)]
 enum Caller<'t> {
     Crate(usize),
-    ExportedMacro(&'t str),
+    /// An exported macro, or a second name for a macro. Whoever calls that is the real caller.
+    Forwarder(&'t str),
 }
 
 impl<'t> Callers<'t> {
@@ -46,21 +47,21 @@ impl<'t> Callers<'t> {
         }
         // Another library that exports a macro of this name calls its own.
         callers.retain(|&it| it == owner || !addresses[it].exported_macros.contains_key(name));
-        callers.pop_first().filter(|_| callers.is_empty())
+        callers.first().copied().filter(|_| callers.len() == 1)
     }
 
     fn add_calls(&mut self, tokens: &'t [Token<'t>], caller: Caller<'t>) {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
-            if let Some(item) = exported_macro(&tokens[at..]) {
-                self.add_calls(item.content(), Caller::ExportedMacro(item.word()));
+            if let Some(item) = item_with_attributes(&tokens[at..]).filter(is_exported_macro) {
+                self.add_calls(item.content(), Caller::Forwarder(item.word()));
                 at += item.tokens.len();
                 continue;
             }
             if tokens.is_macro_call(at) {
                 self.add_call(token.word(), caller);
             } else if token.kind == Kind::Name && tokens.word(at + 1) == "as" {
-                self.add_call(token.word(), Caller::ExportedMacro(tokens.word(at + 2)));
+                self.add_call(token.word(), Caller::Forwarder(tokens.word(at + 2)));
             }
             self.add_calls(&token.inner, caller);
             at += 1;
@@ -72,17 +73,7 @@ impl<'t> Callers<'t> {
             Caller::Crate(krate) => {
                 self.crates.entry(name).or_default().insert(krate);
             }
-            Caller::ExportedMacro(outer) => self.forwarders.entry(name).or_default().push(outer),
+            Caller::Forwarder(outer) => self.forwarders.entry(name).or_default().push(outer),
         }
     }
-}
-
-/// Returns the exported macro that `tokens` start with, if they start with one.
-fn exported_macro<'t>(tokens: &'t [Token<'t>]) -> Option<Item<'t>> {
-    if tokens.word(0) != "#" {
-        return None;
-    }
-    let item = Item::starting(tokens)?;
-    let is_exported = item.kind == ItemKind::MacroRules && item.attribute("macro_export").is_some();
-    is_exported.then_some(item)
 }

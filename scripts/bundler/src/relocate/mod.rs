@@ -16,6 +16,9 @@ use callers::Callers;
 use names::{addresses, Address};
 use scopes::Scopes;
 
+/// The index of the solution among the crates.
+const SOLUTION: usize = 0;
+
 /// A crate's text, ready for its place in the bundle.
 pub struct Relocated {
     /// The name of its module. The solution stays the crate root, and a provided crate has none.
@@ -33,6 +36,7 @@ struct Survey<'t> {
     scopes: Scopes<'t>,
     /// The macros that the solution defines.
     solution_macros: HashSet<&'t str>,
+    /// The tokens of each crate.
     tokens: &'t [Vec<Token<'t>>],
     /// Few bundles need these, so they are found on demand.
     callers: OnceCell<Callers<'t>>,
@@ -46,8 +50,8 @@ impl Survey<'_> {
     }
 }
 
-/// Relocates `texts`, which are those of `crates`: the solution first.
-/// A library without a text has not been read yet.
+/// Relocates `crates`, of which the solution is the first. `read` has the text of each, or `None`
+/// for a library that has not been read yet.
 pub fn relocate(crates: &[Crate], read: &[Option<&TracedText>]) -> Result<Vec<Relocated>> {
     let unread = TracedText::default();
     let texts: Vec<&TracedText> = read.iter().map(|text| text.unwrap_or(&unread)).collect();
@@ -55,16 +59,14 @@ pub fn relocate(crates: &[Crate], read: &[Option<&TracedText>]) -> Result<Vec<Re
         .iter()
         .map(|text| lex(text))
         .collect::<Result<_, _>>()?;
-    let plain = Vec::from_iter(read.iter().map(|text| text.map(|it| &**it)));
-    let scopes = Scopes::new(crates, &tokens, &plain);
+    let is_read = Vec::from_iter(read.iter().map(Option::is_some));
+    let scopes = Scopes::new(crates, &tokens, &is_read);
+    let solution_macros = macro_definitions(&tokens[SOLUTION]);
     let survey = Survey {
         crates,
         addresses: addresses(crates, &tokens, &scopes),
         scopes,
-        solution_macros: macro_definitions(&tokens[0])
-            .iter()
-            .map(Item::word)
-            .collect(),
+        solution_macros: solution_macros.iter().map(Item::word).collect(),
         tokens: &tokens,
         callers: OnceCell::new(),
     };
@@ -82,11 +84,12 @@ pub fn relocate(crates: &[Crate], read: &[Option<&TracedText>]) -> Result<Vec<Re
             links: rewritten.links,
         });
     }
-    relocated[0].text.push_str(&for_the_root.concat());
+    relocated[SOLUTION].text.push_str(&for_the_root.concat());
     Ok(relocated)
 }
 
-/// A module is not indented, because that would change multi-line strings.
+/// Puts `text` into a module, unless `name` is empty. The text is not indented, because that would
+/// change multi-line strings.
 fn as_module(name: &str, text: TracedText, krate: &Crate) -> TracedText {
     if name.is_empty() {
         return text;

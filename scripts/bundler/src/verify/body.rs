@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use super::dialect::{library, llvm};
 use super::flow::essence;
-use super::ir::{callee, is_indirect_call, label, Line, Symbol};
-use super::names::is_from;
+use super::ir::{callee, label, Line, Symbol};
+use super::messages::without_messages;
 
 /// One thing that a body does, or one value of a constant.
 pub struct Step<'a> {
-    /// Empty for a step that only moves data.
+    /// The instruction without its operands. It is empty for a step that only moves data.
     pub operation: String,
     pub constants: Vec<&'a str>,
     pub symbols: Vec<&'a str>,
 }
 
+/// What is compared of a function or a constant.
 #[derive(Default)]
 pub struct Body<'a> {
     /// Calls, branches, arithmetic and constants, which do not depend on where data is kept.
@@ -29,8 +30,17 @@ pub struct Body<'a> {
     pub dropped: Vec<usize>,
 }
 
+/// The variables of a function, while its lines are read.
+#[derive(Default)]
+struct Variables<'a> {
+    /// The number of each variable, in the order of first use.
+    numbers: HashMap<&'a str, usize>,
+    /// The type of each slot on the stack that has not been used yet. A slot counts only from then.
+    unused_slots: HashMap<&'a str, Line<'a>>,
+}
+
 impl<'a> Body<'a> {
-    /// A call is left out if its callee `only_frees` memory.
+    /// Reduces the definition of `symbol`. A call is left out if its callee `only_frees` memory.
     pub fn of(symbol: Symbol<'a>, only_frees: impl Fn(&'a str) -> bool) -> Self {
         let mut lines = symbol.lines();
         lines.retain(|line| !callee(line).is_some_and(&only_frees));
@@ -39,61 +49,65 @@ impl<'a> Body<'a> {
         let path = symbol.path();
         let has_type_ids = library::WITH_TYPE_IDS.iter().any(|it| path.contains(it));
 
-        let (mut body, mut slots, mut numbers) = (Self::default(), HashMap::new(), HashMap::new());
+        let mut body = Self::default();
+        let mut variables = Variables::default();
         for mut line in lines {
-            if let [name, "=", "alloca", slot @ ..] = &line[..] {
-                slots.insert(*name, slot.to_vec()); // A slot counts only where it is used.
-                continue;
-            } else if let (true, ["store", "i64" | "i128", id, ..]) = (has_type_ids, &mut line[..])
-            {
-                *id = "0";
-            }
-            let step = step(&line, &labels);
-            body.dropped.extend(
-                step.as_ref()
-                    .filter(|it| it.is_drop())
-                    .map(|_| body.flow.len()),
-            );
-            body.steps.extend(step);
-            if line.contains(&"getelementptr") {
-                (body.offsets).extend(line.extract_if(.., |word| word.parse::<i64>().is_ok()));
-            }
-            for &word in line.iter().skip(usize::from(label(&line).is_some())) {
-                let is_name = word.starts_with(['%', '@']);
-                body.shape.push(if is_name { &word[..1] } else { word });
-                if word.starts_with('%') {
-                    let count = numbers.len();
-                    body.flow.push(*numbers.entry(word).or_insert(count));
-                    body.shape.extend(slots.remove(word).unwrap_or_default());
+            match &mut line[..] {
+                [name, "=", "alloca", slot @ ..] => {
+                    variables.unused_slots.insert(*name, slot.to_vec());
+                    continue;
                 }
+                // A type's id depends on its path, which the bundle changes.
+                ["store", "i64" | "i128", id, ..] if has_type_ids => *id = "0",
+                _ => {}
             }
+            if let Some(step) = step(&line, &labels) {
+                if step.is_drop() {
+                    body.dropped.push(body.flow.len());
+                }
+                body.steps.push(step);
+            }
+            body.add_words(line, &mut variables);
         }
         body
+    }
+
+    /// Adds the words of `line` to the offsets, the shape and the flow.
+    fn add_words(&mut self, mut line: Line<'a>, variables: &mut Variables<'a>) {
+        if line.contains(&"getelementptr") {
+            let numbers = line.extract_if(.., |word| word.parse::<i64>().is_ok());
+            self.offsets.extend(numbers);
+        }
+        let after_label = usize::from(label(&line).is_some());
+        for &word in &line[after_label..] {
+            let is_name = word.starts_with(['%', '@']);
+            self.shape.push(if is_name { &word[..1] } else { word });
+            if word.starts_with('%') {
+                let next_number = variables.numbers.len();
+                let number = variables.numbers.entry(word).or_insert(next_number);
+                self.flow.push(*number);
+                let slot = variables.unused_slots.remove(word);
+                self.shape.extend(slot.unwrap_or_default());
+            }
+        }
     }
 }
 
 impl Step<'_> {
     pub fn is_drop(&self) -> bool {
-        self.operation == "call"
-            && self
-                .symbols
-                .first()
-                .is_some_and(|it| Symbol::named(it).is_drop())
+        let callee = self.symbols.first().filter(|_| self.operation == "call");
+        callee.is_some_and(|name| Symbol::named(name).is_drop())
     }
 }
 
-/// `None` for an instruction that only moves data which is not constant.
+/// Returns the step of `line`, or `None` if it only moves data which is not constant. `labels` has
+/// the number of each block.
 fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> {
     let words = match &line[..] {
         [_, ":"] => &[":"][..],
         [_, "=", words @ ..] | words => words,
     };
-    let is_constant = |word: &&str| {
-        word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-            || word.starts_with("c\"")
-            || matches!(*word, "true" | "false" | "null" | "zeroinitializer")
-    };
-    let mut constants: Vec<&str> = words.iter().copied().filter(is_constant).collect();
+    let mut constants: Vec<&str> = words.iter().copied().filter(|it| is_constant(it)).collect();
     let mut symbols = Vec::from_iter(words.iter().copied().filter(|it| it.starts_with('@')));
     let operation = match words[0] {
         "call" if symbols.iter().any(|it| it.starts_with(llvm::COPY)) => {
@@ -109,18 +123,12 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
             constants.pop(); // The index.
             String::new()
         }
-        // A `bool` has another width in memory.
         "store" => String::new(),
+        // A `bool` has another width in memory.
         "trunc" | "zext" if words.contains(&"i1") => String::new(),
         // Their types say how values are passed.
         "call" | "ret" | "constant" | "global" => words[0].to_owned(),
-        _ => {
-            let shown = |word: &&str| match word.strip_prefix('%') {
-                Some(name) => labels.get(name).map(|number| format!("block{number}")),
-                None => (!is_constant(word) && !word.starts_with('@')).then(|| word.to_string()),
-            };
-            words.iter().filter_map(shown).collect::<Vec<_>>().join(" ")
-        }
+        _ => without_operands(words, labels),
     };
     let is_plain_move = operation.is_empty() && constants.is_empty() && symbols.is_empty();
     (!is_plain_move).then_some(Step {
@@ -130,62 +138,21 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
     })
 }
 
-/// Drops the texts of panics, and the format strings for stderr. Both hold positions and quoted
-/// source, as in `assert!` and `dbg!`, and no judge reads them.
-fn without_messages(lines: Vec<Line>) -> Vec<Line> {
-    let callee = |line: &Line| {
-        let name = callee(line).filter(|name| !name.starts_with(llvm::INTRINSIC));
-        name.map(|name| Symbol::named(name).path())
-    };
-    let is_panic = |path: String| library::PANICS.iter().any(|it| path.contains(it));
-    let prepares_message = |line: &Line| {
-        let is_formatting = |path: String| is_from(&path, &library::FORMATTING);
-        label(line).is_none()
-            && !line.contains(&"alloca")
-            && callee(line).map_or(!is_indirect_call(line), is_formatting)
-    };
-    let mut kept: Vec<Line> = Vec::new();
-    for line in lines {
-        if line == ["unreachable"] && kept.last().and_then(callee).is_some_and(is_panic) {
-            kept.pop();
-            while kept.pop_if(|line| prepares_message(line)).is_some() {}
-            kept.push(vec!["panic"]);
-        } else if prints_to_stderr(&line) {
-            // The call before it takes the format string.
-            let previous = kept.iter().rposition(|line| callee(line).is_some());
-            if let Some(at) = previous.filter(|&at| prepares_message(&kept[at])) {
-                kept.remove(at);
-                forget_constant_arguments(&mut kept[..at]);
-            }
-        }
-        kept.push(line);
-    }
-    kept
+fn is_constant(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        || word.starts_with("c\"")
+        || matches!(word, "true" | "false" | "null" | "zeroinitializer")
 }
 
-/// `lines` end where a format string was taken.
-fn forget_constant_arguments(lines: &mut [Line]) {
-    for line in lines.iter_mut().rev() {
-        let Some(name) = callee(line) else {
-            continue;
-        };
-        let path = Symbol::named(name).path();
-        if is_from(
-            &path,
-            &[library::FORMAT_ARGUMENT_OF_1_70, library::FORMAT_ARGUMENT],
-        ) {
-            line.retain(|&word| word == name || !word.starts_with('@'));
-        } else if is_from(&path, &[library::FORMAT_STRING]) {
-            return;
+/// Spells an instruction without variables, constants and symbols, and with its blocks by number.
+fn without_operands(words: &[&str], labels: &HashMap<&str, usize>) -> String {
+    let mut kept = Vec::new();
+    for &word in words {
+        if let Some(name) = word.strip_prefix('%') {
+            kept.extend(labels.get(name).map(|number| format!("block{number}")));
+        } else if !is_constant(word) && !word.starts_with('@') {
+            kept.push(word.to_owned());
         }
     }
-}
-
-fn prints_to_stderr(line: &Line) -> bool {
-    let name = callee(line).filter(|name| name.contains("eprint") || name.contains("write_fmt"));
-    name.map(|name| Symbol::named(name).path())
-        .is_some_and(|path| {
-            path == library::PRINT_TO_STDERR
-                || path.contains(library::STDERR) && path.ends_with("::write_fmt")
-        })
+    kept.join(" ")
 }

@@ -11,11 +11,13 @@ pub const OLDEST_WITH_PLAIN_TYPES: u32 = 89;
 pub mod mangled {
     pub const ANY: &str = "@_R";
     pub const CLOSURE: &str = "@_RNC";
-    /// The tags of what can stand around a default method, and the tag of the method itself.
-    pub const NESTING: ([char; 4], char) = (['N', 'I', 'C', 'v'], 'Y');
-    /// Before the hash and the name of a crate.
+    /// The tag of a trait's method that has a default body.
+    pub const DEFAULT_METHOD: char = 'Y';
+    /// The tags that can stand before that one, for generic arguments and for closures.
+    pub const NESTING: [char; 4] = ['N', 'I', 'C', 'v'];
+    /// The tag before the hash and the name of a crate.
     pub const CRATE: &str = "Cs";
-    /// Within the names of the allocator's functions.
+    /// A part of the names of the allocator's functions.
     pub const ALLOCATOR: &str = "___rustc";
 }
 
@@ -52,9 +54,10 @@ pub mod library {
         "make_mut",
         "upgrade",
     ];
-    /// Beside `alloc`, where the size of a type is asked in order to allocate it.
+    /// The modules outside `alloc` that ask for the size of a type in order to allocate it.
     pub const ALLOCATING: [&str; 2] = ["core::alloc::", "core::ptr::"];
 
+    /// Parts of the paths of the functions that start a panic.
     pub const PANICS: [&str; 3] = ["::panicking::", "::panic_cold_", "std::panic::panic_any"];
     /// What `format_args!` and `format!` call.
     pub const FORMATTING: [&str; 6] = [
@@ -73,7 +76,7 @@ pub mod library {
     /// The type, or a part of it, whose `write_fmt` is a `write!` to stderr.
     pub const STDERR: &str = "std::io::stdio::Stderr";
     pub const TYPE_NAME: &str = "core::any::type_name";
-    /// Where the number of a `TypeId` is written out.
+    /// The modules in which the number of a `TypeId` is written out.
     pub const WITH_TYPE_IDS: [&str; 2] = ["core::any::", "core::error::"];
     /// The receivers of an older edition's `into_iter`, which only borrows.
     pub const BORROWED_ARRAYS: [&str; 2] = ["<&[", "<&alloc::boxed::Box<["];
@@ -86,9 +89,9 @@ pub mod llvm {
     pub const VTABLE: &str = "@vtable.";
     /// What rustc adds to a program that has line tables, which only Cargo's build does.
     pub const FOR_DEBUGGER: &str = "@__rustc_debug_gdb_scripts_section__";
-    /// Between the name of a type and what that stands for.
+    /// The words between the name of a type and what that stands for.
     pub const TYPE_DEFINITION: &str = " = type ";
-    /// What a closure calls itself, which it does only if it captures.
+    /// The variable by which a closure refers to itself. It uses that only if it captures.
     pub const CLOSURE_ITSELF: &str = "%_1";
     /// How a `Location` starts: a file's name, and then its length, a line and a column.
     pub const LOCATION: [&str; 8] = ["constant", "<", "{", "ptr", "[16 x", "i8", "]", "}"];

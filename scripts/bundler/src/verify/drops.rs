@@ -10,27 +10,31 @@ use super::names::{is_from, paths_in};
 /// What a whole program shows about drops. Both sides must go by the same.
 #[derive(Clone, Copy)]
 pub struct DropRules {
+    /// The program can tell how many owners an `Rc` or an `Arc` has left.
     counts_owners: bool,
-    /// hashbrown is also a part of `std`, and Cargo's build has one name for both.
+    /// The bundle holds hashbrown. That is a part of `std` too, and Cargo's build has one name for
+    /// both.
     inlines_hashbrown: bool,
     /// Some `dyn` value does more than free memory.
     has_active_dyn: bool,
 }
 
+/// The drops of one program.
 pub struct Drops<'a> {
     program: &'a ProgramIr<'a>,
     rules: DropRules,
+    /// The answers of [`Drops::only_frees`] so far, by the name of the function.
     known: RefCell<HashMap<&'a str, bool>>,
 }
 
 impl DropRules {
     pub fn of(program: &ProgramIr) -> Self {
-        let counts = |it: Symbol| {
-            ASKING_FOR_OWNERS.iter().any(|name| it.name.contains(name))
-                && is_from(&it.path(), &COUNTERS)
+        let counts = |symbol: Symbol| {
+            ASKING_FOR_OWNERS.iter().any(|it| symbol.name.contains(it))
+                && is_from(&symbol.path(), &COUNTERS)
         };
         let is_inlined_table =
-            |it: Symbol| it.is_drop() && it.path().contains(&format!("::{TABLES}"));
+            |symbol: Symbol| symbol.is_drop() && symbol.path().contains(&format!("::{TABLES}"));
         let mut rules = Self {
             counts_owners: program.symbols().any(counts),
             inlines_hashbrown: program.symbols().any(is_inlined_table),
@@ -46,15 +50,14 @@ impl DropRules {
 
 impl<'a> Drops<'a> {
     pub fn new(program: &'a ProgramIr<'a>, rules: DropRules) -> Self {
-        let known = RefCell::default();
         Self {
             program,
             rules,
-            known,
+            known: RefCell::default(),
         }
     }
 
-    /// Whether `function` is a drop, and all that it may call is harmless.
+    /// Tells whether `function` is a drop, and all that it may call is harmless.
     pub fn only_frees(&self, function: Symbol<'a>) -> bool {
         let mut known = self.known.borrow_mut();
         let find_out = || function.is_drop() && self.calls_only_harmless_code(function);
@@ -62,7 +65,8 @@ impl<'a> Drops<'a> {
     }
 
     fn calls_only_harmless_code(&self, function: Symbol<'a>) -> bool {
-        let (mut pending, mut seen) = (vec![function], HashSet::new());
+        let mut pending = vec![function];
+        let mut seen = HashSet::new();
         while let Some(next) = pending.pop() {
             if !self.is_harmless(next) {
                 return false;
@@ -73,27 +77,29 @@ impl<'a> Drops<'a> {
         true
     }
 
-    /// Leaving aside what it calls by name.
+    /// Tells whether `function` has no effect but on memory, leaving aside what it calls by name.
     fn is_harmless(&self, function: Symbol) -> bool {
-        let is_owner = |path: &str| {
-            is_from(path, &OWNERS)
-                || !self.rules.inlines_hashbrown && is_from(path, &[&format!("{TABLES}::")])
-                || !self.rules.counts_owners && is_from(path, &COUNTERS)
-                || !self.rules.has_active_dyn && is_from(path, &IO_ERRORS)
-        };
         if !function.is_drop() {
             return function.is_from_std();
         }
         let path = function.path();
-        let arguments = DROP_GLUE.iter().find_map(|it| path.strip_prefix(it));
-        match (arguments, function.text) {
-            (None, _) => function.is_from_std() && is_owner(&path),
-            (_, Some(_)) => {
-                !self.rules.has_active_dyn || !function.lines().iter().any(is_indirect_call)
-            }
-            // The glue is compiled into `std`, so only its type is known.
-            (Some(arguments), None) => paths_in(arguments)
-                .all(|name| !name.trim_matches(':').contains("::") || is_owner(name)),
+        let Some(dropped_type) = DROP_GLUE.iter().find_map(|it| path.strip_prefix(it)) else {
+            return function.is_from_std() && self.only_owns_memory(&path);
+        };
+        if function.text.is_some() {
+            return !self.rules.has_active_dyn || !function.lines().iter().any(is_indirect_call);
         }
+        // The glue is compiled into `std`, so only its type is known.
+        let is_primitive = |name: &str| !name.trim_matches(':').contains("::");
+        let mut names = paths_in(dropped_type);
+        names.all(|name| is_primitive(name) || self.only_owns_memory(name))
+    }
+
+    /// Tells whether the `Drop` of the type at `path` only frees memory and drops what was in it.
+    fn only_owns_memory(&self, path: &str) -> bool {
+        is_from(path, &OWNERS)
+            || !self.rules.inlines_hashbrown && is_from(path, &[&format!("{TABLES}::")])
+            || !self.rules.counts_owners && is_from(path, &COUNTERS)
+            || !self.rules.has_active_dyn && is_from(path, &IO_ERRORS)
     }
 }

@@ -8,8 +8,10 @@ use super::lockstep::{Change, Difference};
 use crate::find::Crate;
 use crate::write::Text;
 
+/// The macros whose value depends on where they stand.
 const LOCATORS: [&str; 4] = ["file!", "line!", "column!", "module_path!"];
 
+/// Explains a `difference` between Cargo's build and `text`, which was compiled in `edition`.
 pub fn explain(
     difference: &Difference,
     cargo: &ProgramIr,
@@ -19,8 +21,8 @@ pub fn explain(
 ) -> Finding {
     let Difference { function, change } = difference;
     let position = cargo.position_of(*function).map(|it| format!(" ({it})"));
-    let krate = (text.parts.iter().map(|it| it.krate))
-        .find(|&it| Some(crates[it].name()) == function.home());
+    let mut inlined = text.parts.iter().map(|part| part.krate);
+    let krate = inlined.find(|&index| Some(crates[index].name()) == function.home());
     let explanation = format!(
         "in `{}`{}\n  There the bundle {}, so the judge may see other output than `cargo run` \
          gives.\n  Likely cause: {}.",
@@ -42,6 +44,7 @@ pub fn explain(
     }
 }
 
+/// Returns the words that follow "There the bundle".
 fn what_happens(change: &Change) -> String {
     String::from(match change {
         Change::Callee { cargo, bundle } => {
@@ -58,7 +61,7 @@ fn what_happens(change: &Change) -> String {
     })
 }
 
-/// `krate` has the function that differs.
+/// Guesses the cause of `change`, and says what to do. `krate` has the function that differs.
 fn cause_and_cure(change: &Change, text: &Text, krate: Option<&Crate>, edition: Edition) -> String {
     let source = text.source();
     let locator = LOCATORS.iter().find(|&it| source.contains(it));

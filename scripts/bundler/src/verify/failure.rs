@@ -20,9 +20,11 @@ const MISSING_IMPL: [&str; 6] = [
     "[E0046]", "[E0277]", "[E0282]", "[E0283]", "[E0407]", "[E0790]",
 ];
 
+/// Why a text has failed its check.
 pub enum Failure {
-    /// As rustc shows them.
+    /// It does not compile. These are the errors, as rustc shows them.
     Errors(String),
+    /// It compiles to other code than Cargo's build has.
     Differs(Finding),
 }
 
@@ -36,6 +38,7 @@ pub struct Finding {
     pub explanation: String,
 }
 
+/// The kind of a failure, which decides the next recipe.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Symptom {
     OtherConstant,
@@ -46,22 +49,25 @@ pub enum Symptom {
 }
 
 impl Failure {
+    /// Returns the kind of the failure. Of several errors, the first decides.
     pub fn symptom(&self) -> Symptom {
         let errors = match self {
             Self::Errors(errors) => errors,
             Self::Differs(finding) => return finding.symptom,
         };
         let first = errors.lines().find_map(|it| it.strip_prefix("error"));
-        let is_among =
-            |codes: &[&str]| (codes.iter()).any(|it| first.unwrap_or_default().starts_with(it));
-        match (is_among(&UNKNOWN_NAME), is_among(&MISSING_IMPL)) {
-            (true, _) => Symptom::UnknownName,
-            (_, true) => Symptom::MissingCode,
-            _ => Symptom::Other,
+        let first = first.unwrap_or_default();
+        let is_among = |codes: &[&str]| codes.iter().any(|code| first.starts_with(code));
+        if is_among(&UNKNOWN_NAME) {
+            Symptom::UnknownName
+        } else if is_among(&MISSING_IMPL) {
+            Symptom::MissingCode
+        } else {
+            Symptom::Other
         }
     }
 
-    /// The crate of `text` in which it shows first.
+    /// Returns the crate of `text` in which the failure shows first, if that is known.
     pub fn krate(&self, text: &Text) -> Option<usize> {
         match self {
             Self::Errors(errors) => text.crate_of_first(errors),

@@ -5,28 +5,33 @@ use super::dialect::{library, mangled};
 use super::ir::Symbol;
 use super::names::is_from;
 
-/// A `no_std` crate makes its own copy of a generic function that other crates take from `std`.
-/// An older `std` names it without the generic arguments.
+/// Tells whether `own` is a copy of the function `of_std`. A `no_std` crate makes its own copy of a
+/// generic function that other crates take from `std`.
 pub fn is_copy(own: Symbol, of_std: Symbol) -> bool {
-    let is_named_alike = match of_std.name.starts_with(mangled::ANY) {
-        true => own.path() == of_std.path(),
-        false => own.path().contains(&format!("::{}", of_std.last_segment())),
+    let is_named_alike = if of_std.name.starts_with(mangled::ANY) {
+        own.path() == of_std.path()
+    } else {
+        // An older `std` names it without the generic arguments.
+        own.path().contains(&format!("::{}", of_std.last_segment()))
     };
     own.is_function() && own.is_from_std() && of_std.text.is_none() && is_named_alike
 }
 
-/// Newer compilers keep a `TypeId` as two numbers in the guise of pointers.
+/// Tells whether a constant is a `TypeId`, which newer compilers keep as two numbers cast to
+/// pointers.
 pub fn is_type_id(body: &Body) -> bool {
     let pointers = body.shape.iter().filter(|&&word| word == "inttoptr");
     pointers.count() == 2 && body.steps[0].symbols.is_empty()
 }
 
-/// A type's path changes in any bundle, and Rust promises nothing about that text.
+/// Tells whether `function` gives the name of a type. A type's path changes in any bundle, and
+/// Rust promises nothing about that text.
 pub fn is_type_name(function: Symbol) -> bool {
     function.name.contains("type_name") && function.path().starts_with(library::TYPE_NAME)
 }
 
-/// Only for allocating it. A program that asks `size_of` may well print the answer.
+/// Tells whether `function` may know the size of a closure only in order to allocate it. `size_of`
+/// does not count, since a program may well print that answer.
 pub fn may_hold_size_of_closure(function: Symbol) -> bool {
     let path = function.path();
     let is_about_memory =
@@ -34,6 +39,8 @@ pub fn may_hold_size_of_closure(function: Symbol) -> bool {
     is_about_memory && path.contains("{closure")
 }
 
+/// Tells whether Cargo's step calls an `into_iter` that the bundle's has as `iter`.
+///
 /// In an older edition, `into_iter` on an array or a boxed slice borrows it. A migration writes
 /// `iter` for that, which is all that such an `into_iter` calls.
 pub fn is_migrated_into_iter(cargo: &Step, bundle: &Step) -> bool {
@@ -44,9 +51,8 @@ pub fn is_migrated_into_iter(cargo: &Step, bundle: &Step) -> bool {
     let (Some(old), Some(new)) = (callee(cargo, "into_iter"), callee(bundle, "iter")) else {
         return false;
     };
-    library::BORROWED_ARRAYS
+    let borrows = library::BORROWED_ARRAYS
         .iter()
-        .any(|it| old.starts_with(it))
-        && new.starts_with("<[")
-        && new.ends_with("]>::iter")
+        .any(|it| old.starts_with(it));
+    borrows && new.starts_with("<[") && new.ends_with("]>::iter")
 }

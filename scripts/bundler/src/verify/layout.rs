@@ -13,11 +13,12 @@ use super::ir::{ProgramIr, Symbol};
 use crate::find::Crate;
 use crate::write::Text;
 
+/// The closures that capture in another way in the bundle, as far as they have been met.
 #[derive(Default)]
 pub struct Closures<'a> {
     /// The inlined crates whose closures capture in another way than the bundle's.
     crates: Vec<String>,
-    /// One of them may put a closure into another crate.
+    /// Whether one of those crates exports a macro, which may put a closure into another crate.
     has_macros: bool,
     /// The closures that may have changed, as a type's name spells them.
     changed: Vec<String>,
@@ -26,6 +27,7 @@ pub struct Closures<'a> {
 }
 
 impl<'a> Closures<'a> {
+    /// Starts with the crates of `text` that are on the other side of 2021 from `edition`.
     pub fn of(text: &Text, crates: &[Crate], edition: Edition) -> Self {
         let mut closures = Self::default();
         for part in &text.parts {
@@ -38,42 +40,62 @@ impl<'a> Closures<'a> {
         closures
     }
 
-    /// Notes a pair of functions, of which `body` is Cargo's. Tells whether their layouts differ.
+    /// Notes a pair of functions, of which Cargo's has `body` and the bundle's has `partner`.
+    /// Returns whether their layouts differ.
     pub fn note(&mut self, cargo: Symbol<'a>, bundle: Symbol, body: &Body, partner: &Body) -> bool {
         let is_resized = cargo.result_type() != bundle.result_type();
-        self.resized.extend(is_resized.then_some(cargo.name));
+        if is_resized {
+            self.resized.insert(cargo.name);
+        }
         let differs = is_resized || body.shape != partner.shape || body.offsets != partner.offsets;
         if !self.crates.is_empty() && cargo.is_closure() {
             let is_theirs = cargo.home().is_some_and(|it| self.crates.contains(&it));
-            let is_itself = |word: &&str| word.split('.').next() == Some(CLOSURE_ITSELF);
-            let captures = cargo.lines().iter().skip(1).flatten().any(is_itself);
-            if is_theirs && (captures || differs) || self.has_macros && differs {
+            if is_theirs && (differs || captures(cargo)) || self.has_macros && differs {
                 self.changed.push(as_type(cargo));
             }
         }
         differs
     }
 
-    /// Whether `function` is such a closure, makes one, or takes or hands on a value with one.
-    /// The answer is known only when all functions have been noted.
+    /// Tells whether `function` is such a closure, makes one, or takes or hands on a value with
+    /// one. The answer is known only when all functions have been noted.
     pub fn excuse(&self, function: Symbol<'a>, program: &ProgramIr<'a>) -> bool {
-        let mentions = |symbol: Symbol| {
-            let path = as_type(symbol);
-            self.changed.iter().any(|closure| path.contains(closure))
-        };
-        let inside = as_type(function) + "::{closure";
-        let is_involved = |it: Symbol<'a>| {
-            let is_their_vtable = || !it.is_function() && program.references(it).any(mentions);
-            self.resized.contains(it.name) || mentions(it) || is_their_vtable()
-        };
-        mentions(function)
-            || (self.changed.iter()).any(|closure| closure.starts_with(&inside))
-            || program
-                .references(function)
-                .any(|it| it.name != function.name && is_involved(it))
+        let own_closures = as_type(function) + "::{closure";
+        let makes_one = self.changed.iter().any(|it| it.starts_with(&own_closures));
+        let mut others = program
+            .references(function)
+            .filter(|it| it.name != function.name);
+        self.is_named_for_one(function)
+            || makes_one
+            || others.any(|it| self.involves_one(it, program))
+    }
+
+    /// Tells whether a use of `symbol` may bring such a closure into a function.
+    fn involves_one(&self, symbol: Symbol<'a>, program: &ProgramIr<'a>) -> bool {
+        if self.resized.contains(symbol.name) || self.is_named_for_one(symbol) {
+            return true;
+        }
+        // It may be the vtable of such a closure.
+        !symbol.is_function()
+            && program
+                .references(symbol)
+                .any(|it| self.is_named_for_one(it))
+    }
+
+    /// Tells whether the path of `symbol`, with its generic arguments, has such a closure in it.
+    fn is_named_for_one(&self, symbol: Symbol) -> bool {
+        let path = as_type(symbol);
+        self.changed.iter().any(|closure| path.contains(closure))
     }
 }
 
+/// Tells whether `closure` uses anything that it has captured.
+fn captures(closure: Symbol) -> bool {
+    let is_itself = |word: &&str| word.split('.').next() == Some(CLOSURE_ITSELF);
+    closure.lines().iter().skip(1).flatten().any(is_itself)
+}
+
+/// Returns the path of `symbol` as it is spelled within the name of a type.
 fn as_type(symbol: Symbol) -> String {
     symbol.path().replace("::<", "<")
 }

@@ -1,7 +1,7 @@
 //! The walk over Cargo's build and the bundle, in step.
 //!
 //! Names differ between the two, so functions and constants are paired by the order in which a
-//! body refers to them. Cargo's side is always on the left, and the bundle on the right.
+//! body refers to them. Cargo's side is always called left, and the bundle's right.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -14,51 +14,65 @@ use super::idioms::{
 use super::ir::{ProgramIr, Symbol};
 use super::layout::Closures;
 
+/// A place where the two programs differ.
 pub struct Difference<'a> {
     /// The nearest function on the way that is not from `std`, in Cargo's build.
     pub function: Symbol<'a>,
     pub change: Change,
 }
 
+/// How the bundle differs.
 #[derive(Clone)]
 pub enum Change {
+    /// It drops a value at another moment.
     Drop,
-    /// Another function or static, each by its brief name.
+    /// It uses another function or static. Each is given by its brief name.
     Callee {
         cargo: String,
         bundle: String,
     },
     Constant,
     Operation,
+    /// It does the same operations on other variables.
     Operands,
+    /// It uses another field, or data of another size.
     Layout,
     /// One of [`ProgramIr::roots`] is on one side only.
     Root,
 }
 
+/// Two symbols that must be alike.
 #[derive(Clone)]
 struct Pair<'a> {
     cargo: Symbol<'a>,
     bundle: Symbol<'a>,
-    /// What to name if they differ.
+    /// The function to name if they differ.
     owner: Symbol<'a>,
-    /// Why they would, if the owner has come to two functions of different names.
+    /// The change to report if they differ. It is set once the owner has come to two functions of
+    /// different names.
     cause: Option<Change>,
 }
 
+/// One of the two programs.
+struct Side<'a> {
+    program: &'a ProgramIr<'a>,
+    drops: Drops<'a>,
+    /// For each mutable static that has been met, its partner on the other side.
+    partners: HashMap<&'a str, &'a str>,
+}
+
 struct Lockstep<'a> {
-    cargo: &'a ProgramIr<'a>,
-    bundle: &'a ProgramIr<'a>,
-    drops: [Drops<'a>; 2],
+    cargo: Side<'a>,
+    bundle: Side<'a>,
     pending: VecDeque<Pair<'a>>,
+    /// The keys of the pairs that have been compared.
     seen: HashSet<[(usize, &'a str); 2]>,
-    /// The partner of each mutable static, from both sides.
-    partners: HashMap<(bool, &'a str), &'a str>,
     closures: Closures<'a>,
     /// Differences that only the rest of the program can excuse.
     other_layouts: Vec<Pair<'a>>,
 }
 
+/// Returns the first difference on the way from the programs' roots, or `None` if they agree.
 pub fn first_difference<'a>(
     cargo: &'a ProgramIr<'a>,
     bundle: &'a ProgramIr<'a>,
@@ -66,12 +80,10 @@ pub fn first_difference<'a>(
 ) -> Option<Difference<'a>> {
     let rules = DropRules::of(bundle);
     let mut lockstep = Lockstep {
-        cargo,
-        bundle,
-        drops: [cargo, bundle].map(|program| Drops::new(program, rules)),
+        cargo: Side::new(cargo, rules),
+        bundle: Side::new(bundle, rules),
         pending: VecDeque::new(),
         seen: HashSet::new(),
-        partners: HashMap::new(),
         closures,
         other_layouts: Vec::new(),
     };
@@ -80,11 +92,15 @@ pub fn first_difference<'a>(
 
 impl<'a> Lockstep<'a> {
     fn compare_programs(&mut self) -> Result<(), Difference<'a>> {
-        let (left, right) = (self.cargo.roots(), self.bundle.roots());
+        let left = self.cargo.program.roots();
+        let right = self.bundle.program.roots();
         for (name, &owner) in left.iter().chain(&right) {
-            let (function, change) = (owner, Change::Root);
-            let (&cargo, &bundle) =
-                (left.get(name).zip(right.get(name))).ok_or(Difference { function, change })?;
+            let (Some(&cargo), Some(&bundle)) = (left.get(name), right.get(name)) else {
+                return Err(Difference {
+                    function: owner,
+                    change: Change::Root,
+                });
+            };
             self.pending.push_back(Pair {
                 cargo,
                 bundle,
@@ -97,39 +113,47 @@ impl<'a> Lockstep<'a> {
                 self.compare(&pair)?;
             }
         }
-        let is_unexcused = |pair: &&Pair<'a>| !self.closures.excuse(pair.cargo, self.cargo);
+        let is_unexcused = |pair: &&Pair<'a>| !self.closures.excuse(pair.cargo, self.cargo.program);
         match self.other_layouts.iter().find(is_unexcused) {
             Some(pair) => Err(pair.differs(Change::Layout)),
             None => Ok(()),
         }
     }
 
+    /// Compares two symbols, and queues those that they refer to.
     fn compare(&mut self, pair: &Pair<'a>) -> Result<(), Difference<'a>> {
         let &Pair { cargo, bundle, .. } = pair;
-        if cargo.text.and(bundle.text).is_none() {
-            let is_same =
-                cargo.name == bundle.name || is_copy(cargo, bundle) || is_copy(bundle, cargo);
-            return is_same
-                .then_some(())
-                .ok_or_else(|| pair.differs(pair.other_callee()));
-        } else if is_type_name(cargo) && is_type_name(bundle) {
+        if cargo.text.is_none() || bundle.text.is_none() {
+            if cargo.name == bundle.name || is_copy(cargo, bundle) || is_copy(bundle, cargo) {
+                return Ok(());
+            }
+            return Err(pair.differs(pair.other_callee()));
+        }
+        if is_type_name(cargo) && is_type_name(bundle) {
             return Ok(());
         }
-        let left = Body::of(cargo, |name| {
-            self.drops[0].only_frees(self.cargo.symbol(name, cargo.file))
-        });
-        let right = Body::of(bundle, |name| {
-            self.drops[1].only_frees(self.bundle.symbol(name, bundle.file))
-        });
+        let left = self.cargo.body_of(cargo);
+        let right = self.bundle.body_of(bundle);
         if !cargo.is_function() && !bundle.is_function() {
             if self.is_position(bundle, &right) || is_type_id(&left) && is_type_id(&right) {
                 return Ok(());
-            } else if cargo.name.starts_with(VTABLE) {
-                return self.compare_vtables(pair, &left, &right);
-            } else if left.steps[0].operation == "global" {
+            }
+            if cargo.name.starts_with(VTABLE) {
+                return self.compare_vtables(pair, &left.steps[0], &right.steps[0]);
+            }
+            if left.steps[0].operation == "global" {
                 self.pair_statics(pair)?;
             }
         }
+        self.compare_bodies(pair, &left, &right)
+    }
+
+    fn compare_bodies(
+        &mut self,
+        pair: &Pair<'a>,
+        left: &Body<'a>,
+        right: &Body<'a>,
+    ) -> Result<(), Difference<'a>> {
         let mut is_migrated = false;
         for at in 0..left.steps.len().max(right.steps.len()) {
             match (left.steps.get(at), right.steps.get(at)) {
@@ -140,89 +164,81 @@ impl<'a> Lockstep<'a> {
                 (one, other) => self.compare_steps(pair, one, other)?,
             }
         }
-        if left.shape == right.shape && left.flow != right.flow {
-            let at = (0..)
-                .take_while(|&at| left.flow[at] == right.flow[at])
-                .count();
-            return Err(pair.differs(match left.dropped.contains(&at) {
-                true => Change::Drop,
-                false => Change::Operands,
-            }));
+        if left.shape == right.shape {
+            let mut uses = left.flow.iter().zip(&right.flow);
+            match uses.position(|(one, other)| one != other) {
+                Some(at) if left.dropped.contains(&at) => return Err(pair.differs(Change::Drop)),
+                Some(_) => return Err(pair.differs(Change::Operands)),
+                None => {}
+            }
         }
-        if self.closures.note(cargo, bundle, &left, &right) && !is_migrated {
+        let has_other_layout = self.closures.note(pair.cargo, pair.bundle, left, right);
+        if has_other_layout && !is_migrated {
             self.other_layouts.push(pair.clone());
         }
         Ok(())
     }
 
+    /// Compares the steps at one position. A body that has ended has none.
     fn compare_steps(
         &mut self,
         pair: &Pair<'a>,
         left: Option<&Step<'a>>,
         right: Option<&Step<'a>>,
     ) -> Result<(), Difference<'a>> {
-        let is_alike = |(one, other): &(&Step, &Step)| {
-            one.operation == other.operation && one.symbols.len() == other.symbols.len()
-        };
-        let changed = |change| {
+        let differs = |change| {
             let is_drop = left.into_iter().chain(right).any(Step::is_drop);
-            pair.differs(if is_drop { Change::Drop } else { change })
+            Err(pair.differs(if is_drop { Change::Drop } else { change }))
         };
-        let (one, other) =
-            (left.zip(right).filter(is_alike)).ok_or_else(|| changed(Change::Operation))?;
+        let (Some(one), Some(other)) = (left, right) else {
+            return differs(Change::Operation);
+        };
+        if one.operation != other.operation || one.symbols.len() != other.symbols.len() {
+            return differs(Change::Operation);
+        }
         if one.constants != other.constants {
-            if !may_hold_size_of_closure(pair.cargo) {
+            if may_hold_size_of_closure(pair.cargo) {
+                self.other_layouts.push(pair.clone());
+            } else if pair.cargo.is_function() && pair.cargo.is_from_std() {
                 // What differs within `std` is the size of a type that it was given.
-                let is_size = pair.cargo.is_function() && pair.cargo.is_from_std();
-                return Err(changed(if is_size {
-                    Change::Layout
-                } else {
-                    Change::Constant
-                }));
+                return differs(Change::Layout);
+            } else {
+                return differs(Change::Constant);
             }
-            self.other_layouts.push(pair.clone());
         }
         self.follow_all(pair, &one.symbols, &other.symbols);
         Ok(())
     }
 
-    /// The table of a closure that captures less has another size, and may have nothing to drop.
+    /// Compares two vtables. That of a closure which captures less has another size, and may have
+    /// nothing to drop.
     fn compare_vtables(
         &mut self,
         pair: &Pair<'a>,
-        left: &Body<'a>,
-        right: &Body<'a>,
+        left: &Step<'a>,
+        right: &Step<'a>,
     ) -> Result<(), Difference<'a>> {
-        let (left, right) = (&left.steps[0], &right.steps[0]);
-        // The first bytes hold the size of the type.
-        let [size, partners_size] = [left, right].map(|it| {
-            it.constants
-                .first()
-                .map(|bytes| bytes.trim_end_matches('"').trim_end_matches("\\00"))
-        });
-        if size != partners_size {
+        if size_in_vtable(left) != size_in_vtable(right) {
             self.other_layouts.push(pair.clone());
         }
-        let entries = |step: &Step<'a>, program: &ProgramIr<'a>, file, drops: &Drops<'a>| {
-            let symbols = step.symbols.iter().copied();
-            Vec::from_iter(symbols.filter(|it| !drops.only_frees(program.symbol(it, file))))
-        };
-        let methods = entries(left, self.cargo, pair.cargo.file, &self.drops[0]);
-        let partners = entries(right, self.bundle, pair.bundle.file, &self.drops[1]);
+        let methods = self.cargo.methods_in_vtable(left, pair.cargo.file);
+        let partners = self.bundle.methods_in_vtable(right, pair.bundle.file);
+        if methods.len() != partners.len() {
+            return Err(pair.differs(Change::Layout));
+        }
         self.follow_all(pair, &methods, &partners);
-        let is_whole = methods.len() == partners.len();
-        is_whole
-            .then_some(())
-            .ok_or_else(|| pair.differs(Change::Layout))
+        Ok(())
     }
 
-    /// Two statics that look alike are still not the same one.
+    /// Makes sure that a static always has the same partner. Two statics that look alike are still
+    /// not the same one.
     fn pair_statics(&mut self, pair: &Pair<'a>) -> Result<(), Difference<'a>> {
-        let (cargo, bundle) = (pair.cargo.name, pair.bundle.name);
-        for (key, partner) in [((true, cargo), bundle), ((false, bundle), cargo)] {
-            if *self.partners.entry(key).or_insert(partner) != partner {
-                return Err(pair.differs(pair.other_callee()));
-            }
+        let cargo = pair.cargo.name;
+        let bundle = pair.bundle.name;
+        let partner_in_bundle = *self.cargo.partners.entry(cargo).or_insert(bundle);
+        let partner_in_cargo = *self.bundle.partners.entry(bundle).or_insert(cargo);
+        if partner_in_bundle != bundle || partner_in_cargo != cargo {
+            return Err(pair.differs(pair.other_callee()));
         }
         Ok(())
     }
@@ -233,10 +249,11 @@ impl<'a> Lockstep<'a> {
         }
     }
 
+    /// Queues the symbol `name` of Cargo's build with its `partner`. The pair `from` refers to them.
     fn follow(&mut self, from: &Pair<'a>, name: &'a str, partner: &'a str) {
         let mut pair = Pair {
-            cargo: self.cargo.symbol(name, from.cargo.file),
-            bundle: self.bundle.symbol(partner, from.bundle.file),
+            cargo: self.cargo.program.symbol(name, from.cargo.file),
+            bundle: self.bundle.program.symbol(partner, from.bundle.file),
             ..from.clone()
         };
         let Pair { cargo, bundle, .. } = pair;
@@ -245,14 +262,11 @@ impl<'a> Lockstep<'a> {
         }
         if cargo.is_function() && pair.cause.is_none() {
             let is_drop = cargo.is_drop() || bundle.is_drop();
-            if cargo.last_segment() != bundle.last_segment() {
-                pair.cause = Some(if is_drop {
-                    Change::Drop
-                } else {
-                    pair.other_callee()
-                });
-            } else if is_drop && cargo.type_names() != bundle.type_names() {
+            let is_renamed = cargo.last_segment() != bundle.last_segment();
+            if is_drop && (is_renamed || cargo.type_names() != bundle.type_names()) {
                 pair.cause = Some(Change::Drop);
+            } else if is_renamed {
+                pair.cause = Some(pair.other_callee());
             } else if !cargo.is_from_std() {
                 pair.owner = cargo;
             }
@@ -260,9 +274,10 @@ impl<'a> Lockstep<'a> {
         self.pending.push_back(pair);
     }
 
+    /// Tells whether a constant of the bundle is a position in a source file, as a panic shows it.
     fn is_position(&self, symbol: Symbol<'a>, body: &Body<'a>) -> bool {
         let names_a_file = |name| {
-            let text = self.bundle.symbol(name, symbol.file).text;
+            let text = self.bundle.program.symbol(name, symbol.file).text;
             let text = text.unwrap_or_default();
             text.contains(".rs\"") || text.contains(".rs\\00\"")
         };
@@ -271,7 +286,33 @@ impl<'a> Lockstep<'a> {
     }
 }
 
+impl<'a> Side<'a> {
+    fn new(program: &'a ProgramIr<'a>, rules: DropRules) -> Self {
+        Self {
+            program,
+            drops: Drops::new(program, rules),
+            partners: HashMap::new(),
+        }
+    }
+
+    fn body_of(&self, symbol: Symbol<'a>) -> Body<'a> {
+        Body::of(symbol, |name| self.only_frees(name, symbol.file))
+    }
+
+    /// Returns the functions in a `vtable` of this `file`, but for a drop that only frees memory.
+    fn methods_in_vtable(&self, vtable: &Step<'a>, file: usize) -> Vec<&'a str> {
+        let mut methods = vtable.symbols.clone();
+        methods.retain(|name| !self.only_frees(name, file));
+        methods
+    }
+
+    fn only_frees(&self, name: &'a str, file: usize) -> bool {
+        self.drops.only_frees(self.program.symbol(name, file))
+    }
+}
+
 impl<'a> Pair<'a> {
+    /// Returns the file and the name of each symbol, which tell the pair from all others.
     fn key(&self) -> [(usize, &'a str); 2] {
         [self.cargo, self.bundle].map(|it| (it.file, it.name))
     }
@@ -289,4 +330,10 @@ impl<'a> Pair<'a> {
             bundle: self.bundle.brief_name(),
         }
     }
+}
+
+/// Returns the first bytes of a vtable, which hold the size of its type, without closing zeros.
+fn size_in_vtable<'a>(vtable: &Step<'a>) -> Option<&'a str> {
+    let bytes = vtable.constants.first()?;
+    Some(bytes.trim_end_matches('"').trim_end_matches("\\00"))
 }

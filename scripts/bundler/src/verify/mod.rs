@@ -45,6 +45,7 @@ mod idioms;
 mod ir;
 mod layout;
 mod lockstep;
+mod messages;
 mod named_types;
 mod names;
 mod submission;

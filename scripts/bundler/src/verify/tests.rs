@@ -41,7 +41,7 @@ const OLD_LIBRARY: &str = "pub fn closures() {
     println!(\"{} {}\", boxed(), (0..3).map(|x| x + pair.0).sum::<u64>());
 }";
 
-/// For each edit of the bundle, the function that is said to differ.
+/// Returns, for each edit of the bundle, the function that is said to differ.
 fn differences(main: &str, edits: &[(&str, &str)]) -> Vec<Option<String>> {
     let folder = tempfile::tempdir().unwrap();
     let manifest = |name, edition| {
@@ -127,7 +127,7 @@ fn another_field_is_flagged_where_nothing_explains_another_layout() {
     );
 }
 
-/// The function `@next` of `ir`, as it is compared.
+/// Gives `read` the function `@next` of `ir`, as it is compared.
 fn body_of<T>(ir: &str, read: impl FnOnce(Body) -> T) -> T {
     let program = ProgramIr::new([ir].into_iter());
     let drops = Drops::new(&program, DropRules::of(&program));
@@ -137,10 +137,9 @@ fn body_of<T>(ir: &str, read: impl FnOnce(Body) -> T) -> T {
 
 fn steps_of(instructions: &str) -> Vec<String> {
     let ir = format!("define void @next(i1 %c, i64 %n) {{\nstart:\n{instructions}\n}}\n");
-    let spelled = |it: &body::Step| {
-        [&[&*it.operation], &it.symbols[..], &it.constants]
-            .concat()
-            .join(" ")
+    let spelled = |step: &body::Step| {
+        let words = [&[&*step.operation], &step.symbols[..], &step.constants].concat();
+        words.join(" ")
     };
     body_of(&ir, |body| body.steps.iter().map(spelled).collect())
 }
@@ -178,7 +177,8 @@ end:
   ret void";
     assert_eq!(steps_of(with_flag), ["call @f", "ret"]);
 
-    let (yes, no) = ("yes:\n  call void @f()\n  br label %no", "no:\n  ret void");
+    let yes = "yes:\n  call void @f()\n  br label %no";
+    let no = "no:\n  ret void";
     let expected = [
         "br i1 label block0 label block1",
         ":",
@@ -217,13 +217,8 @@ define { ptr, i64 } @next(ptr sret([16 x i8]) align 8 %out, i64 %n) #0 !dbg !7 {
 "#;
     let program = ProgramIr::new([first, "define void @elsewhere() {\n}\n"].into_iter());
     let lines = |name| {
-        Vec::from_iter(
-            program
-                .symbol(name, 0)
-                .lines()
-                .iter()
-                .map(|it| it.join(" ")),
-        )
+        let lines = program.symbol(name, 0).lines();
+        Vec::from_iter(lines.iter().map(|words| words.join(" ")))
     };
     assert_eq!(lines("@text"), [r#"constant [2 x i8 ] c"a;""#]);
     let switch = "switch i64 %n label %a [ i64 3 label %b ]";
@@ -259,9 +254,7 @@ fn a_name_is_shown_briefly_and_belongs_to_the_crate_with_its_source() {
         ),
     ] {
         let symbol = Symbol::named(mangled);
-        assert_eq!(
-            (&*symbol.brief_name(), &*symbol.home().unwrap()),
-            (brief, home)
-        );
+        assert_eq!(symbol.brief_name(), brief);
+        assert_eq!(symbol.home().unwrap(), home);
     }
 }

@@ -4,8 +4,9 @@
 //! through a glob. So Cargo's build is asked. `lint` cuts what rustc calls unused, before those
 //! crates are even read. rustc says nothing of a prelude's `pub use`, and counts a variable as a use
 //! of its namesake, so `witness` goes by what the build calls. Neither knows the code under a `cfg`
-//! that is off here, which `unseen` finds.
+//! that is off here, which `unseen` finds. `doubt` decides whether to ask at all.
 
+mod doubt;
 mod lint;
 mod unseen;
 mod witness;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::syntax::{attribute_at, macro_definitions, Import, Item, ItemKind, Kind, Token, Tokens};
 
-/// What a debug macro calls, which no import brings.
+/// The names from `std` that debug macros use. They need no import.
 const FROM_STD: &str =
     "std core assert assert_eq cfg column concat dbg eprint eprintln file format \
     format_args line print println stringify write writeln";
@@ -13,22 +13,29 @@ const FROM_STD: &str =
 /// The names that such code uses.
 #[derive(Default)]
 pub struct Unseen {
-    /// Those that start a path. One that other code has too, and that is not called, is a variable.
+    /// The names that start a path. One that other code has too, and that is not called, is taken
+    /// for a variable and left out.
     pub names: HashSet<String>,
     /// Methods, and the later segments of paths.
     pub members: HashSet<String>,
 }
 
+/// The state of a search for such code.
 struct Search<'t> {
-    /// The rules of each macro. For another name of a macro, just its first name.
-    macros: HashMap<&'t str, Vec<&'t [Token<'t>]>>,
+    macros: Macros<'t>,
+    /// The names of the macros that depend on a `cfg`.
     conditional_macros: HashSet<&'t str>,
     unseen_code: Vec<&'t [Token<'t>]>,
+    /// The words of all other code.
     seen_names: HashSet<&'t str>,
 }
 
+/// The rules of the macros of each name. For a second name of a macro, its first name stands in
+/// their place.
+type Macros<'t> = HashMap<&'t str, Vec<&'t [Token<'t>]>>;
+
 impl Unseen {
-    /// Adds those in the first `own_bytes` of a bundle.
+    /// Adds the names of such code in the first `own_bytes` of the bundle that has these `tokens`.
     pub fn add(&mut self, tokens: &[Token], own_bytes: usize) {
         let mut search = Search::among(tokens);
         search.divide(&tokens[..tokens.partition_point(|it| it.start < own_bytes)]);
@@ -39,6 +46,7 @@ impl Unseen {
         }
     }
 
+    /// Tells whether such code may need `import`.
     pub(super) fn may_use(&self, import: &Import) -> bool {
         let may_be_trait = |name: &str| name == "_" || name.starts_with(char::is_uppercase);
         match import.name() {
@@ -49,9 +57,11 @@ impl Unseen {
         }
     }
 
+    /// Adds the names in `code`. `seen` has the words of the code that rustc has seen.
     fn note(&mut self, code: &[Token], seen: &HashSet<&str>) {
         for (at, token) in code.iter().enumerate() {
-            let (word, before) = (token.word(), code.word_before(at));
+            let word = token.word();
+            let before = code.word_before(at);
             let is_called = matches!(code.word(at + 1), "(" | "::");
             let is_fragment = before == ":" && code.word_before(at - 1).starts_with('$');
             match token.kind {
@@ -78,67 +88,85 @@ impl Unseen {
 
 impl<'t> Search<'t> {
     fn among(tokens: &'t [Token<'t>]) -> Self {
-        let mut macros = HashMap::<_, Vec<_>>::new();
-        for definition in macro_definitions(tokens) {
-            let rules = macros.entry(definition.word()).or_default();
-            rules.push(definition.content());
-        }
-        for words in tokens.flattened().windows(3) {
-            if words[1].text == "as" && macros.contains_key(words[0].word()) {
-                let rules = macros.entry(words[2].word()).or_default();
-                rules.push(std::slice::from_ref(words[0]));
-            }
-        }
-        let definitions = conditional_code(tokens)
-            .into_iter()
-            .flat_map(macro_definitions);
-        let mut conditional_macros = HashSet::from_iter(definitions.map(|it| it.word()));
-        loop {
-            let is_conditional = |rules: &&'t [Token<'t>]| {
-                names_in(rules).any(|it| conditional_macros.contains(it))
-                    || !conditional_code(rules).is_empty()
-            };
-            let others = macros
-                .iter()
-                .filter(|it| !conditional_macros.contains(it.0));
-            let found = others.filter(|it| it.1.iter().any(is_conditional));
-            let found = Vec::from_iter(found.map(|it| *it.0));
-            if found.is_empty() {
-                return Self {
-                    macros,
-                    conditional_macros,
-                    unseen_code: Vec::new(),
-                    seen_names: HashSet::new(),
-                };
-            }
-            conditional_macros.extend(found);
+        let macros = macros_in(tokens);
+        Self {
+            conditional_macros: conditional_macros(tokens, &macros),
+            macros,
+            unseen_code: Vec::new(),
+            seen_names: HashSet::new(),
         }
     }
 
-    /// A macro's rules count where it is called, and an import is no use of its name.
+    /// Sorts `tokens` into unseen code and seen names.
     fn divide(&mut self, tokens: &'t [Token<'t>]) {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
-            let is_idle = |it: &Item| matches!(it.kind, ItemKind::MacroRules | ItemKind::Use);
-            let is_call =
-                tokens.is_macro_call(at) && self.conditional_macros.contains(token.word());
-            let call = is_call.then(|| &tokens[at..at + 3]);
-            at += if let Some(item) = Item::starting(&tokens[at..]).filter(is_idle) {
-                item.tokens.len()
-            } else if let Some(code) = under_cfg(&tokens[at..]).or(call) {
+            // A macro's rules count where it is called, and an import is no use of its name.
+            let is_skipped = |it: &Item| matches!(it.kind, ItemKind::MacroRules | ItemKind::Use);
+            if let Some(item) = Item::starting(&tokens[at..]).filter(is_skipped) {
+                at += item.tokens.len();
+            } else if let Some(code) = self.unseen_code_starting(&tokens[at..]) {
                 self.unseen_code.push(code);
-                code.len()
+                at += code.len();
             } else {
                 if !matches!(tokens.word_before(at), "." | "::") {
                     self.seen_names.insert(token.word());
                 }
                 self.divide(&token.inner);
-                1
+                at += 1;
+            }
+        }
+    }
+
+    /// Returns the unseen code that `tokens` start with, if they start with any.
+    fn unseen_code_starting(&self, tokens: &'t [Token<'t>]) -> Option<&'t [Token<'t>]> {
+        if tokens.is_macro_call(0) && self.conditional_macros.contains(tokens.word(0)) {
+            return Some(&tokens[..3]);
+        }
+        under_cfg(tokens)
+    }
+}
+
+fn macros_in<'t>(tokens: &'t [Token<'t>]) -> Macros<'t> {
+    let mut macros = Macros::new();
+    for definition in macro_definitions(tokens) {
+        let rules = macros.entry(definition.word()).or_default();
+        rules.push(definition.content());
+    }
+    for words in tokens.flattened().windows(3) {
+        if words[1].text == "as" && macros.contains_key(words[0].word()) {
+            let rules = macros.entry(words[2].word()).or_default();
+            rules.push(std::slice::from_ref(words[0]));
+        }
+    }
+    macros
+}
+
+/// Returns the names of the `macros` that are defined under a `cfg`, that hold one, or that use
+/// such a macro.
+fn conditional_macros<'t>(tokens: &'t [Token<'t>], macros: &Macros<'t>) -> HashSet<&'t str> {
+    let mut conditional = HashSet::new();
+    for code in conditional_code(tokens) {
+        conditional.extend(macro_definitions(code).iter().map(Item::word));
+    }
+    loop {
+        let known = conditional.len();
+        for (&name, definitions) in macros {
+            let is_conditional = |rules: &&'t [Token<'t>]| {
+                names_in(rules).any(|it| conditional.contains(it))
+                    || !conditional_code(rules).is_empty()
             };
+            if !conditional.contains(name) && definitions.iter().any(is_conditional) {
+                conditional.insert(name);
+            }
+        }
+        if conditional.len() == known {
+            return conditional;
         }
     }
 }
 
+/// Returns each piece of code, at any depth, that stands under a `cfg` which is not settled.
 fn conditional_code<'t>(tokens: &'t [Token<'t>]) -> Vec<&'t [Token<'t>]> {
     let mut found = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
@@ -148,17 +176,23 @@ fn conditional_code<'t>(tokens: &'t [Token<'t>]) -> Vec<&'t [Token<'t>]> {
     found
 }
 
-/// The item or statement that `tokens` start with, if it has a `cfg` that is not settled.
+/// Returns the item or statement that `tokens` start with, if it has a `cfg` that is not settled.
 fn under_cfg<'t>(tokens: &'t [Token<'t>]) -> Option<&'t [Token<'t>]> {
     let attribute = attribute_at(tokens, 0)?;
     let content = attribute.inner(attribute.len() - 1);
+    // The loader writes `all()` or `any()` for a predicate that it has settled.
     let is_settled = matches!(content.inner(1), [_, operands, ..] if operands.text == "()");
-    (matches!(content.word(0), "cfg" | "cfg_attr") && !is_settled).then_some(())?;
-    Some(match Item::starting(tokens) {
-        _ if attribute.word(1) == "!" => tokens,
-        Some(item) => item.tokens,
-        None => tokens.split(|it| it.text == ";").next()?,
-    })
+    if is_settled || !matches!(content.word(0), "cfg" | "cfg_attr") {
+        return None;
+    }
+    let is_inner_attribute = attribute.word(1) == "!";
+    if is_inner_attribute {
+        return Some(tokens);
+    }
+    match Item::starting(tokens) {
+        Some(item) => Some(item.tokens),
+        None => tokens.split(|token| token.text == ";").next(),
+    }
 }
 
 fn names_in<'t>(tokens: &'t [Token<'t>]) -> impl Iterator<Item = &'t str> {

@@ -1,35 +1,41 @@
 //! Finding the scopes of a crate, and the names that each declares or imports.
 
-use super::{Binding, Meaning, Namespace, Scope, ScopeId, Scopes};
+use super::{Binding, Meaning, Scope, ScopeId, ScopeKind, Scopes};
 use crate::syntax::{imports, Item, ItemKind, Kind, Token, Tokens};
 
 impl<'t> Scopes<'t> {
+    /// Adds the names and the inner scopes in `tokens`, which stand in `scope`.
     pub(super) fn declare(&mut self, tokens: &'t [Token<'t>], scope: ScopeId) {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
-            let may_start_item = token.kind == Kind::Keyword || token.text == "#";
-            let item = may_start_item.then(|| Item::starting(&tokens[at..]));
-            if let Some(item) = item.flatten().filter(|item| self.declare_item(item, scope)) {
-                at += item.tokens.len();
-                continue;
+            if token.kind == Kind::Keyword || token.text == "#" {
+                let item = Item::starting(&tokens[at..]);
+                if let Some(item) = item.filter(|item| self.declare_item(item, scope)) {
+                    at += item.tokens.len();
+                    continue;
+                }
             }
-            let has_items = || token.inner.iter().any(|it| starts_declaration(it.text));
-            let inside = match token.word() == "{" && has_items() {
-                true => self.open(scope, token, true),
-                false => scope,
+            let is_scope = token.word() == "{" && token.inner.iter().any(starts_declaration);
+            let inside = if is_scope {
+                self.open(scope, token, ScopeKind::Block)
+            } else {
+                scope
             };
             self.declare(&token.inner, inside);
             at += 1;
         }
     }
 
-    /// Tells whether nothing more is to be found in the item.
+    /// Adds a module, an import, a type or an exported macro, with all that is in it. Returns
+    /// `false` for any other item, whose tokens are yet to be searched.
     fn declare_item(&mut self, item: &Item<'t>, scope: ScopeId) -> bool {
         let krate = self.scopes[scope].krate;
-        let visible_in = match (item.is_public(), item.declaration.word(1)) {
-            (false, _) => Some(self.module_around(scope)),
-            (true, "(") => Some(krate),
-            (true, _) => None,
+        let visible_in = if !item.is_public() {
+            Some(self.module_around(scope))
+        } else if item.declaration.word(1) == "(" {
+            Some(krate)
+        } else {
+            None
         };
         let binding = |meaning| Binding {
             scope,
@@ -39,15 +45,23 @@ impl<'t> Scopes<'t> {
         };
         match (item.kind, item.body()) {
             (ItemKind::Module, Some(body)) => {
-                let module = self.open(scope, body, false);
+                let module = self.open(scope, body, ScopeKind::Module);
                 self.bind(item.word(), binding(Some(Meaning::Module(module))));
                 self.declare(&body.inner, module);
             }
-            (ItemKind::Use, _) => imports(item).into_iter().for_each(|import| {
-                let (name, mut binding) = (import.name().unwrap_or("*"), binding(None));
-                binding.import = Some(import);
-                self.bind(name, binding);
-            }),
+            (ItemKind::Use, _) => {
+                for import in imports(item) {
+                    let name = import.name().unwrap_or("*");
+                    let import = Some(import);
+                    self.bind(
+                        name,
+                        Binding {
+                            import,
+                            ..binding(None)
+                        },
+                    );
+                }
+            }
             (ItemKind::ExternCrate, _) => {
                 let root = self.crate_named(krate, item.word());
                 self.bind(item.crate_alias(), binding(root.map(Meaning::Module)));
@@ -57,9 +71,12 @@ impl<'t> Scopes<'t> {
                 self.declare(&item.from_keyword[1..], scope);
             }
             (ItemKind::MacroRules, _) if item.attribute("macro_export").is_some() => {
-                let mut export = binding(None);
-                (export.scope, export.visible_in) = (krate, None);
-                export.meanings[Namespace::Macros as usize] = Some(Meaning::MacroOf(krate));
+                let export = Binding {
+                    scope: krate,
+                    visible_in: None,
+                    meanings: [None, Some(Meaning::MacroOf(krate))],
+                    import: None,
+                };
                 self.bind(item.word(), export);
                 self.declare(item.from_keyword, scope);
             }
@@ -68,13 +85,15 @@ impl<'t> Scopes<'t> {
         true
     }
 
-    fn open(&mut self, parent: ScopeId, brace: &Token, is_block: bool) -> ScopeId {
-        let (krate, id) = (self.scopes[parent].krate, self.scopes.len());
+    /// Adds the scope between a pair of braces.
+    fn open(&mut self, parent: ScopeId, brace: &Token, kind: ScopeKind) -> ScopeId {
+        let krate = self.scopes[parent].krate;
+        let id = self.scopes.len();
         self.at_braces.insert((krate, brace.start), id);
         self.scopes.push(Scope {
             krate,
             parent: Some(parent),
-            is_block,
+            kind,
             ..Scope::default()
         });
         id
@@ -87,9 +106,9 @@ impl<'t> Scopes<'t> {
     }
 }
 
-fn starts_declaration(word: &str) -> bool {
+fn starts_declaration(token: &Token) -> bool {
     matches!(
-        word,
+        token.text,
         "mod" | "use" | "extern" | "struct" | "enum" | "union" | "type" | "trait"
     )
 }

@@ -8,21 +8,26 @@ mod declare;
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
+use cargo_metadata::Edition;
+
+use super::SOLUTION;
 use crate::find::Crate;
 use crate::syntax::{Import, Token};
 
-/// The root of a crate has that crate's index.
+/// The number of a scope. The root of a crate has that crate's index.
 pub type ScopeId = usize;
 
 /// Imports of imports settle in a few rounds. A cycle, which rustc rejects, may never settle.
 const MAX_ROUNDS: usize = 32;
 
+/// A name can mean one thing in each namespace. Values are not needed here.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Namespace {
     Types,
     Macros,
 }
 
+/// What a name means, as far as relocating needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     Module(ScopeId),
@@ -34,42 +39,51 @@ pub enum Meaning {
     Other,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum ScopeKind {
+    #[default]
+    Module,
+    /// A block sees the names of the scope around it too.
+    Block,
+}
+
+/// A module, or a block that declares names.
 #[derive(Default)]
 struct Scope<'t> {
     krate: usize,
     parent: Option<ScopeId>,
-    is_block: bool,
+    kind: ScopeKind,
+    /// Whether it is the root of a crate that has not been read yet.
     is_unread: bool,
-    /// Indices of bindings, with the globs under `*`.
+    /// The indices of its bindings by name, with the globs under `*`.
     names: HashMap<&'t str, Vec<usize>>,
 }
 
+/// One declaration or import of a name.
 struct Binding<'t> {
     scope: ScopeId,
     /// The scope within which it is visible; `None` for `pub`.
     visible_in: Option<ScopeId>,
-    /// For each [`Namespace`].
+    /// Its meaning in each [`Namespace`].
     meanings: [Option<Meaning>; 2],
     import: Option<Import<'t>>,
 }
 
+/// The scopes of all crates.
 pub struct Scopes<'t> {
     crates: &'t [Crate<'t>],
     scopes: Vec<Scope<'t>>,
     bindings: Vec<Binding<'t>>,
-    /// By crate, and by the offset of the opening brace.
+    /// The scope that each brace opens, by its crate and its offset.
     at_braces: HashMap<(usize, usize), ScopeId>,
 }
 
 impl<'t> Scopes<'t> {
-    pub fn new(
-        crates: &'t [Crate<'t>],
-        tokens: &'t [Vec<Token<'t>>],
-        texts: &[Option<&str>],
-    ) -> Self {
+    /// Finds the scopes of `crates`. `tokens` and `is_read` have an entry for each crate.
+    pub fn new(crates: &'t [Crate<'t>], tokens: &'t [Vec<Token<'t>>], is_read: &[bool]) -> Self {
         let root = |krate: usize| Scope {
             krate,
-            is_unread: texts[krate].is_none(),
+            is_unread: !is_read[krate],
             ..Scope::default()
         };
         let mut scopes = Self {
@@ -85,15 +99,15 @@ impl<'t> Scopes<'t> {
         scopes
     }
 
-    /// The scope that `group` opens, or else the one that it stands in.
+    /// Returns the scope that `group` opens, or else the one that it stands in.
     pub fn inside(&self, outer: ScopeId, group: &Token) -> ScopeId {
         let key = (self.scopes[outer].krate, group.start);
         self.at_braces.get(&key).copied().unwrap_or(outer)
     }
 
-    /// What the first name of a path means, unless it is left to the preludes.
+    /// Returns what the first name of a path means, or `None` if that is left to the preludes.
     pub fn look_up(&self, scope: ScopeId, name: &Token, namespace: Namespace) -> Option<Meaning> {
-        let outer = |&id: &ScopeId| self.scopes[id].parent.filter(|_| self.scopes[id].is_block);
+        let outer = |&id: &ScopeId| self.scopes[id].parent.filter(|_| self.is_block(id));
         let meaning = |id| self.member(id, name.word(), namespace, scope, Some(name));
         // Taking a crate's name for hidden would keep that crate from ever being read.
         successors(Some(scope), outer)
@@ -101,8 +115,8 @@ impl<'t> Scopes<'t> {
             .find(|&it| it != Meaning::Unread)
     }
 
-    /// What `name` means in `module`, seen from `viewer`. In `use a::a`, the import does not
-    /// stand for its own start, so the import that starts at `asker` is passed over.
+    /// Returns what `name` means in `module`, seen from `viewer`. In `use a::a`, the import does
+    /// not stand for its own start, so the import that starts at `asker` is passed over.
     pub fn member(
         &self,
         module: ScopeId,
@@ -111,41 +125,44 @@ impl<'t> Scopes<'t> {
         viewer: ScopeId,
         asker: Option<&Token>,
     ) -> Option<Meaning> {
-        let is_asker = |it: &Import| it.path.first().zip(asker).is_some_and(is_same_token);
+        let counts = |binding: &&Binding| {
+            let is_visible = binding
+                .visible_in
+                .is_none_or(|it| self.is_within(viewer, it));
+            is_visible && !asker.is_some_and(|token| binding.is_import_starting_at(token))
+        };
         let meanings = |module: ScopeId, name: &str, namespace: Namespace| {
             let indices = self.scopes[module].names.get(name).into_iter().flatten();
-            (indices.map(|&index| &self.bindings[index]))
-                .filter(|it| it.visible_in.is_none_or(|id| self.is_within(viewer, id)))
-                .filter(|it| !it.import.as_ref().is_some_and(is_asker))
-                .filter_map(move |it| it.meanings[namespace as usize])
+            let bindings = indices.map(|&index| &self.bindings[index]).filter(counts);
+            bindings.filter_map(move |binding| binding.meanings[namespace as usize])
         };
-        let (mut pending, mut seen, mut is_unread) = (vec![module], HashSet::new(), false);
+        let mut pending = vec![module];
+        let mut seen = HashSet::new();
+        let mut may_be_unread = false;
         while let Some(module) = pending.pop() {
             if let Some(meaning) = meanings(module, name, namespace).next() {
                 return Some(meaning);
             }
-            is_unread |= self.scopes[module].is_unread;
+            may_be_unread |= self.scopes[module].is_unread;
             for glob in meanings(module, "*", Namespace::Types) {
                 match glob {
                     Meaning::Module(source) if seen.insert(source) => pending.push(source),
-                    glob => is_unread |= glob == Meaning::Unread,
+                    Meaning::Unread => may_be_unread = true,
+                    _ => {}
                 }
             }
         }
-        is_unread.then_some(Meaning::Unread)
+        may_be_unread.then_some(Meaning::Unread)
     }
 
-    /// Whether, anywhere in the solution, `name` is something other than the crate `krate`.
+    /// Tells whether, anywhere in the solution, `name` is something other than the crate `krate`.
     pub fn solution_hides(&self, name: &str, krate: usize) -> bool {
-        let mut ids = (0..self.scopes.len()).filter(|&id| self.scopes[id].krate == 0);
-        ids.any(|id| {
-            let meaning = self.member(id, name, Namespace::Types, id, None);
-            meaning.is_some_and(|meaning| {
-                ![Meaning::Module(krate), Meaning::Unread].contains(&meaning)
-            })
-        })
+        let ids = (0..self.scopes.len()).filter(|&id| self.scopes[id].krate == SOLUTION);
+        let mut meanings = ids.filter_map(|id| self.member(id, name, Namespace::Types, id, None));
+        meanings.any(|meaning| meaning != Meaning::Module(krate) && meaning != Meaning::Unread)
     }
 
+    /// Gives each import its meanings. Imports depend on each other, so this repeats.
     fn settle_imports(&mut self) {
         for _ in 0..MAX_ROUNDS {
             let mut has_changed = false;
@@ -163,9 +180,10 @@ impl<'t> Scopes<'t> {
         }
     }
 
+    /// Returns what an `import` in `scope` means in the namespace `last`, if it means anything.
     fn resolve(&self, scope: ScopeId, import: &Import, last: Namespace) -> Option<Meaning> {
         let krate = self.scopes[scope].krate;
-        let is_from_root = self.crates[krate].target.edition == crate::Edition::E2015;
+        let is_from_root = self.crates[krate].target.edition == Edition::E2015;
         let mut meaning = Meaning::Module(self.module_around(scope));
         for (at, &segment) in import.path.iter().enumerate() {
             let is_last = at + 1 == import.path.len();
@@ -191,6 +209,7 @@ impl<'t> Scopes<'t> {
         (last == Namespace::Types || !is_module).then_some(meaning)
     }
 
+    /// Returns the inlined crate that the crate `user` knows by `name`.
     fn crate_named(&self, user: usize, name: &str) -> Option<usize> {
         let index = self.crates[user].dependencies.get(name).copied();
         let inlined = index.filter(|&index| !self.crates[index].is_provided);
@@ -198,10 +217,14 @@ impl<'t> Scopes<'t> {
     }
 
     fn module_around(&self, mut scope: ScopeId) -> ScopeId {
-        while self.scopes[scope].is_block {
+        while self.is_block(scope) {
             scope = self.scopes[scope].parent.expect("a block is in a module");
         }
         scope
+    }
+
+    fn is_block(&self, scope: ScopeId) -> bool {
+        self.scopes[scope].kind == ScopeKind::Block
     }
 
     fn is_within(&self, inner: ScopeId, outer: ScopeId) -> bool {
@@ -209,6 +232,10 @@ impl<'t> Scopes<'t> {
     }
 }
 
-fn is_same_token((one, other): (&&Token, &Token)) -> bool {
-    std::ptr::eq(one.text, other.text)
+impl Binding<'_> {
+    /// Tells whether this is an import whose path starts with this very `token` of the text.
+    fn is_import_starting_at(&self, token: &Token) -> bool {
+        let start = self.import.as_ref().and_then(|it| it.path.first());
+        start.is_some_and(|start| std::ptr::eq(start.text, token.text))
+    }
 }
