@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{ensure, Result};
 
+use super::globs::KnownWays;
 use super::index::{Id, Index, LibraryModule, Names, Node, Role, ROOT};
 use super::macro_rules::TokenStore;
 use crate::syntax::{imports, items, Item, ItemKind, Token, Tokens};
@@ -34,8 +35,10 @@ pub fn index<'t>(
     let mut index = Index {
         nodes: Vec::new(),
         scopes: HashMap::new(),
+        bound_names: HashSet::new(),
         targets: Vec::new(),
         sources: Vec::new(),
+        known_ways: KnownWays::default(),
         has_unlinked_names: false,
         macro_definitions: HashMap::new(),
         macro_names: macro_names(tokens),
@@ -145,6 +148,7 @@ impl<'t> Index<'t> {
             Some(name) => scope.named.entry(name).or_default().push(id),
             None => scope.unnamed.push(id),
         }
+        self.bound_names.extend(name);
         self.has_unlinked_names = true;
     }
 
@@ -153,6 +157,7 @@ impl<'t> Index<'t> {
         let key = (self.nodes[id].crate_root, name);
         self.macro_definitions.entry(key).or_default().push(id);
         self.macro_names.insert(name);
+        self.bound_names.insert(name);
         self.has_unlinked_names = true;
     }
 

@@ -1,6 +1,7 @@
 //! The ways by which glob imports bring names into a module.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 
 use super::index::{Id, Index, Role, ROOT};
 use crate::syntax::ItemKind;
@@ -11,6 +12,10 @@ struct Step {
     from: Id,
     to: Id,
 }
+
+/// The answers of [`Index::globs_towards`] so far, by the module that asks and the modules that it
+/// asks about. Many names share an answer, and each takes long in a crate with many globs.
+pub type KnownWays = RefCell<HashMap<(Id, BTreeSet<Id>), Vec<Id>>>;
 
 impl<'t> Index<'t> {
     pub fn is_glob(&self, id: Id) -> bool {
@@ -47,6 +52,14 @@ impl<'t> Index<'t> {
         if goals.is_empty() {
             return Vec::new();
         }
+        let mut known_ways = self.known_ways.borrow_mut();
+        let entry = known_ways.entry((module, goals));
+        let globs = entry.or_insert_with_key(|(_, goals)| self.find_ways(module, goals));
+        globs.clone()
+    }
+
+    /// Returns the globs on the ways from `module` to any of the modules `goals`.
+    fn find_ways(&self, module: Id, goals: &BTreeSet<Id>) -> Vec<Id> {
         let sources = self.sources[module].iter();
         let steps = Vec::from_iter(sources.flat_map(|&source| self.steps_from(source)));
         let mut needed = Vec::new();
@@ -54,7 +67,7 @@ impl<'t> Index<'t> {
         let mut pending = vec![module];
         while let Some(source) = pending.pop() {
             // A way that only comes back here, as by `use super::*`, leads nowhere.
-            let useful = modules_leading_to(&goals, &steps, [source, module]);
+            let useful = modules_leading_to(goals, &steps, [source, module]);
             for step in &steps {
                 if step.from == source && useful.contains(&step.to) {
                     needed.push(step.glob);

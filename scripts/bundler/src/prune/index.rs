@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 use std::ops::Range;
 
+use super::globs::KnownWays;
 use super::macro_rules::TokenStore;
 use crate::syntax::{Import, Item, ItemKind, Token, TracedText};
 
@@ -91,10 +92,13 @@ pub struct Index<'t> {
     /// parent comes before its children.
     pub nodes: Vec<Node<'t>>,
     pub scopes: HashMap<Id, Names<'t>>,
+    /// Every name that any module or any `macro_rules!` has.
+    pub bound_names: HashSet<&'t str>,
     /// For each import, the definitions that it leads to. There are none if those are in `std`.
     pub targets: Vec<Vec<Id>>,
     /// For each module: itself, and those whose names its globs bring in, directly or not. Sorted.
     pub sources: Vec<Vec<Id>>,
+    pub known_ways: KnownWays,
     /// Whether a name has been added since `targets` and `sources` were worked out.
     pub has_unlinked_names: bool,
     /// The nodes that define a `macro_rules!`, by the root of their crate and the macro's name.

@@ -4,11 +4,27 @@
 //! the module has `#[macro_use]`. It hides earlier macros of its name. Apart from that, a macro can
 //! be exported or imported, and then paths lead to it as to any item.
 
-use super::index::{Id, Index, Place};
+use std::collections::HashSet;
+
+use super::index::{Id, Index, Place, Role};
 use super::resolve::Resolution;
 use crate::syntax::{Item, ItemKind, Kind, Token, Tokens};
 
-impl Index<'_> {
+impl<'t> Index<'t> {
+    /// Returns the names of the bundle's macros, and those under which imports bring them in.
+    pub fn names_of_known_macros(&self) -> HashSet<&'t str> {
+        let mut names = HashSet::from_iter(self.macro_definitions.keys().map(|&(_, name)| name));
+        let is_macro = |&id: &Id| self.kind(id) == ItemKind::MacroRules;
+        for id in self.ids() {
+            if let Role::Import(import) = &self.nodes[id].role {
+                if self.meanings(&id).iter().any(is_macro) {
+                    names.extend(import.name());
+                }
+            }
+        }
+        names
+    }
+
     /// Resolves a path that can mean a macro or anything else, as that of an import can.
     pub fn resolve_at(&self, place: Place, path: &[&str]) -> Resolution {
         let mut found = self.resolve(place.module, path);

@@ -57,14 +57,14 @@ pub fn mentions<'t>(
     scanner.found
 }
 
-impl Mention<'_> {
-    /// Tells whether the mention can be the name of a macro that is called. Only then does its
-    /// meaning depend on where in its module it stands.
-    pub fn may_call_a_macro(&self) -> bool {
-        matches!(
-            self,
-            Self::MacroCall(_) | Self::Argument(_) | Self::OpenPath(_)
-        )
+impl<'t> Mention<'t> {
+    /// Returns the name of the macro that the mention may lead to a call of, if it may.
+    pub fn possible_macro(&self) -> Option<&'t str> {
+        match self {
+            Self::MacroCall(path) | Self::OpenPath(path) => path.last().copied(),
+            Self::Argument(name) => Some(name),
+            _ => None,
+        }
     }
 }
 

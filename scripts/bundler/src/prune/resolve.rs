@@ -34,6 +34,7 @@ impl Index<'_> {
                     }
                 }
             }
+            self.known_ways.get_mut().clear();
         }
     }
 
@@ -77,6 +78,11 @@ impl Index<'_> {
             found.needs.extend(bindings);
         }
         found
+    }
+
+    /// Tells whether `name` is neither that of a node nor a keyword that starts a path.
+    pub fn is_unbound(&self, name: &str) -> bool {
+        !self.bound_names.contains(name) && !matches!(name, "crate" | "$crate" | "self" | "super")
     }
 
     /// Returns the definitions behind a binding: an import's targets, or else the node itself.

@@ -38,9 +38,7 @@ impl<'t> Marker<'t, '_> {
                 self.overrides.insert(name);
             }
             Mention::Captured(name) => {
-                // A path needs the name as the text has it, and any binding of it has that.
-                let mut scopes = index.scopes.values();
-                if let Some((&name, _)) = scopes.find_map(|it| it.named.get_key_value(&*name)) {
+                if let Some(&name) = index.bound_names.get(name.as_str()) {
                     self.follow(place, Mention::Path(vec![name]));
                 }
             }

@@ -58,6 +58,7 @@ pub fn mark<'t>(
 struct Marker<'t, 'i> {
     index: &'i Index<'t>,
     witness: Option<&'i Witness<'i>>,
+    known_macros: HashSet<&'t str>,
     liveness: Vec<Liveness>,
     /// The mentions that are yet to be followed.
     pending: Vec<(Place, Mention<'t>)>,
@@ -93,6 +94,7 @@ impl<'t, 'i> Marker<'t, 'i> {
         Self {
             index,
             witness,
+            known_macros: index.names_of_known_macros(),
             liveness: vec![Liveness::Dead; index.nodes.len()],
             pending: Vec::new(),
             seen: HashSet::new(),
@@ -150,8 +152,16 @@ impl<'t, 'i> Marker<'t, 'i> {
 
     /// Queues those mentions in `tokens` that are new for `place`.
     fn read(&mut self, place: Place, tokens: &'t [Token<'t>], context: Context) {
-        for mention in mentions(tokens, context, &self.index.macro_names) {
-            let place = if mention.may_call_a_macro() {
+        for mut mention in mentions(tokens, context, &self.index.macro_names) {
+            // All names that nothing has lead to the same globs and opaque nodes, and a large macro
+            // call has many thousands of them. The empty name stands for them all.
+            if matches!(mention, Mention::Argument(it) if self.index.is_unbound(it)) {
+                mention = Mention::Argument("");
+            }
+            // Only a macro's meaning depends on the node. Any other name is looked up just once
+            // for its module, which matters in a crate with many globs.
+            let name = mention.possible_macro();
+            let place = if name.is_some_and(|name| self.known_macros.contains(name)) {
                 place
             } else {
                 Place::anywhere_in(place.module)

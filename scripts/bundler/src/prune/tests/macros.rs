@@ -81,6 +81,15 @@ fn a_call_keeps_an_import_that_may_bring_a_macro_from_outside_the_bundle() {
     );
 }
 
+#[test]
+fn a_keyword_among_the_arguments_can_start_a_path() {
+    check(
+        "macro_rules! call { ($module:tt) => { $module::needed() } }
+        mod a { pub fn g() { call!(super) } }
+        fn needed() {} fn unused() {} pub fn f() { a::g() }",
+    );
+}
+
 /// A trait that `f` uses for the type `Needed`, and a type that nothing uses.
 const TYPES: &str = "pub struct Needed<T = u8>(T); pub struct Unused<T = u8>(T);
     pub trait Zero { fn zero() {} } pub fn f() { <Needed as Zero>::zero() }";
