@@ -62,7 +62,10 @@ fn offer_of<'t>(index: &Index<'t>, definitions: &[Id]) -> Option<Offer<'t>> {
 
 /// Tells whether `import` ends in `module::CamelCase`. `Enum::Variant` is no trait.
 fn is_named_like_a_trait(import: &Import) -> bool {
-    matches!(import.words()[..], [.., parent, name] if is_camel_case(name) && !is_camel_case(parent))
+    match import.words()[..] {
+        [.., parent, name] => is_camel_case(name) && !is_camel_case(parent),
+        _ => false,
+    }
 }
 
 fn is_camel_case(name: &str) -> bool {

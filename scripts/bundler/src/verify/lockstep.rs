@@ -249,7 +249,7 @@ impl<'a> Lockstep<'a> {
         }
     }
 
-    /// Queues the symbol `name` of Cargo's build with its `partner`. The pair `from` refers to them.
+    /// Queues the symbol `name` of Cargo's build with its `partner`, which `from` refers to.
     fn follow(&mut self, from: &Pair<'a>, name: &'a str, partner: &'a str) {
         let mut pair = Pair {
             cargo: self.cargo.program.symbol(name, from.cargo.file),

@@ -7,9 +7,10 @@ use bundler::Verification::{Compare, Skip};
 const HEAVY: &str = "pub struct Heavy; pub fn weight() {} pub trait Float { fn abs(self) -> u8; }
     impl Float for char { fn abs(self) -> u8 { 9 } } pub mod prelude { pub use crate::*; }";
 
-/// Might define any name, so only rustc can tell that a glob over it is not used.
-const DEFINES: &str =
-    "macro_rules! define { ($($it:tt)*) => { $($it)* } } define!(pub struct Made;);";
+/// To the pruner an `extern` block might define any name, so only rustc can tell that a glob over
+/// this is not used.
+const DEFINES: &str = r#"extern "C" {}
+    macro_rules! define { ($($it:tt)*) => { $($it)* } } define!(pub struct Made;);"#;
 
 const MACROS: &str =
     "#[macro_export] macro_rules! set { ($name:ident: $it:expr) => { let $name = $it; } }
@@ -78,9 +79,10 @@ fn what_is_not_used_brings_no_code_wherever_it_is_imported() {
         ),
     ] {
         // rustc counts a variable as a use of a glob that has its name, which leaves it to the pruner.
-        let scratch = match main.contains(prelude) || own == prelude {
-            true => with_heavy(&main, own, HEAVY),
-            false => with(&main, own),
+        let scratch = if main.contains(prelude) || own == prelude {
+            with_heavy(&main, own, HEAVY)
+        } else {
+            with(&main, own)
         };
         let bundle = scratch.bundle(|_| {}).unwrap();
         assert!(!bundle.source.contains("mod heavy"), "{}", bundle.source);

@@ -32,15 +32,11 @@ fn collect_examples(folder: &Path, examples: &mut BTreeMap<String, Example>) {
             let should_panic = fence == Some("```should_panic");
             if should_panic || matches!(fence, Some("```" | "```rust")) {
                 let name = format!("{}_{number}", path.file_stem().unwrap().to_str().unwrap());
-                assert!(examples
-                    .insert(
-                        name,
-                        Example {
-                            program,
-                            should_panic
-                        }
-                    )
-                    .is_none());
+                let example = Example {
+                    program,
+                    should_panic,
+                };
+                assert!(examples.insert(name, example).is_none());
             }
         }
     }
@@ -65,9 +61,10 @@ fn as_program<'a>(lines: impl Iterator<Item = &'a str>) -> String {
         .filter(|&line| line != "#")
         .map(|line| line.strip_prefix("# ").unwrap_or(line));
     let code = shown.collect::<Vec<_>>().join("\n");
-    match code.contains("fn main") {
-        true => code,
-        false => format!("fn main() {{\n{code}\n}}\n"),
+    if code.contains("fn main") {
+        code
+    } else {
+        format!("fn main() {{\n{code}\n}}\n")
     }
 }
 
@@ -115,12 +112,14 @@ fn every_example_passes_fully_pruned_and_small_and_agrees_with_cargo() {
         let bundle = checked(&workspace, name)?;
         let output = Command::new(bundle.executable.unwrap()).output().unwrap();
         let status = if examples[name].should_panic { 101 } else { 0 };
-        (output.status.code() == Some(status))
-            .then_some((bundle.source.len(), name.to_owned()))
-            .ok_or(format!("{output:?}"))
+        if output.status.code() != Some(status) {
+            return Err(format!("{output:?}"));
+        }
+        Ok((bundle.source.len(), name.to_owned()))
     });
     sizes.sort();
-    let (median, (largest, name)) = (sizes[sizes.len() / 2].0, &sizes[sizes.len() - 1]);
+    let (median, _) = sizes[sizes.len() / 2];
+    let (largest, name) = &sizes[sizes.len() - 1];
     println!(
         "{} examples: median {median} bytes, largest {largest} ({name})",
         sizes.len()

@@ -44,13 +44,15 @@ fn edit(scratch: &Scratch, library: &str, number: u8) {
 #[test]
 #[ignore = "slow: bundles many times"]
 fn solutions_in_any_order_and_with_edits_between_give_what_a_fresh_folder_gives() {
-    let (mut random, mut numbers) = (Rng::with_seed(1), [1, 2]);
+    let mut random = Rng::with_seed(1);
+    let mut numbers = [1, 2];
     let scratch = with_probing_libraries(numbers);
     let names = ["uses_a", "uses_b", "only"];
     let bundle =
         |scratch: &Scratch, at: usize| scratch.bundle_of(names[at], &Options::default()).unwrap();
     for step in 0..12 {
-        let (edited, at) = (random.usize(..2), random.usize(..3));
+        let edited = random.usize(..2);
+        let at = random.usize(..3);
         numbers[edited] = step;
         edit(&scratch, ["a", "b"][edited], step);
         let made = bundle(&scratch, at);

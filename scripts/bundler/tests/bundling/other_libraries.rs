@@ -29,8 +29,12 @@ fn programs_behave_as_under_cargo_and_fit_in_64_kb() {
 #[test]
 #[ignore = "slow: downloads and builds the libraries"]
 fn programs_agree_with_cargo_in_edition_2024_too() {
-    let (workspace, mut options) = (workspace(), Options::default());
-    (options.editions, options.source_limit.size) = (vec![Edition::E2024], 512 << 10);
+    let workspace = workspace();
+    let mut options = Options {
+        editions: vec![Edition::E2024],
+        ..Options::default()
+    };
+    options.source_limit.size = 512 << 10;
     let mut programs = workspace.binaries();
     // Between them, these use every library.
     let few = [
@@ -47,17 +51,22 @@ fn programs_agree_with_cargo_in_edition_2024_too() {
         |name| {
             let bundle = bundle(solution(&workspace, name), &options);
             let warnings = bundle.map_err(|error| format!("{error:#}"))?.warnings;
-            warnings.is_empty().then_some(()).ok_or(warnings.join("\n"))
+            if warnings.is_empty() {
+                Ok(())
+            } else {
+                Err(warnings.join("\n"))
+            }
         },
     );
 }
 
-/// A known limit: trait impls and macro calls are kept whole, and these crates add up.
+/// A known limit: trait impls are kept whole, and these crates add up.
 #[test]
 #[ignore = "slow: downloads and builds the libraries"]
 fn six_libraries_at_once_are_right_but_too_large_unless_some_are_provided() {
     let workspace = workspace();
-    let (solution, mut options) = (solution(&workspace, "all_six"), Options::default());
+    let solution = solution(&workspace, "all_six");
+    let mut options = Options::default();
     let inlined = bundle(solution, &options).unwrap();
     assert!(
         matches!(&inlined.warnings[..], [only] if only.contains("over the 64 KB")),
@@ -113,13 +122,14 @@ fn fastout_is_expanded_and_still_buffers() {
 #[test]
 #[ignore = "slow: downloads and builds the libraries"]
 fn a_template_costs_only_what_is_used() {
-    let (workspace, mut options) = (workspace(), Options::default());
+    let workspace = workspace();
+    let mut options = Options::default();
     options.source_limit.size = 512 << 10;
     for (name, kilobytes, absent) in [
         ("nothing_used", 1, "mod "),
         ("input_used", 21, "mod num"),
-        ("gcd_used", 64, "mod num_bigint"),
-        ("union_find", 512, "mod num"),
+        ("gcd_used", 58, "mod num_bigint"),
+        ("union_find", 9, "mod num"),
     ] {
         let bundle = bundle(solution(&workspace, name), &options).unwrap();
         println!("{name}: {} bytes", bundle.source.len());

@@ -36,6 +36,10 @@ const LIBRARY: &[&[&str]] = &[
         "impl Size for Wrap { fn size(&self) -> u32 { #? } }",
         "macro_rules! sized { ($it:ty) => { impl Size for $it {} } } sized!(Wrap);",
         "fn never_called() { impl Size for Wrap {} }",
+        "macro_rules! sized { ($($it:ty = $n:expr),*) => { $(impl Size for $it { fn size(&self) -> u32 { $n } })* } }
+            struct Idle; sized!(Idle = #?, Wrap = #?);",
+        "macro_rules! sized { ($it:ty) => {} }
+            fn never_called() { macro_rules! sized { ($it:ty) => { impl Size for $it {} } } sized!(Wrap); }",
     ],
 ];
 

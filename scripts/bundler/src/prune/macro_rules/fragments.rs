@@ -154,9 +154,8 @@ fn can_start_with_sealed(kind: &str, sealed: &str, content: &[Token]) -> bool {
         "ident" | "lifetime" => false,
         "block" => matches!(sealed, "block" | "expr" | "stmt"),
         "literal" => {
-            let is_literal =
-                matches!(fragment_length(kind, content), Ok(Some(it)) if it == content.len());
-            matches!(sealed, "literal" | "expr") && is_literal
+            let length = fragment_length(kind, content).ok().flatten();
+            matches!(sealed, "literal" | "expr") && length == Some(content.len())
         }
         "ty" => matches!(sealed, "ty" | "path"),
         "expr" | "expr_2021" => matches!(sealed, "expr" | "literal" | "path" | "block"),
