@@ -18,13 +18,17 @@ use crate::store::Entry;
 use crate::syntax::ends_word;
 use crate::toolchain::stdout_of;
 
+/// A library with less source than this is read in a few milliseconds.
+const SMALL_BYTES: u64 = 200_000;
+
+/// A solution, or one of the libraries that it depends on.
 #[derive(Clone)]
 pub struct Crate<'w> {
     pub package: &'w Package,
     pub target: &'w Target,
-    /// Part of the user's workspace, and not somebody else's code.
+    /// Whether it is a member of the user's workspace, and not somebody else's code.
     pub is_ours: bool,
-    /// The judge has it.
+    /// Whether the judge has it, so that it is not inlined.
     pub is_provided: bool,
     pub features: Vec<String>,
     /// The index of each dependency, under the name that this crate knows it by.
@@ -56,28 +60,32 @@ impl<'w> Crate<'w> {
         if !self.dependencies.is_empty() || self.has_build_script() || self.is_provided {
             return false;
         }
-        let size = |entry: fs::DirEntry| {
-            let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some(file.len())
-        };
         let entries = fs::read_dir(self.target.src_path.with_file_name(""));
-        let bytes: Option<u64> = entries.into_iter().flatten().flatten().map(size).sum();
-        bytes.is_some_and(|bytes| bytes < 200_000)
+        let mut bytes = 0;
+        for entry in entries.into_iter().flatten().flatten() {
+            match entry.metadata() {
+                Ok(file) if file.is_file() => bytes += file.len(),
+                // A subfolder could hold any amount.
+                _ => return false,
+            }
+        }
+        bytes < SMALL_BYTES
     }
 
-    /// For a message: relative to the workspace, if it is in there.
+    /// Shows `path` in a message: relative to the workspace, if it is in there.
     pub fn shown<'p>(&self, path: &'p Path) -> path::Display<'p> {
         let relative = path.strip_prefix(self.workspace.root());
         relative.unwrap_or(path).display()
     }
 
+    /// The folder of its package.
     pub fn folder(&self) -> &'w Path {
         let manifest = self.package.manifest_path.as_std_path();
         manifest.parent().unwrap_or(manifest)
     }
 }
 
-/// The solution's own crate, and then its libraries.
+/// Lists the solution's own crate, and then its libraries.
 pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Crate<'w>>> {
     let Solution {
         package,
@@ -106,7 +114,8 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
         let unknown = || format!("cannot follow `cargo tree` at {text:?}");
         let line = TreeLine::parse(text).with_context(unknown)?;
         if line.depth > ancestors.len() {
-            continue; // Below a proc macro: code for the compiler, not for the solution.
+            // It is below a procedural macro, and so is code for the compiler.
+            continue;
         }
         ancestors.truncate(line.depth);
         let Some(&parent) = ancestors.last() else {
@@ -140,18 +149,23 @@ pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Cr
         });
         crates[0].dependencies.insert(name, index);
     }
-    // The solution is written for the judge's release, even where its libraries need their own.
+    give_judges_releases_to_solution(&mut crates, options);
+    Ok(crates)
+}
+
+/// Has the solution use the judge's release of each crate that the judge has. The solution is written
+/// for that, even where its libraries need their own release inlined.
+fn give_judges_releases_to_solution(crates: &mut Vec<Crate>, options: &Options) {
     for (name, index) in crates[0].dependencies.clone() {
         if !crates[index].is_provided && options.provides(crates[index].package) {
-            let (is_provided, judges) = (true, crates.len());
+            let judges_index = crates.len();
             crates.push(Crate {
-                is_provided,
+                is_provided: true,
                 ..crates[index].clone()
             });
-            crates[0].dependencies.insert(name, judges);
+            crates[0].dependencies.insert(name, judges_index);
         }
     }
-    Ok(crates)
 }
 
 /// Whether the solution is one file that names no library, in a package without features. Then
@@ -160,22 +174,27 @@ fn stands_alone(solution: Solution, options: &Options) -> Result<bool> {
     let text = fs::read_to_string(solution.source()).unwrap_or_default();
     let words = HashSet::<_>::from_iter(text.split(ends_word));
     let is_named = |name: &str| !name.is_ascii() || words.contains(&*name.replace('-', "_"));
-    let libraries = solution.libraries(options)?.into_iter().map(|it| it.0);
+    let libraries = solution.libraries(options)?;
+    let names_a_library = libraries.iter().any(|(name, _)| is_named(name));
+    let may_have_more_files = is_named("mod") || is_named("include");
     let has_features = !solution.package.features.is_empty() || !options.features.is_empty();
-    Ok(!has_features && !libraries.chain(["mod", "include"]).any(is_named))
+    Ok(!has_features && !names_a_library && !may_have_more_files)
 }
 
-/// The tree lists the dependencies of a crate only where that crate first appears.
+/// Returns what `cargo tree` prints for the solution. It lists the dependencies of a crate only where
+/// that crate first appears.
 ///
 /// Each call reads the whole workspace. So packages that declare the same dependencies and
 /// features, as those from one template do, share a tree: only the name at its top would differ.
 fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result<String> {
     let package = solution.package;
-    let edges = match solution.is_example() {
-        true => "--edges=normal,dev",
-        false => "--edges=normal",
+    let edges = if solution.is_example() {
+        "--edges=normal,dev"
+    } else {
+        "--edges=normal"
     };
-    let locked = (metadata.resolve.as_ref()).map(|it| &it[&package.id].dependencies);
+    let resolve = metadata.resolve.as_ref();
+    let locked = resolve.map(|resolve| &resolve[&package.id].dependencies);
     let declared = (&package.dependencies, &package.features, locked);
     let chosen = (solution.features(options), options.no_default_features);
     let example_of = solution.is_example().then_some(&package.id);
@@ -190,7 +209,7 @@ fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result
             workspace.manifests(),
             resolved_edges(metadata),
         );
-        // A text alone can be made where nothing can be written.
+        // `bundle --stdout` must work even where the store cannot be written.
         let store = workspace.store().ok();
         let entry = store.as_ref().map(|store| store.finding(key));
         if let Some(tree) = entry.as_ref().and_then(Entry::read) {
@@ -198,7 +217,9 @@ fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result
         }
         let arguments = [edges, "--prefix=depth", "--format= {p}|{f}"];
         let tree = stdout_of(solution.cargo("tree", options).args(arguments))?;
-        entry.map_or(Ok(()), |entry| entry.write(&tree))?;
+        if let Some(entry) = entry {
+            entry.write(&tree)?;
+        }
         Ok(tree)
     })
 }
@@ -214,12 +235,14 @@ fn is_program(target: &Target) -> bool {
     target.is_bin() || target.is_example()
 }
 
+/// The library of `package`, if it has one that Rust code can use.
 pub(super) fn library_of(package: &Package) -> Option<&Target> {
     let mut targets = package.targets.iter();
     targets.find(|it| it.is_lib() || it.is_rlib() || it.is_dylib() || it.is_proc_macro())
 }
 
-/// `DEPTH NAME vVERSION (SOURCE)|FEATURES`, with ` (*)` after a crate that has appeared before.
+/// A line of the tree: `DEPTH NAME vVERSION (SOURCE)|FEATURES`. A crate that has appeared before has
+/// ` (*)` after that.
 struct TreeLine<'a> {
     depth: usize,
     name: &'a str,
@@ -239,17 +262,19 @@ impl<'a> TreeLine<'a> {
         })
     }
 
-    /// This line's package, and the name that `parent` knows its library by.
+    /// Finds the name by which `parent` knows this line's library, and the library's package.
     fn edge_from<'w>(
         &self,
         parent: &Package,
         metadata: &'w Metadata,
     ) -> Option<(&'w str, &'w Package)> {
         let edges = &metadata.resolve.as_ref()?[&parent.id].deps;
-        let mut edges = edges
-            .iter()
-            .map(|edge| (edge.name.as_str(), &metadata[&edge.pkg]));
-        edges
-            .find(|(_, to)| to.name.as_str() == self.name && to.version.to_string() == self.version)
+        for edge in edges {
+            let package = &metadata[&edge.pkg];
+            if package.name.as_str() == self.name && package.version.to_string() == self.version {
+                return Some((&edge.name, package));
+            }
+        }
+        None
     }
 }

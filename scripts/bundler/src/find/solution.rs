@@ -65,29 +65,41 @@ impl<'w> Solution<'w> {
         self.workspace.inputs.note(self.source(), stamps);
     }
 
-    /// The edition that its bundle has, unless the code needs another.
+    /// The edition that its bundle has, unless the code needs another. It is its own from 2021 on, or
+    /// else the next newer one that the judge has, or else the judge's newest.
     pub fn edition(&self, options: &Options) -> Edition {
-        let (wished, editions) = (self.target.edition.max(Edition::E2021), &options.editions);
-        let nearest = editions.iter().filter(|&&it| it >= wished).min();
-        *nearest.or(editions.iter().max()).unwrap_or(&wished)
+        let wished = self.target.edition.max(Edition::E2021);
+        let judges = options.editions.iter().copied();
+        let next_newer = judges.clone().filter(|&it| it >= wished).min();
+        next_newer.or(judges.max()).unwrap_or(wished)
     }
 
-    /// The packages whose libraries it may use, each with the name that it knows that by.
+    /// Lists the packages whose libraries it may use, each with the name that it knows that by.
     pub(crate) fn libraries(&self, options: &Options) -> Result<Vec<(&'w str, &'w Package)>> {
-        let (metadata, own) = (self.metadata(options)?, self.package);
-        let edges = metadata.resolve.iter().flat_map(|it| &it[&own.id].deps);
-        let others = edges.map(|edge| (&*edge.name, &metadata[&edge.pkg]));
-        let library = own.targets.iter().find(|it| it.is_lib());
-        Ok(others.chain(library.map(|it| (&*it.name, own))).collect())
+        let metadata = self.metadata(options)?;
+        let own = self.package;
+        let mut libraries = Vec::new();
+        for edge in metadata.resolve.iter().flat_map(|it| &it[&own.id].deps) {
+            libraries.push((edge.name.as_str(), &metadata[&edge.pkg]));
+        }
+        if let Some(library) = own.targets.iter().find(|it| it.is_lib()) {
+            libraries.push((library.name.as_str(), own));
+        }
+        Ok(libraries)
     }
 
-    /// Before Cargo 1.77, an id is `NAME VERSION (path+URL)`, which `--package` does not take.
+    /// The value of `--package` for it. That is its id, except before Cargo 1.77, where an id is
+    /// `NAME VERSION (path+URL)`.
     fn package_spec(&self) -> String {
         let id = &self.package.id.repr;
-        let url = id
-            .split_once(" (path+")
-            .and_then(|it| it.1.strip_suffix(')'));
-        url.map_or(id.clone(), |url| format!("{url}#{}", self.package.name))
+        match id.split_once(" (path+") {
+            Some((_, url)) => format!(
+                "{}#{}",
+                url.strip_suffix(')').unwrap_or(url),
+                self.package.name
+            ),
+            None => id.clone(),
+        }
     }
 
     /// A Cargo command for this solution, with its features.
@@ -97,11 +109,9 @@ impl<'w> Solution<'w> {
         // Under resolver 1, the features go to the package of this manifest.
         cargo.arg("--manifest-path").arg(self.manifest());
         cargo.args(["--features", &self.features(options).join(",")]);
-        cargo.args(
-            options
-                .no_default_features
-                .then_some("--no-default-features"),
-        );
+        if options.no_default_features {
+            cargo.arg("--no-default-features");
+        }
         cargo.args(["--target", PLATFORM, "--color=never"]);
         cargo
     }
@@ -111,7 +121,7 @@ impl<'w> Solution<'w> {
         [&self.target.required_features[..], &options.features].concat()
     }
 
-    /// Metadata that has every package which those features bring in.
+    /// The metadata that has every package which those features bring in.
     pub(crate) fn metadata(&self, options: &Options) -> Result<&'w Metadata> {
         // This comes first in any case, because it settles the lock file.
         let by_default = self.workspace.metadata_with_dependencies()?;

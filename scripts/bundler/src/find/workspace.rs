@@ -195,7 +195,8 @@ impl Workspace {
         release_in(&printed).with_context(|| format!("{} gives no version", rustc.display()))
     }
 
-    /// Asking takes a quarter of the time of a small compilation.
+    /// What `rustc -vV` prints. It is asked only once, since that takes a quarter of the time of a
+    /// small compilation.
     pub(crate) fn version_of(&self, rustc: &Path) -> Result<String> {
         let ask = || version_in(self.root(), rustc);
         self.answers.get(Question::Version(rustc.to_owned()), ask)
@@ -277,9 +278,10 @@ pub fn make_target_folder(folder: &Path) -> io::Result<()> {
     fs::write(folder.join("CACHEDIR.TAG"), CACHE_TAG)
 }
 
+/// Stamps the lock file, and the manifests of the workspace and of its local packages.
 fn manifests_of(metadata: &Metadata) -> Vec<Stamp> {
-    let mut paths =
-        Vec::from(["Cargo.toml", "Cargo.lock"].map(|it| metadata.workspace_root.join(it)));
+    let root = &metadata.workspace_root;
+    let mut paths = vec![root.join("Cargo.toml"), root.join("Cargo.lock")];
     let local = metadata.packages.iter().filter(|it| it.source.is_none());
     paths.extend(local.map(|package| package.manifest_path.clone()));
     paths.iter().map(|path| Stamp::of(path.as_ref())).collect()
