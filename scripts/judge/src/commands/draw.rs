@@ -10,13 +10,17 @@ use super::{Call, Status};
 use crate::cli::DrawArgs;
 use crate::prepare::building;
 
-/// Becomes the drawing program, so that its errors and exit status are the command's.
-pub fn draw(Call { project, .. }: &Call, flags: &DrawArgs) -> Result<Status> {
-    let example = project.example(&project.problem(&flags.name, false)?, "draw")?;
+/// Builds `examples/NAME_draw.rs` and replaces this process by it, so that its errors and its exit
+/// status are the command's.
+pub fn draw(call: &Call, flags: &DrawArgs) -> Result<Status> {
+    let project = &call.project;
+    let problem = project.problem(&flags.name, false)?;
+    let example = project.example(&problem, "draw")?;
     let name = example.name();
     let program = building(project, &format!("compiling {name}"), || {
         example.build(&Options::default())
     });
     let program = program.with_context(|| format!("cannot build {name}"))?;
-    Err(Command::new(&program).exec()).with_context(|| format!("cannot run {}", program.display()))
+    let failure = Command::new(&program).exec();
+    Err(failure).with_context(|| format!("cannot run {}", program.display()))
 }

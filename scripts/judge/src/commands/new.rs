@@ -8,9 +8,11 @@ use crate::intake::{Additions, Scaffold};
 use crate::plan::Project;
 use crate::terminal::{self, print};
 
+/// Adds a source file and a folder of samples for each name. One failure does not stop the others.
 pub fn new(project: &Project, flags: &NewArgs) -> Result<Status> {
     let scaffold = Scaffold::new(project, flags.template.clone())?;
-    let (mut status, mut added) = (Status::Passed, Vec::new());
+    let mut status = Status::Passed;
+    let mut added = Vec::new();
     for name in &flags.names {
         let mut additions = Additions::default();
         if let Err(error) = scaffold.create(name, &mut additions) {
@@ -19,7 +21,8 @@ pub fn new(project: &Project, flags: &NewArgs) -> Result<Status> {
         }
         additions.keep();
         added.push(name.as_str());
-        let (source, samples) = (scaffold.source(name), scaffold.samples(name));
+        let source = scaffold.source(name);
+        let samples = scaffold.samples(name);
         print(&format!("{}  {}/\n", source.display(), samples.display()))?;
         if scaffold.has_table(name) {
             print(&format!(

@@ -7,36 +7,46 @@ use anyhow::{Context, Result};
 
 use crate::files::{write_whole, IfExists};
 
-/// Unless they are kept, the files and folders go again when this value does.
+/// The files and folders that have been made so far. Dropping this removes them again, unless
+/// [`Additions::keep`] has been called.
 #[derive(Default)]
-pub struct Additions(Vec<PathBuf>);
+pub struct Additions {
+    /// A folder comes before what it holds.
+    made: Vec<PathBuf>,
+}
 
 impl Additions {
+    /// Makes the folder at `path` and those above it, as far as they are missing.
     pub fn folder(&mut self, path: &Path) -> Result<()> {
-        let is_missing = |it: &&Path| it.symlink_metadata().is_err();
-        let missing = Vec::from_iter(path.ancestors().take_while(is_missing));
-        self.0.extend(missing.into_iter().rev().map(Path::to_owned));
+        let missing = Vec::from_iter(path.ancestors().take_while(|it| !is_taken(it)));
+        self.made
+            .extend(missing.into_iter().rev().map(Path::to_owned));
         fs::create_dir_all(path).with_context(|| format!("cannot make {}", path.display()))
     }
 
-    /// Fails if there is such a file.
+    /// Writes a new file. It is an error if there is one at `path` already.
     pub fn file(&mut self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         self.folder(&path.with_file_name(""))?;
         write_whole(path, IfExists::Fail, content)?;
-        self.0.push(path.to_owned());
+        self.made.push(path.to_owned());
         Ok(())
     }
 
     pub fn keep(mut self) {
-        self.0.clear();
+        self.made.clear();
     }
 }
 
 impl Drop for Additions {
     fn drop(&mut self) {
-        for path in self.0.iter().rev() {
+        for path in self.made.iter().rev() {
             // Only an empty folder can go, so whatever else has come meanwhile stays.
             let _ = fs::remove_dir(path).or_else(|_| fs::remove_file(path));
         }
     }
+}
+
+/// Whether anything is at `path`, even a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

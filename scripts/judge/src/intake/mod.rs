@@ -1,4 +1,4 @@
-//! Adding problems to the package around the caller.
+//! Adding problems to the package around the caller, and cases to a problem.
 
 mod additions;
 #[cfg(feature = "listen")]

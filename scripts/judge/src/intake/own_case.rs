@@ -1,10 +1,10 @@
 //! Saving a case that the user has typed in.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{ensure, Result};
 
-use super::Additions;
+use super::additions::{is_taken, Additions};
 use crate::plan::{Places, Problem, Project, Samples, OWN_CASE_PREFIX};
 
 /// Saves a case in the folder from which the cases of `problem` are read. Returns its input file.
@@ -36,9 +36,9 @@ pub fn add_case_to(samples: &Samples, input: &str, answer: Option<&str>) -> Resu
                 folder.join(format!("{name}.{role}"))
             }
         };
-        let is_taken = samples.list.iter().any(|sample| sample.name == name)
-            || ["in", "out", "ans"].iter().any(|it| is_there(&file(it)));
-        if !is_taken {
+        let is_in_use = samples.list.iter().any(|sample| sample.name == name)
+            || ["in", "out", "ans"].iter().any(|it| is_taken(&file(it)));
+        if !is_in_use {
             break (file("in"), file("out"));
         }
         number += 1;
@@ -53,14 +53,10 @@ pub fn add_case_to(samples: &Samples, input: &str, answer: Option<&str>) -> Resu
     Ok(input_file)
 }
 
-/// Whether anything is at `path`, even a link that leads nowhere.
-fn is_there(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;
+    use std::path::Path;
 
     use super::*;
 

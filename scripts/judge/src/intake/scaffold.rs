@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::Package;
 
-use super::Additions;
+use super::additions::{is_taken, Additions};
 use crate::cli::Settings;
 use crate::files::shortened;
 use crate::plan::{folder_of, Layers, Places, Project};
@@ -23,6 +23,7 @@ fn main() {
 /// Cargo has folders of these names beside the executables.
 const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
+/// Makes the files of new solutions in one package.
 pub struct Scaffold<'a> {
     pub project: &'a Project,
     pub package: &'a Package,
@@ -30,7 +31,7 @@ pub struct Scaffold<'a> {
 }
 
 impl<'a> Scaffold<'a> {
-    /// `template` is the flag, which wins over the setting.
+    /// Prepares for the caller's package. `template` is the flag, which wins over the setting.
     pub fn new(project: &'a Project, template: Option<PathBuf>) -> Result<Self> {
         let advice = if project.has_manifest() {
             "go into a member of the workspace, or run `cargo new NAME` for one"
@@ -47,14 +48,17 @@ impl<'a> Scaffold<'a> {
                 ..Settings::default()
             },
         };
-        scaffold.template(None)?; // One that is missing must not wait for the contest to tell.
+        // A missing template is reported now, and not when the contest has begun.
+        scaffold.template(None)?;
         Ok(scaffold)
     }
 
+    /// The path that the source file of the solution `name` has, or would have.
     pub fn source(&self, name: &str) -> PathBuf {
         shortened(folder_of(self.package).join(format!("src/bin/{name}.rs")))
     }
 
+    /// The path that its folder of samples has, or would have.
     pub fn samples(&self, name: &str) -> PathBuf {
         shortened(folder_of(self.package).join("samples").join(name))
     }
@@ -62,17 +66,14 @@ impl<'a> Scaffold<'a> {
     /// Fails unless `name` can be that of a further binary.
     pub fn ensure_free(&self, name: &str) -> Result<()> {
         let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        let is_word = name.starts_with(|c| c != '-') && name.chars().all(is_plain);
         ensure!(
-            name.starts_with(|c| c != '-') && name.chars().all(is_plain) && !RESERVED.contains(&name),
+            is_word && !RESERVED.contains(&name),
             "{name:?} cannot be a binary's name: use letters, digits, `_` and `-`, and none of {RESERVED:?}"
         );
         let source = self.source(name);
         for path in [source.with_extension("").join("main.rs"), source] {
-            ensure!(
-                path.symlink_metadata().is_err(),
-                "{} exists already",
-                path.display()
-            );
+            ensure!(!is_taken(&path), "{} exists already", path.display());
         }
         let mut binaries = self.package.targets.iter().filter(|it| it.is_bin());
         ensure!(
@@ -94,31 +95,37 @@ impl<'a> Scaffold<'a> {
         additions.file(&self.source(name), self.template(Some(name))?)
     }
 
-    /// The project with what has been added. If Cargo cannot read it, the next command will say so.
+    /// Opens the project again, with what has been added. `None` means that Cargo cannot read it,
+    /// which the next command will report.
     pub fn reopened(&self) -> Option<Project> {
         Project::open(folder_of(self.package)).ok()
     }
 
-    /// For each of these new sources that is no binary to Cargo `now`, how to make it one.
+    /// Returns a warning for each of these new solutions that is no binary in the project `now`.
     pub fn unseen(&self, now: &Project, names: &[&str]) -> Vec<String> {
-        let is_unseen = |name: &&&str| now.target_at(&self.source(name)).is_none();
-        let advice = |name: &&str| {
-            format!(
-                "Cargo does not see {}, as with `autobins = false`. Add this to {}:\n\
-                 [[bin]]\nname = \"{name}\"\npath = \"src/bin/{name}.rs\"",
-                self.source(name).display(),
-                shortened(&self.package.manifest_path).display(),
-            )
-        };
-        names.iter().filter(is_unseen).map(advice).collect()
+        let mut warnings = Vec::new();
+        for name in names {
+            let source = self.source(name);
+            if now.target_at(&source).is_none() {
+                warnings.push(format!(
+                    "Cargo does not see {}, as with `autobins = false`. Add this to {}:\n\
+                     [[bin]]\nname = \"{name}\"\npath = \"src/bin/{name}.rs\"",
+                    source.display(),
+                    shortened(&self.package.manifest_path).display(),
+                ));
+            }
+        }
+        warnings
     }
 
+    /// The settings for the solution `name`, or without a name those for any in the package.
     pub fn settings(&self, name: Option<&str>) -> Result<Settings> {
         let places = Places::in_package(self.package, name.as_slice());
         let layers = Layers::read(self.project, Some(self.package), name, &places, &self.flags)?;
         layers.folded(Settings::default())
     }
 
+    /// The text that the solution `name` starts with.
     fn template(&self, name: Option<&str>) -> Result<Vec<u8>> {
         let settings = self.settings(name)?;
         let Some(file) = &settings.template else {

@@ -1,4 +1,5 @@
-//! Names from a page's address: lower-case ASCII letters, digits and `_`, with a letter first.
+//! Makes names from a page's address. A name has lower-case ASCII letters, digits and `_`, and starts
+//! with a letter.
 
 use crate::plan::Page;
 
@@ -8,7 +9,7 @@ const MAX_PREFIX_LENGTH: usize = 12;
 /// What follows one of these in an address names the contest.
 const BEFORE_CONTEST: [&str; 5] = ["cid", "contest", "contestid", "contests", "gym"];
 
-/// Parts of an address that many problems share.
+/// Many problems share these parts of an address, so they make no name.
 const COMMON: [&str; 12] = [
     "description",
     "details",
@@ -24,90 +25,98 @@ const COMMON: [&str; 12] = [
     "view",
 ];
 
+/// A page with such an extension serves many problems. Any other file holds one.
+const SCRIPT_EXTENSIONS: [&str; 4] = [".php", ".aspx", ".jsp", ".do"];
+
 /// The problem's letter, or else its number or name in the address.
 pub fn short_name(page: &Page) -> String {
     let name = page.letter().or_else(|| name_in(page.url.as_ref()?));
     with_letter_first('p', name.unwrap_or_default())
 }
 
-/// Such as `abc351` or `c118`.
+/// A short name for the problem's contest, such as `abc351` or `c118`, if the address tells one.
 pub fn contest_name(page: &Page) -> Option<String> {
-    let url = page.url.as_ref()?;
-    let (_, path) = url
-        .split_once("://")
-        .map_or(&**url, |it| it.1)
-        .split_once('/')?;
+    let (_host, path) = without_scheme(page.url.as_ref()?).split_once('/')?;
     let pieces = Vec::from_iter(path.split(['/', '?', '&', '=', '#']).map(plain));
-    let is_marked = |it: &&[String]| BEFORE_CONTEST.contains(&&*it[0]) && !it[1].is_empty();
-    let marked = pieces.windows(2).rfind(is_marked).map(|it| &*it[1]);
-    let mut words = pieces.iter().flat_map(|it| it.split('_'));
-    let name = marked.or_else(|| words.find(|it| it.contains(|c: char| c.is_ascii_digit())))?;
-    let name = format!("{name:.MAX_PREFIX_LENGTH$}");
-    Some(with_letter_first(
-        'c',
-        name.trim_end_matches('_').to_owned(),
-    ))
+    let mut announced = None;
+    for (before, piece) in pieces.iter().zip(&pieces[1..]) {
+        if BEFORE_CONTEST.contains(&before.as_str()) && !piece.is_empty() {
+            announced = Some(piece.as_str());
+        }
+    }
+    let mut words = pieces.iter().flat_map(|piece| piece.split('_'));
+    let first_with_digit = words.find(|word| word.contains(|c: char| c.is_ascii_digit()));
+    let name = cut_to(MAX_PREFIX_LENGTH, announced.or(first_with_digit)?);
+    Some(with_letter_first('c', name))
 }
 
 /// The pieces of the address that are the same in every language.
 pub fn without_language(page: &Page) -> Vec<&str> {
-    let pieces = page.url.iter().flat_map(|it| it.split(['?', '&']));
+    let mut pieces = Vec::from_iter(page.url.iter().flat_map(|url| url.split(['?', '&'])));
+    pieces.retain(|piece| !piece.starts_with("locale=") && !piece.starts_with("lang="));
     pieces
-        .filter(|it| !it.starts_with("locale=") && !it.starts_with("lang="))
-        .collect()
 }
 
+/// Puts `letter` before a `name` that does not start with one.
 fn with_letter_first(letter: char, name: String) -> String {
-    match name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        true => name,
-        false => format!("{letter}{name}"),
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        name
+    } else {
+        format!("{letter}{name}")
     }
 }
 
-/// The last segment of the path if that is particular to the problem, else an id in the query,
-/// else an earlier segment.
+/// Finds the problem's name in `url`. It is the first of these that is particular to the problem: the
+/// last segment of the path, an id in the query, or an earlier segment.
 fn name_in(url: &str) -> Option<String> {
-    let url = url.split_once("://").map_or(url, |(_, rest)| rest);
     // A fragment is a path too on some sites, and otherwise only a place on the page.
-    let url = url.replace("#/", "/");
+    let url = without_scheme(url).replace("#/", "/");
     let url = url.split('#').next()?;
-    let (path, query) = url.split_once('?').unwrap_or((url, ""));
-    let mut segments = path
-        .split_once('/')?
-        .1
-        .rsplit('/')
-        .filter(|it| !it.is_empty());
-    let last = segments.next();
-    let ids = query.rsplit('&').filter_map(|pair| {
-        let (key, value) = pair.split_once('=')?;
-        let key = key.to_ascii_lowercase();
-        let is_id = matches!(&*key, "id" | "pid" | "cpid" | "num") || key.starts_with("problem");
-        is_id.then_some(value)
-    });
-    // A script's file serves many problems, and any other file holds one.
-    let is_script = |it: &&str| {
-        [".php", ".aspx", ".jsp", ".do"]
-            .iter()
-            .any(|end| it.ends_with(end))
-    };
-    let candidates = last.into_iter().chain(ids).chain(segments);
-    let names = candidates
-        .filter(|it| !is_script(it))
-        .map(|it| plain(it.trim_end_matches(".html")));
-    names
-        .into_iter()
-        .find(|it| !it.is_empty() && !COMMON.contains(&&**it))
+    let (host_and_path, query) = url.split_once('?').unwrap_or((url, ""));
+    let (_host, path) = host_and_path.split_once('/')?;
+    let mut segments = path.rsplit('/').filter(|segment| !segment.is_empty());
+
+    let mut candidates = Vec::from_iter(segments.next());
+    candidates.extend(query.rsplit('&').filter_map(id_in));
+    candidates.extend(segments);
+    for candidate in candidates {
+        let is_script = SCRIPT_EXTENSIONS.iter().any(|it| candidate.ends_with(it));
+        let name = plain(candidate.trim_end_matches(".html"));
+        if !is_script && !name.is_empty() && !COMMON.contains(&name.as_str()) {
+            return Some(name);
+        }
+    }
+    None
 }
 
-/// The ASCII words of `text`, without its `%XX` escapes.
+/// Returns the value of a query's `KEY=VALUE`, if the key is one for a problem's id.
+fn id_in(parameter: &str) -> Option<&str> {
+    let (key, value) = parameter.split_once('=')?;
+    let key = key.to_ascii_lowercase();
+    let is_id = matches!(&*key, "id" | "pid" | "cpid" | "num") || key.starts_with("problem");
+    is_id.then_some(value)
+}
+
+fn without_scheme(url: &str) -> &str {
+    url.split_once("://").map_or(url, |(_scheme, rest)| rest)
+}
+
+/// Joins the ASCII words of `text` by `_`, in lower case. Its `%XX` escapes are left out.
 fn plain(text: &str) -> String {
-    let pieces = text.split('%').enumerate();
-    let pieces = pieces.filter_map(|(index, piece)| piece.get(if index == 0 { 0 } else { 2 }..));
-    let words = pieces.flat_map(|piece| piece.split(|c: char| !c.is_ascii_alphanumeric()));
-    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
-    format!("{name:.MAX_LENGTH$}")
-        .trim_end_matches('_')
-        .to_ascii_lowercase()
+    let mut pieces = text.split('%');
+    let mut unescaped = Vec::from_iter(pieces.next());
+    unescaped.extend(pieces.filter_map(|piece| piece.get(2..)));
+    let mut words = Vec::new();
+    for piece in unescaped {
+        words.extend(piece.split(|c: char| !c.is_ascii_alphanumeric()));
+    }
+    words.retain(|word| !word.is_empty());
+    cut_to(MAX_LENGTH, &words.join("_")).to_ascii_lowercase()
+}
+
+/// Cuts `name` to at most `length` characters, of which the last is no `_`.
+fn cut_to(length: usize, name: &str) -> String {
+    format!("{name:.length$}").trim_end_matches('_').to_owned()
 }
 
 #[cfg(test)]

@@ -1,4 +1,7 @@
-//! Which solution of the package a page belongs to, or is going to.
+//! Chooses the name of a problem that arrives.
+//!
+//! The problems of a package's first contest are named by their letters, as `a`. Those of a further
+//! contest share a prefix, as `abc351_a`. A problem that has come before keeps its name.
 
 use std::{fs, iter};
 
@@ -6,28 +9,43 @@ use super::address::{contest_name, short_name, without_language};
 use crate::intake::Scaffold;
 use crate::plan::{Page, Places, ProblemFile};
 
+/// A page that has arrived, and the problems that the package has already.
 pub struct Naming<'a> {
     scaffold: &'a Scaffold<'a>,
     page: &'a Page,
-    /// The problems that came from a page, by name: of this contest, and of all others.
-    siblings: Vec<(String, Page)>,
-    others: Vec<(String, Page)>,
+    /// The problems of the page's own contest, by name.
+    siblings: Vec<Known>,
+    /// The problems of all other contests, by name.
+    others: Vec<Known>,
+}
+
+/// A problem of the package that has come from a page.
+struct Known {
+    name: String,
+    page: Page,
+}
+
+impl Known {
+    /// Reads a folder under `samples/`. `None` means that it names no page.
+    fn read(folder: fs::DirEntry) -> Option<Self> {
+        let page = ProblemFile::read(&folder.path()).ok()?.page;
+        let name = folder.file_name().into_string().ok()?;
+        page.url.is_some().then_some(Self { name, page })
+    }
+
+    /// The `abc351` of `abc351_a`.
+    fn prefix(&self) -> Option<&str> {
+        self.name.strip_suffix(&format!("_{}", self.page.letter()?))
+    }
 }
 
 impl<'a> Naming<'a> {
     pub fn new(scaffold: &'a Scaffold, page: &'a Page) -> Self {
-        let known = |entry: fs::DirEntry| {
-            let page = ProblemFile::read(&entry.path()).ok()?.page;
-            page.url
-                .is_some()
-                .then_some((entry.file_name().into_string().ok()?, page))
-        };
         let folders = fs::read_dir(scaffold.samples("")).into_iter().flatten();
-        let mut known = Vec::from_iter(folders.flatten().filter_map(known));
-        known.sort_by(|one, other| one.0.cmp(&other.0));
-        let (siblings, others) = known
-            .into_iter()
-            .partition(|it| is_same_contest(&it.1, page));
+        let mut known = Vec::from_iter(folders.flatten().filter_map(Known::read));
+        known.sort_by(|one, other| one.name.cmp(&other.name));
+        let is_sibling = |known: &Known| is_same_contest(&known.page, page);
+        let (siblings, others) = known.into_iter().partition(is_sibling);
         Self {
             scaffold,
             page,
@@ -36,79 +54,98 @@ impl<'a> Naming<'a> {
         }
     }
 
-    /// The name that the same problem has got before. Another title at its address is a translation,
-    /// unless a contest's problems share the address: then the letter tells, or `has_its_samples`.
+    /// Finds the name that the same problem has got before.
+    ///
+    /// Another title at its address is a translation, unless the problems of a contest share one
+    /// address. Then their letters tell them apart, or else `has_its_samples` does for a name.
     pub fn earlier_name(&self, has_its_samples: impl Fn(&str) -> bool) -> Option<String> {
         let page = self.page;
-        let known = self.siblings.iter().chain(&self.others);
-        let mut by_address = known.filter(|it| without_language(&it.1) == without_language(page));
-        let by_name = (self.siblings.iter()).filter(|it| short_name(&it.1) == short_name(page));
-        let same = (by_address.clone().chain(by_name)).find(|it| it.1.title == page.title);
-        let is_translation = |(name, other): &&(String, Page)| {
-            other
-                .letter()
-                .zip(page.letter())
-                .is_none_or(|it| it.0 == it.1)
-                && has_its_samples(name)
-        };
-        Some(same.or_else(|| by_address.find(is_translation))?.0.clone())
+        let mut at_same_address = Vec::from_iter(self.all_known());
+        at_same_address.retain(|known| without_language(&known.page) == without_language(page));
+        let mut at_same_position = Vec::from_iter(&self.siblings);
+        at_same_position.retain(|known| short_name(&known.page) == short_name(page));
+
+        for known in at_same_address.iter().chain(&at_same_position) {
+            if known.page.title == page.title {
+                return Some(known.name.clone());
+            }
+        }
+        for known in at_same_address {
+            let letters = known.page.letter().zip(page.letter());
+            let has_other_letter = letters.is_some_and(|(one, other)| one != other);
+            if !has_other_letter && has_its_samples(&known.name) {
+                return Some(known.name.clone());
+            }
+        }
+        None
     }
 
     /// The turn that makes this page the one that arrived last.
     pub fn next_turn(&self) -> u32 {
-        let known = self.siblings.iter().chain(&self.others);
-        let last = known.map(|(_, page)| page.turn).max();
+        let last = self.all_known().map(|known| known.page.turn).max();
         last.unwrap_or(0).saturating_add(1)
     }
 
+    /// The number of the page's contest. A new contest gets the next one.
     pub fn contest_number(&self) -> u32 {
-        let next = self
-            .others
-            .iter()
-            .map(|it| it.1.contest_number.saturating_add(1))
-            .max();
-        (self.siblings.first().map(|it| it.1.contest_number)).unwrap_or(next.unwrap_or(1))
+        if let Some(sibling) = self.siblings.first() {
+            return sibling.page.contest_number;
+        }
+        let last = self.others.iter().map(|it| it.page.contest_number).max();
+        last.unwrap_or(0).saturating_add(1)
     }
 
-    /// With the reason, if a left-over table kept the problem from the name that it would have had.
+    /// Chooses the name of a problem that has not come before. A remark comes with it if an old `bin`
+    /// table has kept the problem from the name that it would have had.
     pub fn new_name(&self) -> (String, Option<String>) {
         let short = short_name(self.page);
         if self.is_waiting(&short) {
             return (short, None);
         }
-        let is_first = self
-            .others
-            .iter()
-            .all(|it| it.1.contest_number > self.contest_number());
-        let wishes = match (self.page.letter(), self.siblings_prefix()) {
-            (None, _) => vec![short],
-            (_, Some(prefix)) => vec![format!("{prefix}_{short}")],
-            _ if is_first => vec![short.clone(), format!("{}_{short}", self.new_prefix())],
-            _ => vec![format!("{}_{short}", self.new_prefix())],
-        };
-        let mut names = wishes
-            .iter()
-            .cloned()
-            .chain(numbered(&wishes[wishes.len() - 1]));
+        let wishes = self.wished_names(short);
+        let last_wish = &wishes[wishes.len() - 1];
+        let mut names = wishes.iter().cloned().chain(numbered(last_wish));
         let name = names.find(|it| self.is_free(it) || self.is_waiting(it));
-        let (name, wish) = (name.expect("numbers do not end"), &wishes[0]);
-        let reason =
+        let name = name.expect("numbers do not end");
+
+        let wish = &wishes[0];
+        if name == *wish || !self.scaffold.has_table(wish) {
+            return (name, None);
+        }
+        let remark =
             format!("not `{wish}`, for which Cargo.toml has [package.metadata.judge.bin.{wish}]");
-        let has_reason = name != *wish && self.scaffold.has_table(wish);
-        (name, has_reason.then_some(reason))
+        (name, Some(remark))
     }
 
-    fn siblings_prefix(&self) -> Option<&str> {
-        self.siblings.iter().find_map(prefix_of)
+    /// Lists the names that the problem should have if they are free, the best first.
+    fn wished_names(&self, short: String) -> Vec<String> {
+        if self.page.letter().is_none() {
+            return vec![short];
+        }
+        if let Some(prefix) = self.siblings.iter().find_map(Known::prefix) {
+            return vec![format!("{prefix}_{short}")];
+        }
+        let with_prefix = format!("{}_{short}", self.new_prefix());
+        let number = self.contest_number();
+        let is_first_contest = self.others.iter().all(|it| it.page.contest_number > number);
+        if is_first_contest {
+            vec![short, with_prefix]
+        } else {
+            vec![with_prefix]
+        }
     }
 
+    /// Chooses a prefix that no other contest has.
     fn new_prefix(&self) -> String {
         let name = contest_name(self.page).unwrap_or(format!("c{}", self.contest_number()));
-        let is_free = |it: &String| !self.others.iter().any(|other| prefix_of(other) == Some(it));
-        let free = iter::once(name.clone())
-            .chain(numbered(&name))
-            .find(is_free);
+        let taken = Vec::from_iter(self.others.iter().filter_map(Known::prefix));
+        let mut prefixes = iter::once(name.clone()).chain(numbered(&name));
+        let free = prefixes.find(|prefix| !taken.contains(&prefix.as_str()));
         free.expect("numbers do not end")
+    }
+
+    fn all_known(&self) -> impl Iterator<Item = &Known> {
+        self.siblings.iter().chain(&self.others)
     }
 
     /// Whether a problem of this name would inherit nothing.
@@ -119,7 +156,7 @@ impl<'a> Naming<'a> {
             && !self.has_samples(name)
     }
 
-    /// Whether it is a source as `new` makes them, with no samples and no page.
+    /// Whether `name` is a solution as `new` leaves it, with a source but no samples and no page.
     fn is_waiting(&self, name: &str) -> bool {
         let file = ProblemFile::read(&self.scaffold.samples(name));
         self.scaffold.source(name).is_file()
@@ -127,25 +164,23 @@ impl<'a> Naming<'a> {
             && !self.has_samples(name)
     }
 
+    /// Whether a solution of this `name` would find samples, or a folder that cannot be read.
     fn has_samples(&self, name: &str) -> bool {
-        let (package, workspace) = (self.scaffold.package, &self.scaffold.project.workspace);
-        let mut places = Places::in_package(package, &[name]);
-        // The workspace's go by the bare name, unless they are those of its root package's binary.
-        let mut roots = workspace
-            .metadata()
-            .root_package()
-            .into_iter()
-            .flat_map(|it| &it.targets);
-        if !roots.any(|it| it.is_bin() && it.name == name) {
-            places
-                .homes
-                .push(workspace.root().join("samples").join(name));
+        let workspace = &self.scaffold.project.workspace;
+        let mut places = Places::in_package(self.scaffold.package, &[name]);
+        // The workspace's samples go by the bare name too, unless its root package has that binary.
+        let root_package = workspace.metadata().root_package();
+        let mut root_targets = root_package.into_iter().flat_map(|it| &it.targets);
+        if !root_targets.any(|it| it.is_bin() && it.name == name) {
+            let in_workspace = workspace.root().join("samples").join(name);
+            places.homes.push(in_workspace);
         }
         places.suite().is_some() || !places.samples().is_ok_and(|it| it.list.is_empty())
     }
 }
 
-/// Format version 3 did not record the contest, and then the address must tell.
+/// Whether two pages are of one contest. Format version 3 did not record the contest, and then the
+/// addresses must tell.
 fn is_same_contest(one: &Page, other: &Page) -> bool {
     match one.contest.as_ref().zip(other.contest.as_ref()) {
         Some((one, other)) => one == other,
@@ -153,10 +188,7 @@ fn is_same_contest(one: &Page, other: &Page) -> bool {
     }
 }
 
-fn prefix_of((name, page): &(String, Page)) -> Option<&str> {
-    name.strip_suffix(&format!("_{}", page.letter()?))
-}
-
+/// Yields `NAME_2`, `NAME_3` and so on.
 fn numbered(name: &str) -> impl Iterator<Item = String> + '_ {
     (2..).map(move |number| format!("{name}_{number}"))
 }

@@ -1,4 +1,5 @@
-//! The HTTP side. The extension waits 500 ms and never retries, so a request is only read here.
+//! Receives problems over HTTP. The extension waits only 500 ms and never tries again, so a request
+//! is just read here, and its files are written elsewhere.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
@@ -13,23 +14,21 @@ use super::Task;
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
 /// A browser adds the cookies of every port of localhost.
 const MAX_HEADER_KILOBYTES: usize = 64;
-/// Beyond that limit, for the request line and the browser's other headers.
+/// The request line and the browser's other headers may take this many bytes more.
 const HEADER_ALLOWANCE: usize = 2 << 10;
-const MAX_MEGABYTES: usize = 16;
-const PATIENCE: Duration = Duration::from_secs(30);
+const MAX_BODY_MEGABYTES: u64 = 16;
+const MAX_BODY_BYTES: u64 = MAX_BODY_MEGABYTES << 20;
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Returns the port. Each request goes to `arrived`, as a problem or as the reason for refusing it.
+/// Listens in the background, on `port` or else on a free one of the extension's, and returns the
+/// port. Each request goes to `arrived`, as a problem or as the reason for refusing it.
 pub fn serve(
     port: Option<u16>,
     arrived: impl Fn(Result<Task>) + Clone + Send + 'static,
 ) -> Result<u16> {
     let listeners = match port {
         Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}"))?,
-        None => (PORTS.into_iter().find_map(|port| bind(port).ok())).with_context(|| {
-            format!(
-                "ports {PORTS:?} are taken: add another to the extension, and give it as --port"
-            )
-        })?,
+        None => bind_first_free()?,
     };
     let port = listeners[0].local_addr()?.port();
     for listener in listeners {
@@ -44,7 +43,16 @@ pub fn serve(
     Ok(port)
 }
 
-/// `localhost` can be either address, and a machine may lack the second.
+fn bind_first_free() -> Result<Vec<TcpListener>> {
+    for port in PORTS {
+        if let Ok(listeners) = bind(port) {
+            return Ok(listeners);
+        }
+    }
+    bail!("ports {PORTS:?} are taken: add another to the extension, and give it as --port")
+}
+
+/// Binds `port` for IPv4 and IPv6. `localhost` can mean either, and a machine may lack the second.
 fn bind(port: u16) -> Result<Vec<TcpListener>> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     match TcpListener::bind((Ipv6Addr::LOCALHOST, first.local_addr()?.port())) {
@@ -54,8 +62,9 @@ fn bind(port: u16) -> Result<Vec<TcpListener>> {
     }
 }
 
+/// Reads one request, gives it to `arrived`, and replies.
 fn answer(mut stream: &TcpStream, arrived: impl Fn(Result<Task>)) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(READ_TIMEOUT))?;
     let mut request = BufReader::new(stream);
     // A browser opens connections that it then has no use for.
     if request.fill_buf()?.is_empty() {
@@ -68,18 +77,15 @@ fn answer(mut stream: &TcpStream, arrived: impl Fn(Result<Task>)) -> io::Result<
         "400 Bad Request"
     };
     arrived(task.context("a request was refused"));
-    stream.write_all(
-        format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes(),
-    )?;
-    // Closing with bytes unread would take the reply back.
+    let reply = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    stream.write_all(reply.as_bytes())?;
+    // If the socket were closed with bytes unread, the other side could lose the reply.
     stream.shutdown(Shutdown::Write)?;
-    io::copy(
-        &mut request.take((MAX_MEGABYTES << 20) as u64),
-        &mut io::sink(),
-    )
-    .map(drop)
+    io::copy(&mut request.take(MAX_BODY_BYTES), &mut io::sink())?;
+    Ok(())
 }
 
+/// Reads a request. It is an error unless that is a problem from a browser extension.
 fn task_in(request: &mut impl BufRead) -> Result<Task> {
     let head = head_of(request)?;
     let mut headers = vec![httparse::EMPTY_HEADER; head.len() / 4];
@@ -103,28 +109,33 @@ fn task_in(request: &mut impl BufRead) -> Result<Task> {
     let is_json = header("content-type").is_some_and(|it| it.starts_with("application/json"));
     ensure!(is_json, "it is not JSON");
 
-    let (limit, mut body) = ((MAX_MEGABYTES << 20) as u64, Vec::new());
     let length = header("content-length").map_or(Ok(0), |it| it.parse());
     let length = length.context("its Content-Length is no number")?;
-    match header("transfer-encoding") {
-        _ if length > limit => Ok(0),
-        Some(_) => chunked_transfer::Decoder::new(request)
-            .take(limit + 1)
-            .read_to_end(&mut body),
-        None => request.take(length).read_to_end(&mut body),
-    }
-    .context("its body did not arrive")?;
-    ensure!(
-        length.max(body.len() as u64) <= limit,
-        "it is over {MAX_MEGABYTES} MB"
-    );
+    let body = body_of(request, length, header("transfer-encoding").is_some())?;
     serde_json::from_slice(&body).context("it is not a problem in JSON")
 }
 
-/// All up to the empty line.
+/// Reads a body that is sent in chunks, or else has this `length`.
+fn body_of(request: &mut impl BufRead, length: u64, is_in_chunks: bool) -> Result<Vec<u8>> {
+    let too_large = format!("it is over {MAX_BODY_MEGABYTES} MB");
+    ensure!(length <= MAX_BODY_BYTES, too_large);
+    let mut body = Vec::new();
+    let reading = if is_in_chunks {
+        let chunks = chunked_transfer::Decoder::new(request);
+        chunks.take(MAX_BODY_BYTES + 1).read_to_end(&mut body)
+    } else {
+        request.take(length).read_to_end(&mut body)
+    };
+    reading.context("its body did not arrive")?;
+    ensure!(body.len() as u64 <= MAX_BODY_BYTES, too_large);
+    Ok(body)
+}
+
+/// Reads the request line and the headers, up to the empty line.
 fn head_of(request: &mut impl BufRead) -> Result<Vec<u8>> {
     let limit = (MAX_HEADER_KILOBYTES << 10) + HEADER_ALLOWANCE;
-    let (mut request, mut head) = (request.take(limit as u64), Vec::new());
+    let mut request = request.take(limit as u64);
+    let mut head = Vec::new();
     while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
         if request.read_until(b'\n', &mut head).unwrap_or(0) == 0 {
             ensure!(

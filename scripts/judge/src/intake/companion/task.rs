@@ -14,25 +14,30 @@ const MIN_ROUNDED_DECIMALS: usize = 4;
 /// A problem whose answer has more decimals than this asks for exact digits.
 const MAX_ROUNDED_DECIMALS: usize = 40;
 
-/// A page can be misread, so all but the title and the address may be missing or null.
+/// The JSON of one problem. The extension can misread a page, so all but the title and the address
+/// may be missing or null.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
+    /// The title.
     pub name: String,
     url: String,
     /// The judge and the contest.
     group: Option<String>,
-    /// In ms.
+    /// The time limit, in milliseconds.
     time_limit: Option<f64>,
-    /// In MB.
+    /// The memory limit, in MB.
     memory_limit: Option<f64>,
     tests: Option<Vec<Test>>,
     interactive: Option<bool>,
+    /// This and `output` say whether the program uses a standard stream or a file.
     input: Option<Value>,
     output: Option<Value>,
+    /// The problems that one click has sent.
     batch: Option<Value>,
 }
 
+/// A sample.
 #[derive(Deserialize)]
 pub struct Test {
     pub input: String,
@@ -50,13 +55,13 @@ impl Task {
         }
     }
 
-    /// The tests of an interactive problem are transcripts, and no samples.
+    /// The samples. An interactive problem has none, because its tests are dialogues.
     pub fn samples(&self) -> &[Test] {
         let tests = self.tests.as_deref().filter(|_| !self.is_interactive());
         tests.unwrap_or_default()
     }
 
-    /// As settings. One that was misread has no value.
+    /// The keys and values of the time limit and the memory limit. One that was misread has no value.
     pub fn limits(&self) -> [(&'static str, Option<f64>); 2] {
         let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
         let megabytes = self.memory_limit.filter(|&it| it > EMPTY_PROGRAM_MEGABYTES);
@@ -64,16 +69,21 @@ impl Task {
             .map(|(key, limit)| (key, limit.filter(is_limit)))
     }
 
-    /// As settings. A name that is no plain file name has no value.
-    pub fn files(&self) -> impl Iterator<Item = (&'static str, Option<&str>)> {
-        let streams = [("input-file", &self.input), ("output-file", &self.output)];
-        streams.into_iter().filter_map(|(key, stream)| {
-            let stream = stream.as_ref().filter(|_| !self.is_interactive())?;
-            let name = stream["fileName"]
-                .as_str()
-                .filter(|it| is_file_name(it) && !it.is_empty());
-            matches!(stream["type"].as_str()?, "file" | "regex").then_some((key, name))
-        })
+    /// The key and the value for each stream that is a file on the judge. A name that is no plain
+    /// file name has no value.
+    pub fn files(&self) -> Vec<(&'static str, Option<&str>)> {
+        let mut files = Vec::new();
+        for (key, stream) in [("input-file", &self.input), ("output-file", &self.output)] {
+            let Some(stream) = stream else {
+                continue;
+            };
+            let is_file = matches!(stream["type"].as_str(), Some("file" | "regex"));
+            if is_file && !self.is_interactive() {
+                let name = stream["fileName"].as_str();
+                files.push((key, name.filter(|it| is_file_name(it) && !it.is_empty())));
+            }
+        }
+        files
     }
 
     /// Whether the answers seem to hold rounded numbers, which need a tolerance.
@@ -89,15 +99,20 @@ impl Task {
         self.batch.as_ref().and_then(|it| it["size"].as_u64()) > Some(1)
     }
 
-    /// What keeps `check` from judging the solution `name` as the judge does.
-    pub fn peculiarities(&self, name: &str) -> impl Iterator<Item = String> + '_ {
-        let unnamed = self.files().filter(|it| it.1.is_none());
-        let files =
-            unnamed.map(|(key, _)| format!("the judge uses files, but names no plain {key}"));
-        let dialogue = self.is_interactive().then(|| {
-            format!("interactive: play it by `cargo judge run {name}`, or give it an `interactor` and cases")
-        });
-        dialogue.into_iter().chain(files)
+    /// Lists what keeps `check` from judging the solution `name` as the judge does.
+    pub fn peculiarities(&self, name: &str) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.is_interactive() {
+            remarks.push(format!(
+                "interactive: play it by `cargo judge run {name}`, or give it an `interactor` and cases"
+            ));
+        }
+        for (key, file) in self.files() {
+            if file.is_none() {
+                remarks.push(format!("the judge uses files, but names no plain {key}"));
+            }
+        }
+        remarks
     }
 
     fn is_interactive(&self) -> bool {
