@@ -1,4 +1,4 @@
-//! A program other than the bundle: a command for `sh`, or a source file.
+//! A program other than the bundle, and what the text that names it means.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
@@ -10,9 +10,13 @@ use bundler::Solution;
 use super::Project;
 use crate::cli::{quoted, CommandLine};
 
+/// With one of these in a line, a shell does more than split it into words.
+const SHELL_SYNTAX: &str = "|&;<>()$`*?~\n";
+
+/// A program that a setting or a flag names.
 pub struct Helper<'a> {
     pub role: HelperRole,
-    /// As the user named it. Even a source file runs in the folder of this.
+    /// The text that names it. It runs in this line's folder, even if it is a source file.
     pub line: CommandLine,
     pub code: Code<'a>,
 }
@@ -27,13 +31,17 @@ pub enum HelperRole {
     Interactor,
 }
 
+/// What a helper is made of, which decides how it is built and started.
 pub enum Code<'a> {
+    /// The line is a command for `sh`.
     Shell,
     /// A binary or an example of the workspace.
     Target(Solution<'a>),
+    /// A Rust file that is no target.
     Rust(PathBuf),
     Cpp(PathBuf),
     Python {
+        /// The program and its own flags, such as `python3 -u`.
         interpreter: Vec<String>,
         script: PathBuf,
         arguments: Vec<String>,
@@ -41,6 +49,7 @@ pub enum Code<'a> {
 }
 
 impl<'a> Helper<'a> {
+    /// Works out the helper that `setting` names, if it is set.
     pub(super) fn of(
         project: &'a Project,
         role: HelperRole,
@@ -49,46 +58,17 @@ impl<'a> Helper<'a> {
         let Some(line) = setting.clone() else {
             return Ok(None);
         };
-        let mut words = plain_words(&line);
-        if line.path_of(&line.text).is_file() {
-            words = vec![line.text.clone()];
-        }
-        let path = match &words[..] {
-            [word] => line.path_of(word),
-            _ => PathBuf::new(),
-        };
-        // A source file that runs by itself is a command.
-        let is_command = line.text.contains('/') && !line.text.contains(char::is_whitespace);
-        let is_source = !is_command || interpreter_of(&path).is_none();
-        let extension = path.extension().filter(|_| is_source);
-        let code = match extension.and_then(|it| it.to_str()) {
-            Some("rs") => {
-                let failure = || format!("cannot build the {role}: cannot open {}", path.display());
-                path.metadata().with_context(failure)?;
-                project
-                    .target_at(&path)
-                    .map_or(Code::Rust(path), Code::Target)
-            }
-            Some("cpp" | "cc") => Code::Cpp(path),
-            // One that is not here may be a command in `PATH`.
-            Some("py") if path.is_file() => Code::Python {
-                interpreter: vec!["python3".to_owned()],
-                script: path,
-                arguments: Vec::new(),
-            },
-            _ => match program_named(project, &line, &words).context(role)? {
-                Some(program) => Code::Target(program),
-                None if role.is_validator() => python_in(&line, words).unwrap_or(Code::Shell),
-                None => Code::Shell,
-            },
-        };
+        let code = Code::of(project, role, &line)?;
         Ok(Some(Self { role, line, code }))
     }
 
-    /// One that is found by its name, as `examples/NAME_generate.rs` is.
-    pub(super) fn example(role: HelperRole, example: Solution<'a>) -> Self {
-        let (line, code) = (example.name().to_owned().into(), Code::Target(example));
-        Self { role, line, code }
+    /// Makes a helper of a `program` that no setting names, such as `examples/NAME_generate.rs`.
+    pub(super) fn example(role: HelperRole, program: Solution<'a>) -> Self {
+        Self {
+            role,
+            line: program.name().to_owned().into(),
+            code: Code::Target(program),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -96,12 +76,69 @@ impl<'a> Helper<'a> {
     }
 }
 
+impl<'a> Code<'a> {
+    /// Takes `line` for a source file, or else for a program's NAME, or else for a command.
+    fn of(project: &'a Project, role: HelperRole, line: &CommandLine) -> Result<Self> {
+        // The name of a file needs no quotes.
+        let words = if line.path_of(&line.text).is_file() {
+            vec![line.text.clone()]
+        } else {
+            plain_words(line)
+        };
+        if let [word] = &words[..] {
+            let source = Self::of_source_file(project, line, word);
+            if let Some(code) = source.with_context(|| format!("cannot build the {role}"))? {
+                return Ok(code);
+            }
+            if let Some(program) = program_named(project, line, word).context(role)? {
+                return Ok(Self::Target(program));
+            }
+        }
+        if role.is_validator() {
+            return Ok(python_in(line, &words).unwrap_or(Self::Shell));
+        }
+        Ok(Self::Shell)
+    }
+
+    /// Returns `None` unless `word`, which is all of `line`, is a source file in a known language.
+    fn of_source_file(
+        project: &'a Project,
+        line: &CommandLine,
+        word: &str,
+    ) -> Result<Option<Self>> {
+        let path = line.path_of(word);
+        // A source file that runs by itself, as `./check.py` may, is a command.
+        let is_a_path = line.text.contains('/') && !line.text.contains(char::is_whitespace);
+        if is_a_path && interpreter_of(&path).is_some() {
+            return Ok(None);
+        }
+        let code = match path.extension().and_then(|it| it.to_str()) {
+            Some("rs") => {
+                let failure = || format!("cannot open {}", path.display());
+                path.metadata().with_context(failure)?;
+                let target = project.target_at(&path);
+                target.map_or(Self::Rust(path), Self::Target)
+            }
+            Some("cpp" | "cc") => Self::Cpp(path),
+            // One that is not here may be a command in `PATH`.
+            Some("py") if path.is_file() => Self::Python {
+                interpreter: vec!["python3".to_owned()],
+                script: path,
+                arguments: Vec::new(),
+            },
+            _ => return Ok(None),
+        };
+        Ok(Some(code))
+    }
+}
+
 impl HelperRole {
+    /// Whether its exit status is a verdict.
     pub fn is_validator(self) -> bool {
         matches!(self, Self::Checker | Self::Interactor)
     }
 
-    /// As a solution does, and so gets no arguments.
+    /// Whether it reads the input as a solution does, and so gets no arguments.
     pub fn reads_the_case(self) -> bool {
         matches!(self, Self::Command | Self::Reference)
     }
@@ -119,25 +156,21 @@ impl fmt::Display for HelperRole {
     }
 }
 
-/// Finds the binary or example whose NAME is the only one of the `words` of `line`. A word that the
-/// shell can run stays a command, so that a solution called `cat` changes no setting's meaning.
+/// Finds the binary or example that has the `name` in `line`. A word that the shell can run
+/// stays a command, so that a solution called `cat` changes no setting's meaning.
 fn program_named<'a>(
     project: &'a Project,
     line: &CommandLine,
-    words: &[String],
+    name: &str,
 ) -> Result<Option<Solution<'a>>> {
-    let [name] = words else {
-        return Ok(None);
-    };
     if is_program_for_shell(line, name) {
         return Ok(None);
     }
     // A setting in a package's files means that package first, wherever the caller is.
     let folder = path::absolute(line.path_of("."))?;
     let own = project.package_around(&folder);
-    project
-        .catalogue()
-        .find(name, own.or_else(|| project.callers_package()))
+    let own = own.or_else(|| project.callers_package());
+    project.catalogue().find(name, own)
 }
 
 /// Whether `word` is the path of a file, or the name of a program in `PATH`.
@@ -155,7 +188,7 @@ fn is_executable(path: &Path) -> bool {
     metadata.is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
 }
 
-/// Cuts off the words after the last file that `line` names.
+/// Removes the words after the last file that `line` names, and returns them.
 pub fn take_flags(line: &mut CommandLine) -> Vec<String> {
     let mut words = plain_words(line);
     let last_file = words.iter().rposition(|it| line.path_of(it).is_file());
@@ -166,37 +199,50 @@ pub fn take_flags(line: &mut CommandLine) -> Vec<String> {
     flags
 }
 
-/// None if a shell would do more with the line than split it.
+/// Splits `line` into words. There are none if a shell would do more with the line than that.
 fn plain_words(line: &CommandLine) -> Vec<String> {
-    let words =
-        shlex::split(&line.text).filter(|_| !line.text.contains(|c| "|&;<>()$`*?~\n".contains(c)));
-    (words.filter(|it| it.first().is_some_and(|it| !it.contains('=')))).unwrap_or_default()
+    let words = shlex::split(&line.text).unwrap_or_default();
+    let sets_a_variable = words.first().is_some_and(|word| word.contains('='));
+    if sets_a_variable || line.text.contains(|c| SHELL_SYNTAX.contains(c)) {
+        return Vec::new();
+    }
+    words
 }
 
-/// For `python3 -u check.py`, or a `./check.py` whose first line says as much.
-fn python_in(line: &CommandLine, mut words: Vec<String>) -> Option<Code<'static>> {
-    let arguments = words.split_off(words.iter().position(|it| it.ends_with(".py"))? + 1);
-    let script = Some(line.path_of(&words.pop()?)).filter(|it| it.is_file())?;
-    let interpreter = match words[..] {
+/// Recognises a call of Python, such as `python3 -u check.py`, or a `./check.py` whose first line
+/// names Python. `None` means that the `words` of `line` are some other command.
+fn python_in(line: &CommandLine, words: &[String]) -> Option<Code<'static>> {
+    let position = words.iter().position(|word| word.ends_with(".py"))?;
+    let script = line.path_of(&words[position]);
+    if !script.is_file() {
+        return None;
+    }
+    let interpreter = match &words[..position] {
         [] => interpreter_of(&script)?,
-        _ => words,
+        before_script => before_script.to_vec(),
     };
-    let program = interpreter.iter().rfind(|it| !it.starts_with('-'))?;
-    let program = program.rsplit('/').next()?;
-    (program.starts_with("python") || program.starts_with("pypy")).then_some(Code::Python {
+    let program = interpreter.iter().rfind(|word| !word.starts_with('-'))?;
+    let program_name = program.rsplit('/').next()?;
+    if !program_name.starts_with("python") && !program_name.starts_with("pypy") {
+        return None;
+    }
+    Some(Code::Python {
         interpreter,
         script,
-        arguments,
+        arguments: words[position + 1..].to_vec(),
     })
 }
 
-/// The words after the `#!` of an executable script.
+/// Returns the words after the `#!` of `script`, if it is an executable file that starts so.
 fn interpreter_of(script: &Path) -> Option<Vec<String>> {
     if !is_executable(script) {
         return None;
     }
     let text = fs::read_to_string(script).ok()?;
-    let line = text.lines().next()?.strip_prefix("#!");
-    let line = line.filter(|it| !it.starts_with('['))?;
+    let line = text.lines().next()?.strip_prefix("#!")?;
+    // `#![` starts an attribute in Rust.
+    if line.starts_with('[') {
+        return None;
+    }
     Some(line.split_whitespace().map(str::to_owned).collect())
 }

@@ -1,4 +1,4 @@
-//! Which solution a NAME stands for, and what each solution is called in turn.
+//! The names of the binaries and examples: which one a NAME means, and what each is called.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -13,8 +13,12 @@ use super::NamedSolution;
 
 const MAX_SUGGESTIONS: usize = 5;
 
+/// An example is suggested for a NAME only from this [`likeness`] on.
+const MIN_LIKENESS_OF_EXAMPLE: u32 = 50;
+
+/// The programs of a workspace.
 pub struct Catalogue<'a> {
-    /// Every one but this tool.
+    /// Every binary but this tool.
     pub binaries: Vec<Solution<'a>>,
     examples: Vec<Solution<'a>>,
 }
@@ -27,59 +31,46 @@ impl<'a> Catalogue<'a> {
         Self { binaries, examples }
     }
 
-    /// The caller's `own` package comes first, then a name before an alias, then a binary.
+    /// Finds the program that `name` means. It is an error if several fit equally well.
+    ///
+    /// The caller's `own` package comes first, then a name before an alias, and then a binary before
+    /// an example.
     pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<Solution<'a>>> {
         if is_source_path(name) {
             return Ok(self.with_source(name.as_ref()));
         }
-        let is_named = |it: &Solution| it.name() == name || full_name(*it) == name;
-        let has_alias = |it: &Solution| {
-            let in_package = name.strip_prefix(&format!("{}/", it.package.name));
-            alias_of(*it) == in_package.or(Some(name))
+        let rank = |program: Solution| {
+            let is_elsewhere = own.is_none_or(|own| own.id != program.package.id);
+            (is_elsewhere, !has_name(program, name), program.is_example())
         };
-        let mut named = Vec::from_iter(self.all().filter(|it| is_named(it) || has_alias(it)));
-        let rank = |it: &Solution| {
-            (
-                Some(&it.package.id) != own.map(|it| &it.id),
-                !is_named(it),
-                it.is_example(),
-            )
-        };
-        let best = named.iter().map(rank).min();
-        named.retain(|it| Some(rank(it)) == best);
-        if named.len() > 1 {
-            let list = self.list(&named);
+        let mut fitting = Vec::from_iter(self.all());
+        fitting.retain(|&it| has_name(it, name) || has_alias(it, name));
+        let best = fitting.iter().map(|&it| rank(it)).min();
+        fitting.retain(|&it| Some(rank(it)) == best);
+        if fitting.len() > 1 {
+            let list = self.list(&fitting);
             bail!("several packages have a solution named {name:?}; choose one of: {list}");
         }
-        Ok(named.pop())
+        Ok(fitting.pop())
     }
 
+    /// The error for a `name` that no program has. It suggests the nearest names.
     pub fn lack_of(&self, name: &str) -> Error {
-        let likeness = |it: &Solution| {
-            let stem = it.source().file_stem().and_then(|it| it.to_str());
-            let full_name = full_name(*it);
-            let known = [Some(it.name()), Some(&full_name), stem, alias_of(*it)];
-            let percent = |known: &str| {
-                let has_word = known.split(['_', '-']).any(|word| word == name);
-                let likeness = strsim::normalized_damerau_levenshtein(name, known);
-                (100.0 * likeness) as u32 + 50 * u32::from(has_word)
-            };
-            known.into_iter().flatten().map(percent).max()
-        };
-        let mut nearest = Vec::from_iter(self.all());
-        nearest
-            .retain(|it| !it.is_example() || self.binaries.is_empty() || likeness(it) >= Some(50));
-        nearest.sort_by_cached_key(|it| Reverse(likeness(it)));
+        let mut nearest = self.binaries.clone();
+        for &example in &self.examples {
+            if self.binaries.is_empty() || likeness(example, name) >= MIN_LIKENESS_OF_EXAMPLE {
+                nearest.push(example);
+            }
+        }
+        nearest.sort_by_cached_key(|&it| Reverse(likeness(it, name)));
         let kind = if nearest.len() > MAX_SUGGESTIONS {
             "nearest"
         } else {
             "solutions"
         };
         nearest.truncate(MAX_SUGGESTIONS);
-        anyhow!(
-            "no solution is named {name:?}; the {kind} are: {}",
-            self.list(&nearest)
-        )
+        let list = self.list(&nearest);
+        anyhow!("no solution is named {name:?}; the {kind} are: {list}")
     }
 
     /// Finds the program whose main file is `path`.
@@ -91,14 +82,17 @@ impl<'a> Catalogue<'a> {
         exact.or_else(|| self.all().find(|it| leads_there(it.source())))
     }
 
-    /// With the shortest name that means `solution` from anywhere.
+    /// Gives `solution` the shortest label that means it from anywhere in the workspace.
     pub fn named(&self, solution: Solution<'a>) -> NamedSolution<'a> {
-        let rivals = self
-            .all()
-            .filter(|it| solution.is_example() || !it.is_example());
-        let label = match rivals.filter(|it| it.name() == solution.name()).count() {
-            1 => solution.name().to_owned(),
-            _ => full_name(solution),
+        let mut namesakes = Vec::from_iter(self.all().filter(|it| it.name() == solution.name()));
+        // The bare name means a binary before an example.
+        if !solution.is_example() {
+            namesakes.retain(|it| !it.is_example());
+        }
+        let label = if namesakes.len() == 1 {
+            solution.name().to_owned()
+        } else {
+            full_name(solution)
         };
         NamedSolution {
             label,
@@ -116,6 +110,32 @@ impl<'a> Catalogue<'a> {
     }
 }
 
+/// Whether `name` is the NAME or the `PACKAGE/NAME` of `program`.
+fn has_name(program: Solution, name: &str) -> bool {
+    program.name() == name || full_name(program) == name
+}
+
+/// Whether `name` is the ALIAS or the `PACKAGE/ALIAS` of `program`.
+fn has_alias(program: Solution, name: &str) -> bool {
+    let package = format!("{}/", program.package.name);
+    alias_of(program) == Some(name.strip_prefix(&package).unwrap_or(name))
+}
+
+/// Says how near `name` is to the nearest of the names of `program`, in percent. A name that has
+/// it as one of its words gets 50 more.
+fn likeness(program: Solution, name: &str) -> u32 {
+    let full_name = full_name(program);
+    let mut known_names = vec![program.name(), &full_name];
+    known_names.extend(program.source().file_stem().and_then(|it| it.to_str()));
+    known_names.extend(alias_of(program));
+    let percent = |known: &str| {
+        let has_word = known.split(['_', '-']).any(|word| word == name);
+        let share = strsim::normalized_damerau_levenshtein(name, known);
+        (100.0 * share) as u32 + 50 * u32::from(has_word)
+    };
+    known_names.into_iter().map(percent).max().unwrap_or(0)
+}
+
 /// What cargo-compete calls the solution, if that is not its name.
 pub fn alias_of<'a>(solution: Solution<'a>) -> Option<&'a str> {
     let (key, entry) = compete_entry(solution)?;
@@ -124,10 +144,13 @@ pub fn alias_of<'a>(solution: Solution<'a>) -> Option<&'a str> {
 
 /// The address that cargo-compete has for the solution's problem.
 pub fn compete_url<'a>(solution: Solution<'a>) -> Option<&'a str> {
-    let problem = &compete_entry(solution)?.1["problem"];
+    let (_, entry) = compete_entry(solution)?;
+    let problem = &entry["problem"];
     problem.as_str().or(problem["url"].as_str())
 }
 
+/// Finds the key and the value of the solution in cargo-compete's table.
+///
 /// An entry is `NAME = { alias = ALIAS }`, or in older manifests `ALIAS = { name = NAME }`.
 fn compete_entry<'a>(solution: Solution<'a>) -> Option<(&'a String, &'a Value)> {
     let kind = if solution.is_example() {
@@ -135,17 +158,19 @@ fn compete_entry<'a>(solution: Solution<'a>) -> Option<(&'a String, &'a Value)> 
     } else {
         "bin"
     };
-    let mut entries = solution.package.metadata["cargo-compete"][kind]
-        .as_object()?
-        .iter();
+    let table = &solution.package.metadata["cargo-compete"][kind];
+    let mut entries = table.as_object()?.iter();
     entries.find(|(key, entry)| entry["name"].as_str().unwrap_or(key) == solution.name())
 }
 
+/// Returns `PACKAGE/NAME`, or `PACKAGE/examples/NAME` for an example that a binary shares its name with.
 fn full_name(solution: Solution) -> String {
-    let (package, name) = (solution.package, solution.name());
+    let package = solution.package;
+    let name = solution.name();
     let mut binaries = package.targets.iter().filter(|it| it.is_bin());
-    match solution.is_example() && binaries.any(|it| it.name == name) {
-        true => format!("{}/examples/{name}", package.name),
-        false => format!("{}/{name}", package.name),
+    if solution.is_example() && binaries.any(|it| it.name == name) {
+        format!("{}/examples/{name}", package.name)
+    } else {
+        format!("{}/{name}", package.name)
     }
 }

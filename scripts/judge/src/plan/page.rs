@@ -1,4 +1,5 @@
-//! `judge.toml`, among a problem's samples: the page that they came from, and settings.
+//! The file `judge.toml` among a problem's samples, which holds settings and the page that the
+//! problem came from.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ pub const TURN_FILE: &str = ".turn";
 pub struct Page {
     pub title: Option<String>,
     pub url: Option<String>,
+    /// The names of the judge and the contest, as the extension sends them.
     #[cfg_attr(not(feature = "listen"), expect(dead_code))]
     pub contest: Option<String>,
     /// The key `arrival`: 1 for the first contest that came to the package, 2 for the next, and 0 if
@@ -33,6 +35,7 @@ pub struct Page {
     pub is_interactive: bool,
 }
 
+/// What one `judge.toml` says.
 pub struct ProblemFile {
     pub path: PathBuf,
     pub page: Page,
@@ -41,7 +44,7 @@ pub struct ProblemFile {
 }
 
 impl ProblemFile {
-    /// A `folder` without the file is like one with an empty file.
+    /// Reads the file in `folder`. A file that is not there is like an empty one.
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(PROBLEM_FILE);
         let text = match path.symlink_metadata() {
@@ -50,7 +53,8 @@ impl ProblemFile {
         };
         let parse = || {
             let mut keys = toml::from_str(&text)?;
-            anyhow::Ok((Page::take_from(&mut keys, folder)?, keys.into()))
+            let page = Page::take_from(&mut keys, folder)?;
+            anyhow::Ok((page, keys.into()))
         };
         let (page, settings) = parse().with_context(|| path.display().to_string())?;
         Ok(Self {
@@ -62,6 +66,7 @@ impl ProblemFile {
 }
 
 impl Page {
+    /// Removes the page's own `keys`, and adds what the other files in `folder` know.
     fn take_from(keys: &mut Map<String, Value>, folder: &Path) -> Result<Self> {
         let origin = fs::read(folder.join(ORIGIN_FILE)).unwrap_or_default();
         let (url, title) = serde_json::from_slice(&origin).unwrap_or_default();
@@ -76,24 +81,23 @@ impl Page {
         })
     }
 
-    /// In lower case, from `A. Title`, `B2. Title`, `Ex - Title` or `Problem A - Title`.
+    /// The problem's letter in lower case, if its title is like `A. Title`, `B2. Title`,
+    /// `Ex - Title` or `Problem A - Title`.
     pub fn letter(&self) -> Option<String> {
-        let title = self
-            .title
-            .as_ref()?
-            .trim_start()
-            .trim_start_matches("Problem ");
-        let (letter, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);
+        let title = self.title.as_ref()?.trim_start();
+        let title = title.trim_start_matches("Problem ");
+        let length = title.find(|c: char| !c.is_ascii_alphanumeric())?;
+        let (letter, rest) = title.split_at(length);
         let number = letter.strip_prefix(|c: char| c.is_ascii_uppercase())?;
-        let is_letter =
-            letter == "Ex" || number.len() <= 2 && number.bytes().all(|it| it.is_ascii_digit());
-        let is_set_off = [". ", " - ", ": ", ") "]
-            .iter()
-            .any(|it| rest.starts_with(it));
-        (is_letter && is_set_off).then(|| letter.to_ascii_lowercase())
+        let is_short_number = number.len() <= 2 && number.bytes().all(|it| it.is_ascii_digit());
+        let is_letter = letter == "Ex" || is_short_number;
+        let separators = [". ", " - ", ": ", ") "];
+        let has_separator = separators.iter().any(|it| rest.starts_with(it));
+        (is_letter && has_separator).then(|| letter.to_ascii_lowercase())
     }
 }
 
+/// Removes `key`, and returns its value if it was there.
 fn take<T: DeserializeOwned>(keys: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
     let parse = |value: Value| T::deserialize(&value).with_context(|| format!("{key} = {value}"));
     keys.remove(key).map(parse).transpose()

@@ -10,65 +10,68 @@ use super::names::{alias_of, compete_url};
 use super::{folder_of, Page, Problem, ProblemFile, Project, Samples, PROBLEM_FILE};
 use crate::files::shortened;
 
-/// Those of oj, atcoder-cli and people's own scripts.
+/// The folders in which oj, atcoder-cli and people's own scripts keep samples.
 const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
-/// All paths are absolute, and each list is in the order of the search.
+/// The places of one problem. All paths are absolute, and each list is in the order of the search.
 #[derive(Default)]
 pub struct Places {
-    /// `samples/NAME` of the workspace and of the package. Only these may have a `judge.toml`.
+    /// The folders `samples/NAME`. Only these may have a `judge.toml`.
     pub homes: Vec<PathBuf>,
+    /// Other tools' folders that have the problem's name, such as `tests/NAME`.
     named: Vec<PathBuf>,
-    /// For a package's only binary. Their subfolders may be other problems'.
+    /// Folders such as `tests`, if the package has only one binary. Their subfolders may be those
+    /// of other problems.
     unnamed: Vec<PathBuf>,
-    /// cargo-compete's, which need not be there.
+    /// The file of cargo-compete, which need not be there.
     suite: Option<PathBuf>,
-    /// The address that cargo-compete has.
+    /// The address that cargo-compete has for the problem.
     url: Option<String>,
 }
 
 impl Places {
     pub fn of(project: &Project, problem: &Problem) -> Self {
-        let mut places = (problem.solution()).map_or_else(Self::default, Self::of_solution);
+        let solution = problem.solution();
+        let mut places = solution.map_or_else(Self::default, Self::of_solution);
         if let Some(name) = problem.name() {
-            let shared = project.workspace.root().join("samples").join(name);
-            places.homes.retain(|it| *it != shared);
-            // A name that leads elsewhere is like `--samples`.
-            match stays_inside(name) {
-                true => places.homes.insert(0, shared),
-                false => places.named.push(shared),
+            let in_workspace = project.workspace.root().join("samples").join(name);
+            if stays_inside(name) {
+                places.put_first(in_workspace);
+            } else {
+                // A name that leads elsewhere is like `--samples`.
+                places.named.push(in_workspace);
             }
         }
         // Loose files in several folders may share a name, so the samples beside one come first.
-        if let Some(loose) = problem.solution().filter(Solution::is_loose) {
+        if let Some(loose) = solution.filter(Solution::is_loose) {
             let beside = loose.source().with_file_name("samples");
             if beside.is_dir() {
-                let home = beside.join(loose.name());
-                places.homes.retain(|it| *it != home);
-                places.homes.insert(0, home);
+                places.put_first(beside.join(loose.name()));
             }
         }
         places
     }
 
-    /// Those in `package` of a solution that has, or is going to have, these `names`.
+    /// Lists the places in `package` for a solution that has, or is going to have, these `names`.
+    /// An alias is the last of them.
     pub fn in_package(package: &Package, names: &[&str]) -> Self {
         let within = |folder: &str| {
             let folder = folder_of(package).join(folder);
             names.iter().map(move |name| folder.join(name))
         };
-        let file = |name| folder_of(package).join(format!("testcases/{name}.yml"));
+        let suite_for = |name| folder_of(package).join(format!("testcases/{name}.yml"));
         Self {
             homes: within("samples").collect(),
             named: TEST_FOLDERS.into_iter().flat_map(within).collect(),
-            suite: names.last().map(file),
+            suite: names.last().map(suite_for),
             ..Self::default()
         }
     }
 
     fn of_solution(solution: Solution) -> Self {
         let package = solution.package;
-        let names = Vec::from_iter([solution.name()].into_iter().chain(alias_of(solution)));
+        let mut names = vec![solution.name()];
+        names.extend(alias_of(solution));
         let mut places = Self::in_package(package, &names);
         places.url = compete_url(solution).map(str::to_owned);
         let binaries = package.targets.iter().filter(|it| it.is_bin());
@@ -78,18 +81,23 @@ impl Places {
         places
     }
 
+    fn put_first(&mut self, home: PathBuf) {
+        self.homes.retain(|other| *other != home);
+        self.homes.insert(0, home);
+    }
+
+    /// The problem's file of cargo-compete, if it has one.
     pub fn suite(&self) -> Option<&Path> {
         self.suite.as_deref().filter(|it| it.exists())
     }
 
-    /// Those of the first folder that has any. Without one, the folder is where they belong.
+    /// Finds the samples in the first folder that has any. If none has, the result names the folder
+    /// in which they belong.
     pub fn samples(&self) -> Result<Samples> {
-        let named = self.named.iter().chain(&self.unnamed);
-        let folders = Vec::from_iter(
-            self.homes
-                .iter()
-                .chain(named.filter(|_| self.suite().is_none())),
-        );
+        let mut folders = Vec::from_iter(&self.homes);
+        if self.suite().is_none() {
+            folders.extend(self.named.iter().chain(&self.unnamed));
+        }
         for &folder in &folders {
             let mut found = Samples::in_folder(&shortened(folder))?;
             if self.unnamed.contains(folder) {
@@ -99,47 +107,40 @@ impl Places {
                 return Ok(found);
             }
         }
-        let home = self
-            .homes
-            .iter()
-            .rfind(|it| it.is_dir())
-            .unwrap_or(folders[0]);
-        let others = folders
-            .into_iter()
-            .map(PathBuf::as_path)
-            .chain(self.suite())
-            .filter(|&it| it != home);
+        let existing_home = self.homes.iter().rfind(|home| home.is_dir());
+        let home = existing_home.unwrap_or(folders[0]);
+        folders.retain(|&folder| folder != home);
+        let mut searched_too = Vec::from_iter(folders.into_iter().map(shortened));
+        searched_too.extend(self.suite().map(shortened));
         Ok(Samples {
-            searched_too: others.map(shortened).collect(),
+            searched_too,
             ..Samples::in_folder(&shortened(home))?
         })
     }
 
-    /// Every folder and file that can have a case or a setting, whether or not it is there.
+    /// Lists every folder and file that can have a case or a setting, whether or not it is there.
     #[cfg(feature = "watch")]
     pub fn all(self) -> Vec<PathBuf> {
         let settings = Vec::from_iter(self.homes.iter().map(|it| it.join(PROBLEM_FILE)));
-        // The files of a suite's `extend` are in a folder of its name.
-        let suite = self
-            .suite
-            .into_iter()
-            .flat_map(|it| [it.with_extension(""), it]);
-        [
-            self.homes,
-            self.named,
-            self.unnamed,
-            settings,
-            suite.collect(),
-        ]
-        .concat()
+        let mut paths = [self.homes, self.named, self.unnamed, settings].concat();
+        if let Some(suite) = self.suite {
+            // The files of a suite's `extend` are in a folder of its name.
+            paths.push(suite.with_extension(""));
+            paths.push(suite);
+        }
+        paths
     }
 
-    /// A warning if `folder` has a `judge.toml` that is not the problem's own.
+    /// Returns a warning if `folder` has a `judge.toml` that is not the problem's own.
     pub fn foreign_settings_in(&self, folder: &Path) -> Option<String> {
-        let (file, real) = (folder.join(PROBLEM_FILE), folder.canonicalize().ok());
+        let file = folder.join(PROBLEM_FILE);
+        let real = folder.canonicalize().ok();
         let is_own = self.homes.iter().any(|it| it.canonicalize().ok() == real);
+        if is_own || !file.exists() {
+            return None;
+        }
         let reason = "is not read, since it could hold somebody else's commands";
-        (file.exists() && !is_own).then(|| format!("{} {reason}", file.display()))
+        Some(format!("{} {reason}", file.display()))
     }
 
     /// The page in the first `judge.toml` that names one. A file that cannot be read names none.
@@ -153,10 +154,12 @@ impl Places {
         page
     }
 
-    /// The `judge.toml` that wins, or else where one belongs.
+    /// The `judge.toml` whose settings win, or else the place where one belongs.
     pub fn problem_file(&self) -> Option<PathBuf> {
-        let rank = |it: &&PathBuf| (!it.join(PROBLEM_FILE).exists(), !it.is_dir());
-        Some(shortened(self.homes.iter().min_by_key(rank)?).join(PROBLEM_FILE))
+        let with_file = self.homes.iter().find(|it| it.join(PROBLEM_FILE).exists());
+        let existing = self.homes.iter().find(|it| it.is_dir());
+        let home = with_file.or(existing).or(self.homes.first())?;
+        Some(shortened(home).join(PROBLEM_FILE))
     }
 }
 

@@ -1,4 +1,4 @@
-//! cargo-compete's `testcases/ALIAS.yml`: cases, a time limit and a comparison.
+//! Reads cargo-compete's `testcases/ALIAS.yml`, which has cases, a time limit and a comparison.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,10 @@ use super::{Case, CaseFiles, Sample, Stored, Suite};
 use crate::cli::{is_limit, Compare, Settings, Tolerance};
 use crate::files::{read_text, tree, with_plain_line_ends};
 
+/// An error ends with this when it asks for a setting.
 const WHERE: &str = "in the problem's judge.toml, or as a flag";
 
+/// The YAML, under the names of its keys.
 #[derive(Deserialize)]
 struct SuiteFile {
     r#type: SuiteType,
@@ -41,7 +43,7 @@ enum Match {
     Checker(IgnoredAny),
 }
 
-/// One of `cases`, in which `in` and `out` are texts, or of `extend`, in which they are patterns.
+/// An item of `cases`, where `in` and `out` are texts, or of `extend`, where they are file patterns.
 #[derive(Deserialize)]
 struct Entry {
     name: Option<String>,
@@ -54,14 +56,15 @@ struct Entry {
 }
 
 impl Suite {
-    /// What cannot be honoured is an error, unless the `overriding` settings replace it.
+    /// Reads `file`. What it says and we cannot do is an error, unless the `overriding` settings
+    /// replace that.
     pub fn read(file: &Path, overriding: &Settings) -> Result<Self> {
         let text = read_text(file)?;
         let parse = || {
             let parsed: SuiteFile = serde_saphyr::from_str(&text)?;
             let mut suite = Self::default();
             if !overriding.has_way() {
-                (suite.settings.compare, suite.settings.tolerance) = parsed.comparison()?;
+                parsed.put_comparison_into(&mut suite.settings)?;
             }
             if overriding.time_limit.is_none() {
                 suite.settings.time_limit = parsed.seconds()?;
@@ -100,7 +103,7 @@ impl Suite {
 }
 
 impl SuiteFile {
-    fn comparison(&self) -> Result<(Option<Compare>, Option<Tolerance>)> {
+    fn put_comparison_into(&self, settings: &mut Settings) -> Result<()> {
         ensure!(
             self.r#type != SuiteType::Interactive,
             "`Interactive` names no interactor: set `interactor` {WHERE}, or use `cargo judge run`"
@@ -110,31 +113,32 @@ impl SuiteFile {
                 .all(|it| it.r#match.is_none() || it.r#match == self.r#match),
             "a case's own `match` cannot be honoured: remove it, or set `compare` for all {WHERE}"
         );
-        Ok(match self.r#match {
-            None => (None, None),
-            Some(Match::Exact) => (Some(Compare::Bytes), None),
-            Some(Match::Lines) => (Some(Compare::Exact), None),
-            Some(Match::SplitWhitespace) => (Some(Compare::Tokens), None),
+        match self.r#match {
+            None => {}
+            Some(Match::Exact) => settings.compare = Some(Compare::Bytes),
+            Some(Match::Lines) => settings.compare = Some(Compare::Exact),
+            Some(Match::SplitWhitespace) => settings.compare = Some(Compare::Tokens),
             Some(Match::Float {
                 relative_error,
                 absolute_error,
             }) => {
-                let [absolute, relative] =
-                    [absolute_error, relative_error].map(|it| it.unwrap_or(0.0));
+                let absolute = absolute_error.unwrap_or(0.0);
+                let relative = relative_error.unwrap_or(0.0);
+                let allowed = 0.0..f64::MAX;
                 ensure!(
-                    [absolute, relative]
-                        .iter()
-                        .all(|it| (0.0..f64::MAX).contains(it)),
+                    allowed.contains(&absolute) && allowed.contains(&relative),
                     "`relative_error` and `absolute_error` must be numbers from 0 up"
                 );
-                (None, Some(Tolerance { absolute, relative }))
+                settings.tolerance = Some(Tolerance { absolute, relative });
             }
             Some(Match::Checker(_)) => {
                 bail!("the script of a `Checker` cannot be run: set `checker` {WHERE}")
             }
-        })
+        }
+        Ok(())
     }
 
+    /// The time limit, if the file gives one.
     fn seconds(&self) -> Result<Option<f64>> {
         ensure!(
             self.entries()
@@ -155,35 +159,31 @@ impl SuiteFile {
 }
 
 impl Entry {
-    /// An input and an answer belong together if their files have one stem.
+    /// Finds the cases of this item of `extend` in the suite at `file`. An input and an answer belong
+    /// together if their files have one stem.
     fn samples_beside(&self, file: &Path) -> Result<impl Iterator<Item = Sample>> {
         let (Some(path), Some(inputs)) = (&self.path, &self.r#in) else {
             bail!("a `Text` in `extend` needs a `path` and an `in`")
         };
         let folder = file.with_file_name("").join(path);
         let mut cases = BTreeMap::<String, CaseFiles>::new();
-        for (pattern, is_input) in [(Some(inputs), true), (self.out.as_ref(), false)] {
-            for file in pattern.into_iter().flat_map(|it| matching(&folder, it)) {
-                let stem = file.file_stem().unwrap_or_default().display().to_string();
-                let case = cases.entry(stem).or_default();
-                if is_input {
-                    case.inputs.push(file);
-                } else {
-                    case.answers.push(file);
-                }
-            }
+        let stem_of = |file: &Path| file.file_stem().unwrap_or_default().display().to_string();
+        for file in matching(&folder, inputs) {
+            cases.entry(stem_of(&file)).or_default().inputs.push(file);
+        }
+        for file in self.out.iter().flat_map(|it| matching(&folder, it)) {
+            cases.entry(stem_of(&file)).or_default().answers.push(file);
         }
         Ok(cases.into_iter().map(Sample::of_files))
     }
 }
 
-/// As in a `.gitignore`, a pattern without a slash matches at any depth.
+/// Lists the files in `folder` that match `pattern`. As in a `.gitignore`, a pattern without a slash
+/// matches at any depth.
 fn matching(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let depth = if pattern.contains('/') { "" } else { "**/" };
-    let pattern = format!(
-        "{depth}{}",
-        pattern.trim_start_matches("./").trim_start_matches('/')
-    );
+    let relative = pattern.trim_start_matches("./").trim_start_matches('/');
+    let pattern = format!("{depth}{relative}");
     let is_match = |file: &PathBuf| {
         let within = file.strip_prefix(folder).unwrap_or(file);
         file.is_file() && fast_glob::glob_match(&pattern, within.as_os_str().as_encoded_bytes())
