@@ -299,6 +299,17 @@ fn the_rule_for_pairs_changes_no_case_of_the_older_layouts() {
 }
 
 #[test]
+fn a_typed_case_hides_no_plain_file_that_is_an_input() {
+    let scratch = Scratch::new();
+    for file in ["0000.txt", "mine-1.in", "mine-1.out"] {
+        scratch.write(&format!("cases/{file}"), "");
+    }
+    let check = ["check", "--samples=cases", "--command=cat"];
+    let outcome = scratch.run(&[&check[..], &["--checker=true", "--no-answers"]].concat());
+    assert_eq!(outcome.cases(), [("0000", "AC"), ("mine-1", "AC")]);
+}
+
+#[test]
 fn what_is_not_judged_is_named() {
     let scratch = Scratch::new();
     scratch.write("samples/sum/old/1.in", "");
