@@ -141,7 +141,8 @@ fn suggested_fixes(
     let mut text = text.to_owned();
     let mut fixes = Fixes::default();
     for step in EDITIONS.windows(2) {
-        let (old, new) = (step[0], step[1]);
+        let old = step[0];
+        let new = step[1];
         if old < from || to < new {
             continue;
         }

@@ -191,7 +191,8 @@ fn an_example_has_its_dev_dependencies_and_its_own_library() {
 #[test]
 #[ignore = "slow: builds a workspace twice"]
 fn a_file_that_is_saved_during_a_run_starts_it_again() {
-    let (before, after) = ("pub fn f() -> u8 { 1 }", "pub fn f() -> u8 { 2 }");
+    let before = "pub fn f() -> u8 { 1 }";
+    let after = "pub fn f() -> u8 { 2 }";
     let scratch = Scratch::new(PRINTS_F, &[("a", before)]);
     // The compiler is first asked for its version when all has been read.
     let save = format!(

@@ -49,7 +49,10 @@ fn libraries_are_compacted_only_over_the_limit_and_mean_the_same() {
     assert!(!bundle.source.contains("remark") && !bundle.source.contains("Long"));
 
     let bundle = scratch
-        .bundle(|it| (it.source_limit.size, it.verification) = (256, Skip))
+        .bundle(|options| {
+            options.source_limit.size = 256;
+            options.verification = Skip;
+        })
         .unwrap();
     assert_has(
         &bundle.warnings[0],

@@ -102,11 +102,9 @@ pub fn check_all<T: Send>(
     names: &[&str],
     check: impl Fn(&str) -> Result<T, String> + Sync,
 ) -> Vec<T> {
-    let (next, passed, failed) = (
-        AtomicUsize::new(0),
-        Mutex::new(Vec::new()),
-        Mutex::new(Vec::new()),
-    );
+    let next = AtomicUsize::new(0);
+    let passed = Mutex::new(Vec::new());
+    let failed = Mutex::new(Vec::new());
     let work = || {
         while let Some(name) = names.get(next.fetch_add(1, Ordering::Relaxed)) {
             match check(name) {
@@ -247,8 +245,8 @@ impl Scratch {
 
 fn stdout_of(command: &mut Command) -> Result<String, String> {
     let output = command.output().unwrap();
-    match output.status.success() {
-        true => Ok(String::from_utf8(output.stdout).unwrap()),
-        false => Err(String::from_utf8_lossy(&output.stderr).into_owned()),
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into_owned());
     }
+    Ok(String::from_utf8(output.stdout).unwrap())
 }
