@@ -104,10 +104,14 @@ impl Recipe {
 
     /// Returns the one change that can help with `errors` which only the judge's compiler finds.
     /// `None` means that they are about the sources themselves.
-    ///
-    /// An import can be unused here and needed there. The user's trait may supply a method that the
-    /// judge's `std`, or its release of a crate, does not have yet.
     pub fn next_for_the_judge(mut self, errors: String) -> Option<Self> {
+        // The comparison caps lints, so it passes old code that a newer edition denies by default.
+        if errors.contains("`#[deny(") && !self.is_migrated {
+            self.is_migrated = true;
+            return Some(self);
+        }
+        // An import can be unused here and needed there. The user's trait may supply a method that
+        // the judge's `std`, or its release of a crate, does not have yet.
         let is_unstable = errors.contains("use of unstable library feature");
         if !is_unstable && Failure::Errors(errors).symptom() != Symptom::UnknownName {
             return None;
