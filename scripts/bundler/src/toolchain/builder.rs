@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::MutexGuard;
+use std::sync::{MutexGuard, Once};
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -89,11 +89,12 @@ impl<'a> Builder<'a> {
         let folder = workspace.own_folder()?;
         let lock = File::create(folder.join("builder.lock"))?;
         if lock.try_lock().is_err() {
-            let _ = writeln!(
-                io::stderr(),
-                "Blocking: waiting for another call's lock on {}",
-                folder.display()
-            );
+            // Two calls can take turns many times, and saying so once is enough.
+            static NOTICE: Once = Once::new();
+            NOTICE.call_once(|| {
+                let notice = "Blocking: waiting for another call's lock on";
+                let _ = writeln!(io::stderr(), "{notice} {}", folder.display());
+            });
             lock.lock()?;
         }
         Ok(Self {
