@@ -1,15 +1,8 @@
-//! The command line behind `scripts/*.sh` and `cargo judge`. The tool knows no problem: it learns
-//! all from Cargo and the folders.
+//! The command line behind `scripts/*.sh` and `cargo judge`.
 //!
-//! `cli` reads the call, and each of the `commands` takes it through four stages:
-//!
-//! 1. `plan` turns flags and files into a plain value. It never writes, builds or prints.
-//! 2. `prepare` removes the old bundle, writes the new one, and builds the helpers.
-//! 3. `judge` runs a case once, and gives the verdict with all that the run left.
-//! 4. `report` says what happened, and never changes a verdict.
-//!
-//! No stage imports a later one. `intake` adds new problems, and `files`
-//! and `terminal` serve all.
+//! `cli` reads the call, and each of the `commands` takes it through the stages `plan`, `prepare`,
+//! `judge` and `report`. `scripts/docs/contributing.md` says what each does and what must stay true
+//! of it.
 
 mod cli;
 mod commands;

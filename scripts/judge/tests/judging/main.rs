@@ -16,6 +16,8 @@ mod interaction;
 mod listener;
 #[cfg(feature = "listen")]
 mod listening;
+#[cfg(feature = "watch")]
+mod manual;
 mod methods;
 mod misbehaving_programs;
 mod mistakes;
@@ -28,8 +30,6 @@ mod own_files;
 mod panics;
 mod passes;
 mod problems;
-#[cfg(feature = "watch")]
-mod readme;
 mod running;
 mod samples;
 mod settings;

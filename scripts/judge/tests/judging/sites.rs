@@ -4,7 +4,7 @@ mod compilers;
 mod crates;
 mod installs;
 mod own_sites;
-mod rustup;
+pub mod rustup;
 
 use crate::support::{Outcome, Scratch, SUM};
 use rustup::OwnRustup;
