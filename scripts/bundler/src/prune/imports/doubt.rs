@@ -66,6 +66,7 @@ impl Words<'_> {
         let Self(words) = self;
         match name {
             "_" => false,
+            _ if words.windows(3).any(|it| it == ["#", "[", name]) => true,
             // By itself, such a word may be a variable.
             _ if name.starts_with(char::is_lowercase) => self.has_before(name, &["(", "::", "!"]),
             _ => words.iter().filter(|&&word| word == name).count() > 1,
