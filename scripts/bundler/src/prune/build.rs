@@ -65,12 +65,26 @@ pub fn index<'t>(
             index.add_item(Item::unknown(&[]), home.inside_module(crate_root));
         }
     }
+    for id in index.ids() {
+        index.add_macros_exported_from(id);
+    }
     index.expand_macro_calls();
     index.link_imports();
     Ok(index)
 }
 
 impl Home {
+    /// Returns the home beside the node `maker`, for the nodes that it makes.
+    pub fn for_products_of(index: &Index, maker: Id) -> Self {
+        let node = &index.nodes[maker];
+        Self {
+            parent: node.parent,
+            module: node.module,
+            crate_root: node.crate_root,
+            maker: Some(maker),
+        }
+    }
+
     fn inside_module(self, module: Id) -> Self {
         Self {
             parent: module,
@@ -161,6 +175,24 @@ impl<'t> Index<'t> {
         self.has_unlinked_names = true;
     }
 
+    /// Adds the macros that the node `id` exports from a function's body. Each counts as a product
+    /// of the node, so the two stay or go together.
+    fn add_macros_exported_from(&mut self, id: Id) {
+        let node = &self.nodes[id];
+        if node.item.kind == ItemKind::MacroCall {
+            return;
+        }
+        let mut macros = Vec::new();
+        for tokens in &node.own_tokens {
+            find_exported_macros(tokens, &mut macros);
+        }
+        let home = Home::for_products_of(self, id);
+        for item in macros {
+            let definition = self.add_node(Role::Plain, item, home, &[]);
+            self.bind(ROOT, Some(item.word()), definition);
+        }
+    }
+
     fn add_module(&mut self, item: Item<'t>, home: Home) {
         let id = self.add_node(Role::Module, item, home, &[]);
         self.scopes.insert(id, Names::default());
@@ -186,6 +218,16 @@ impl<'t> Index<'t> {
                 self.add_node(Role::Member, member, Home { parent, ..home }, member.tokens);
             }
         }
+    }
+}
+
+fn find_exported_macros<'t>(tokens: &'t [Token<'t>], found: &mut Vec<Item<'t>>) {
+    for (at, token) in tokens.iter().enumerate() {
+        if token.text == "#" && tokens.inner(at + 1).word(0) == "macro_export" {
+            let item = Item::starting(&tokens[at..]);
+            found.extend(item.filter(|it| it.kind == ItemKind::MacroRules));
+        }
+        find_exported_macros(&token.inner, found);
     }
 }
 

@@ -64,7 +64,8 @@ pub struct Node<'t> {
     pub crate_root: Id,
     /// What stays in any case when this node does: not its members, nor a module's content.
     pub own_tokens: Vec<&'t [Token<'t>]>,
-    /// The macro call or the round that it comes from. It is `None` for a node of the text.
+    /// The macro call or the round that it comes from, or the function that exports this macro. It
+    /// is `None` for any other node of the text.
     pub maker: Option<Id>,
     /// The nodes whose maker it is.
     pub products: Vec<Id>,

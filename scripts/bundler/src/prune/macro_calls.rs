@@ -101,14 +101,8 @@ impl<'t> Index<'t> {
     }
 
     fn add_products(&mut self, call: Id, expansion: SplitExpansion<'t>) {
-        let node = &self.nodes[call];
-        let item = node.item;
-        let home = Home {
-            parent: node.parent,
-            module: node.module,
-            crate_root: node.crate_root,
-            maker: Some(call),
-        };
+        let item = self.nodes[call].item;
+        let home = Home::for_products_of(self, call);
         let mut rounds = Vec::new();
         for bytes in expansion.rounds {
             rounds.push(self.add_node(Role::Round(bytes), item, home, &[]));

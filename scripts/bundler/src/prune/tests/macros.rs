@@ -52,6 +52,16 @@ fn a_macro_in_a_function_hides_its_namesake_until_its_block_ends() {
 }
 
 #[test]
+fn a_macro_that_a_function_exports_keeps_that_function() {
+    check(
+        "fn needed() { #[macro_export] macro_rules! m { () => { needed_too() } } }
+        fn unused() { #[macro_export] macro_rules! n { () => {} } }
+        mod a { pub fn g() { crate::m!() } fn needed_too() {} }
+        pub fn f() { a::g() }",
+    );
+}
+
+#[test]
 fn a_macro_under_a_cfg_hides_nothing() {
     check(
         "macro_rules! m { () => { needed_1() } }
