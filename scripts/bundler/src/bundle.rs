@@ -30,13 +30,14 @@ pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
         log.forget(solution.source());
         let sources = Sources::of(solution, options)?;
         let result = first_that_holds(&sources);
-        // Cargo writes what a build script generates again whenever it likes.
+        // Generated files are left out, because Cargo writes them again whenever it likes.
         let read = sources
             .stamps()
             .filter(|it| !solution.workspace.has_generated(&it.path));
         solution.note_inputs(read.cloned());
 
-        // After a save, Cargo may have built other code than the text was made from.
+        // After a save, Cargo may have built other code than the text was made from. That holds even
+        // if the bytes are the same now, since they may have been others in between.
         let mut inputs = log.of(solution.source());
         let is_sound = match inputs.iter().map(Stamp::change).max() {
             None | Some(Change::Untouched) => true,
@@ -73,6 +74,7 @@ fn manifests_of(sources: &Sources) -> Vec<Stamp> {
 fn first_that_holds(sources: &Sources) -> Result<Bundle> {
     let smallest = Recipe::smallest(sources.solution, sources.options);
     let mut text = assemble(sources, smallest).map_err(|error| sources.in_cargos_words(error))?;
+    // If the text holds a `compile_error!` of ours, only the compiler can tell whether that matters.
     if sources.options.verification == Verification::Skip && !text.inputs.has_refusal {
         return Bundle::new(sources, &text, smallest.edition, None, None);
     }

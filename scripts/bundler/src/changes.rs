@@ -33,7 +33,7 @@ pub struct Stamp {
 /// What has happened to a file since it was stamped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
-    /// Nobody has written it. Its permissions or attributes may be others.
+    /// Nobody has written it. Its permissions or attributes may have changed.
     Untouched,
     /// It was saved, and has the same bytes as before.
     Saved,
@@ -49,7 +49,8 @@ enum Content {
     File(u64),
     /// The hash of the names in a folder.
     Folder(u64),
-    /// Another program has read the file, and may have seen other bytes than we can.
+    /// This always counts as changed. Another program has read the file, and may have seen other
+    /// bytes than we can.
     Unknown,
 }
 
@@ -82,7 +83,7 @@ impl Stamp {
     pub(crate) fn read_since(path: &Path, start: SystemTime) -> Self {
         let stamp = Self::of(path);
         let touched_at = State::of(path).map(|state| state.touched_at);
-        // A time in the future is that of a server whose clock is ahead.
+        // A time in the future raises no doubt: it comes from a server whose clock is ahead.
         let is_doubtful = |time| may_be_later(time, start) && time <= SystemTime::now();
         if touched_at.is_some_and(is_doubtful) {
             return stamp.with_unknown_bytes();

@@ -30,7 +30,8 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     /// Whether its libraries have lost their comments and layout.
     pub is_compacted: bool,
-    /// Whether it may use more of `std` than the judge has, because clippy could not be asked.
+    /// Whether it may use more of `std` than the judge has, because neither the judge's compiler
+    /// nor clippy was there to tell.
     pub may_be_too_new: bool,
     /// The judge's platform, if it could not be compiled for that.
     pub unchecked_target: Option<String>,
@@ -116,7 +117,8 @@ pub fn recompile(
         .rustc
         .as_ref()
         .context("the bundle was not compiled")?;
-    // Unoptimised code has both checks unless it is told otherwise. Of two flags, the later wins.
+    // Unoptimised code has debug assertions and overflow checks by default. These flags switch them
+    // off, and those for `checks` come later and win.
     let unoptimised = [
         "-Copt-level=0",
         "-Cdebuginfo=1",

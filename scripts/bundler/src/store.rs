@@ -101,12 +101,18 @@ impl Store {
         let mut total_bytes = 0;
         for (age, path) in entries {
             total_bytes += size_of_tree(&path);
-            if age > MAX_AGE || (total_bytes > MAX_BYTES && age > MIN_AGE) {
-                // It leaves in one step too, and is deleted with the workplace.
-                let _ = self
-                    .workplace()
-                    .map(|bin| fs::rename(path, bin.path().join("old")));
+            // Adding up takes time, in which another call may have begun to use the entry.
+            let is_in_use = || age_of(&path).is_none_or(|age| age < MIN_AGE);
+            if (age > MAX_AGE || total_bytes > MAX_BYTES) && !is_in_use() {
+                self.remove(&path);
             }
+        }
+    }
+
+    /// Moves an entry into a workplace, which is then deleted. So no call sees half of it.
+    fn remove(&self, entry: &Path) {
+        if let Ok(workplace) = self.workplace() {
+            let _ = fs::rename(entry, workplace.path().join("old"));
         }
     }
 }

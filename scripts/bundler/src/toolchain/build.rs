@@ -131,11 +131,8 @@ impl Build {
         }
         for script in &self.scripts {
             if let Some(package) = find(&script.package_id) {
-                add(
-                    package,
-                    triggers_of(script, package, target),
-                    Reading::ByScript,
-                );
+                let (triggers, reading) = triggers_of(script, package, target);
+                add(package, triggers, reading);
             }
         }
         inputs

@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Builds with the comparison's compiler. Every crate that does not run inside the compiler gets
+    /// Builds with the comparison's compiler. Every crate but macros and build scripts gets
     /// `flags`, and no others from the user. `wanted` is a first guess at the packages needed.
     pub fn build(&self, goal: Goal, flags: &[String], wanted: &[&'a Package]) -> Result<Build> {
         let rustc = comparing_rustc(self.options, self.solution.workspace)?;
@@ -131,6 +131,7 @@ impl<'a> Builder<'a> {
         let mut cargo = pinned::cargo_to_build(&manifest, self.options, workspace)?;
         cargo.args(["--target", PLATFORM, "--message-format=json"]);
         setup.apply_to(&mut cargo);
+        // Our own package, which only lists those crates, is not worth showing.
         self.run(cargo, &setup, |name| name != "pinned")
     }
 
@@ -174,6 +175,7 @@ impl<'a> Builder<'a> {
             }
         };
 
+        // The wrapper has skipped the local packages that were not reached.
         let mut built = reach.local_packages(&self.solution.package.id);
         built.retain(|package| reach.has(&package.name));
         let workspace = self.solution.workspace;
@@ -237,7 +239,7 @@ impl<'a> Builder<'a> {
             .envs(program_in("RUSTC_WRAPPER").map(|it| ("BUNDLER_USERS_WRAPPER", it)))
             .env("BUNDLER_HIDDEN", self.hidden.join(" "))
             .envs(reach.variables().iter().map(|name| (name, "1")))
-            // The wrapper tells by these two who calls it.
+            // The wrapper tells by these two who calls it, so it must not inherit them from us.
             .env_remove("CARGO_CRATE_NAME")
             .env_remove("NUM_JOBS")
             .arg("--message-format=json");

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Artifact, BuildScript, Package};
 
+use super::record::Reading;
+
 /// Lists the files that a compiler has read, by the first rule of what it wrote for `make`.
 pub fn files_in_dep_info(text: &str) -> Vec<PathBuf> {
     // A NUL stands for an escaped space until the words are split.
@@ -24,7 +26,7 @@ pub fn sources_of(artifact: &Artifact) -> Vec<PathBuf> {
     };
     let mut lists: Vec<PathBuf> = vec![output.with_extension("d").into()];
     if artifact.target.is_custom_build() {
-        // Its list has a hash in its name, but the folder holds no other.
+        // A build script's `.d` file has a hash in its name, but it is the only one in its folder.
         lists = children_of(output.with_file_name("").as_ref());
         lists.retain(|file| file.extension().is_some_and(|it| it == "d"));
     } else if let Some(name) = output.file_name().and_then(|it| it.strip_prefix("lib")) {
@@ -38,7 +40,11 @@ pub fn sources_of(artifact: &Artifact) -> Vec<PathBuf> {
 ///
 /// These are the ones that it names by `rerun-if-changed`. If it names nothing, they are all the
 /// files of its package.
-pub fn triggers_of(script: &BuildScript, package: &Package, target: &Path) -> Vec<PathBuf> {
+pub fn triggers_of(
+    script: &BuildScript,
+    package: &Package,
+    target: &Path,
+) -> (Vec<PathBuf>, Reading) {
     let folder = package.manifest_path.with_file_name("").into_std_path_buf();
     let printed = printed_by(script).unwrap_or_default();
     let directives = printed.lines().filter_map(|it| it.strip_prefix("cargo:"));
@@ -50,15 +56,17 @@ pub fn triggers_of(script: &BuildScript, package: &Package, target: &Path) -> Ve
             add_tree(folder.join(path.trim()), &mut triggers, target);
         }
     }
-    if !names_any {
-        add_tree(folder, &mut triggers, target);
-        // A new file is no reason to build again, or any log would be one.
-        triggers.retain(|path| !path.is_dir());
+    if names_any {
+        return (triggers, Reading::Now);
     }
-    triggers
+    add_tree(folder, &mut triggers, target);
+    // The folders are left out, or any new file, such as a log, would call for another build.
+    triggers.retain(|path| !path.is_dir());
+    (triggers, Reading::Perhaps)
 }
 
-/// Cargo's messages leave these lines out. It keeps them under a name that depends on its version.
+/// Returns all that a build script has printed. Cargo's messages lack the `rerun-if` lines, but it
+/// keeps them in a file, whose name depends on its version.
 fn printed_by(script: &BuildScript) -> Option<String> {
     let files = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
     let bytes = files.iter().find_map(|file| fs::read(file).ok())?;

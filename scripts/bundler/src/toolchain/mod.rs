@@ -4,7 +4,8 @@
 //! - `rustc` compiles one file, as a judge does.
 //! - `builder` asks Cargo for a build, and `build` holds the answer. `reach` keeps Cargo from
 //!   building too much, and `record` and `inputs` keep it from building too little.
-//! - `cargo_build`, `provided`, `pinned` and `expansion` are the builds that the stages ask for.
+//! - The stages ask for three kinds of build: `cargo_build` for the comparison, `expansion` for
+//!   procedural macros, and `provided` for the judge's crates, whose versions `pinned` fixes.
 
 mod build;
 mod builder;

@@ -23,6 +23,11 @@ pub fn cargo_in(folder: &Path) -> Command {
 pub fn cargo_at(program: &Path, folder: &Path) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder);
+    // A tool runs in the background, where a question on the terminal would stop it for good. With
+    // these, a download that needs a password fails with an error instead.
+    command
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("SSH_ASKPASS_REQUIRE", "force");
     for variable in ["RUSTC", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"] {
         command.envs(program_in(variable).map(|program| (variable, program)));
     }

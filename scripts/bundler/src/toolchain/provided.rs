@@ -81,7 +81,7 @@ fn in_users_releases(
     }
     let features = Vec::from_iter(crates.iter().map(|it| (&it.package.id, &it.features)));
     let lock_file = Stamp::of(&solution.workspace.root().join("Cargo.lock"));
-    // The solution's own package has no part in them, so its neighbours share the entry.
+    // The first crate is the solution. It is left out, so that other solutions share the entry.
     let key = (ids, &features[1..], lock_file);
     stored(solution, options, key, |folder| {
         let builder = Builder::wait_for_turn(solution, options)?;

@@ -43,12 +43,12 @@ pub struct Input<'a> {
 /// When a file was read.
 #[derive(Clone, Copy)]
 pub enum Reading {
-    /// rustc has read it during this build.
+    /// rustc or a build script has read it during this build.
     Now,
     /// rustc read it during an earlier build, whose result Cargo has used again.
     Earlier,
-    /// A build script may have read it, or written it.
-    ByScript,
+    /// A build script that names no files may have read it, or may even have written it.
+    Perhaps,
 }
 
 impl InputRecord {
@@ -60,6 +60,7 @@ impl InputRecord {
     /// Brings the record of the `local` packages up to date for a build that is about to start.
     /// Returns those that Cargo must forget first.
     pub fn review<'a>(&mut self, local: &[&'a Package]) -> Vec<&'a Package> {
+        // From now until `finish`, the record says that a build was interrupted.
         let last_build_ended = self.last_build_ended.take();
         let is_seen_by_cargo = |file: &Stamp| match (file.saved_at(), last_build_ended) {
             (None, _) => true, // It notices that a file is gone.
@@ -78,7 +79,8 @@ impl InputRecord {
                 cargo_would_miss = true;
             }
             for file in built.files.values_mut() {
-                cargo_would_miss |= file.renew() != Change::Untouched && !is_seen_by_cargo(file);
+                let was_saved = file.renew() != Change::Untouched;
+                cargo_would_miss |= was_saved && !is_seen_by_cargo(file);
             }
         }
         // All of them, since Cargo also goes by times to see that a dependency was rebuilt.
@@ -108,6 +110,7 @@ impl InputRecord {
             let as_seen = input.as_seen(files.get(&input.path), start);
             let mut now = as_seen.clone();
             if now.renew() == Change::Changed {
+                // Cargo may have read either version, so the next review must see a change.
                 now = now.with_unknown_bytes();
             }
             files.insert(input.path.clone(), now);
@@ -129,7 +132,7 @@ impl Input<'_> {
     /// `recorded` is the stamp from just before the build, if an earlier build has read the file.
     fn as_seen(&self, recorded: Option<&Stamp>, start: SystemTime) -> Stamp {
         match (self.reading, recorded) {
-            (Reading::ByScript, _) => Stamp::of(&self.path),
+            (Reading::Perhaps, _) => Stamp::of(&self.path),
             (_, Some(stamp)) => stamp.clone(),
             (Reading::Now, None) => Stamp::read_since(&self.path, start),
             // That build was interrupted before it could be recorded.

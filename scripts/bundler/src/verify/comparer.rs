@@ -46,8 +46,9 @@ impl<'a> Comparer<'a> {
         let source = text.source();
         let entry = self.entry_for(text, &source, edition, store);
         // Cargo reads files that the text was not made from, so the entry lists those.
-        if let Some((finding, inputs)) = entry.read::<(Option<Finding>, Vec<Stamp>)>() {
-            if inputs.iter().all(Stamp::is_current) {
+        if let Some((finding, mut inputs)) = entry.read::<(Option<Finding>, Vec<Stamp>)>() {
+            // The stamps are renewed, or a save without a change would seem to be from just now.
+            if inputs.iter_mut().all(|it| it.renew() != Change::Changed) {
                 self.cargo_builds.solution.note_inputs(inputs);
                 return Ok(finding.map(Failure::Differs));
             }
