@@ -82,7 +82,7 @@ fn conclude(call: &Call, offer: &Offer) -> Result<()> {
     match (&offer.command, &offer.obstacle) {
         (None, _) => {}
         (Some(_), Some(reason)) => report::not_handed_on(&offer.label, reason)?,
-        (Some(_), None) => offer.hand_on(&call.project.workspace)?,
+        (Some(_), None) => terminal::print(&offer.hand_on(&call.project.workspace)?)?,
     }
     terminal::print("\n")
 }

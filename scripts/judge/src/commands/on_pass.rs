@@ -69,16 +69,15 @@ impl Offer {
         self.obstacle.get_or_insert_with(|| reason.to_owned());
     }
 
-    /// Gives the submission to the command, whatever the obstacle, and says so.
-    pub fn hand_on(&self, workspace: &Workspace) -> Result<()> {
-        let (Some(command), Some(submission)) = (&self.command, &self.submission) else {
-            return Ok(());
-        };
+    /// Gives the submission to the command, whatever the obstacle. Returns the line that reports it.
+    pub fn hand_on(&self, workspace: &Workspace) -> Result<String> {
+        let command = self.command.as_ref().context("no on-pass command is set")?;
+        let submission = self.submission.as_ref().context("there is no bundle")?;
         let label = &self.label;
         let copy = submission.copy_in_store(workspace)?;
         print(&format!("{label}: on-pass: {}\n", one_line(&command.text)))?;
         command.run(submission, &copy).context("on-pass failed")?;
-        print(&format!(
+        Ok(format!(
             "{label}: handed on {} ({} bytes)\n",
             submission.path.display(),
             submission.text.len()
@@ -86,7 +85,7 @@ impl Offer {
     }
 }
 
-/// Returns the first reason why the judge might not accept `submission`, if there is one.
+/// Returns the first reason not to hand `submission` on unasked, if there is one.
 fn obstacle_to(
     submission: Option<&Submission>,
     plan: &BuildPlan,

@@ -209,3 +209,18 @@ fn an_overflow_behind_ac_is_named_after_the_hand_on_and_only_by_the_watch() {
     assert!(watch.until("overflow").contains("src/main.rs:3"));
     assert_eq!(sent(&watch), lucky);
 }
+
+#[test]
+#[ignore = "slow: compiles a solution"]
+fn an_s_that_is_typed_during_a_hand_on_does_not_send_the_text_twice() {
+    let slow = "--on-pass=cd ../..; until [ -e go ]; do sleep 0.01; done; cat >> sent";
+    let scratch = Scratch::new();
+    scratch.solution("sum", &printing(3), "");
+    let mut watch = watch(scratch, &["sum", slow]);
+    watch.until("on-pass: ");
+    watch.press("s");
+    watch.press("");
+    watch.scratch.write("go", "");
+    watch.until("handed on before");
+    assert_eq!(sent(&watch), printing(3));
+}

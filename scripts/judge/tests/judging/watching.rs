@@ -21,7 +21,7 @@ fn a_change_of_a_sample_or_a_setting_starts_a_run_and_other_files_do_not() {
         .until("1 of 1 passed")
         .contains("warning: --no-answers"));
     watch.write("notes.md", "");
-    watch.scratch.write("samples/sum/one.out", "4");
+    watch.scratch.write("samples/sum/one.out", "4.0");
     let printed = watch.until("0 of 1 passed");
     assert!(printed.contains("warning: --no-answers"));
     assert!(printed.trim_start().starts_with("--- ") && printed.contains("sum/one.out\n"));
@@ -258,4 +258,21 @@ fn the_crates_of_the_template_are_built_when_a_problem_arrives() {
     watch.write("src/main.rs", SUM);
     assert!(!watch.until("sum: 1 of 1").contains("a.rs"));
     assert!(!watch.scratch.path("target/bundle/a.rs").exists());
+}
+
+#[test]
+#[ignore = "slow: compiles a solution and a checker"]
+fn saving_a_module_of_the_checker_runs_the_solution_again() {
+    let scratch = Scratch::new();
+    let main = "mod verdict;\nfn main() { std::process::exit(verdict::STATUS) }";
+    scratch.write("crates/sum/src/bin/verify/main.rs", main);
+    scratch.write(
+        "crates/sum/src/bin/verify/verdict.rs",
+        "pub const STATUS: i32 = 0;",
+    );
+    let mut watch = watch(scratch, &["--checker=verify"]);
+    watch.write("src/main.rs", SUM);
+    watch.until("sum: 1 of 1");
+    watch.write("src/bin/verify/verdict.rs", "pub const STATUS: i32 = 1;");
+    assert!(watch.until(" of 1").contains("sum: "));
 }

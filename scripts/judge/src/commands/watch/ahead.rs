@@ -23,7 +23,8 @@ pub struct Preparations {
     flags: Vec<OsString>,
     waiting: VecDeque<PathBuf>,
     child: Option<Child>,
-    /// What the children say, such as rustup's progress. It is held back during a hand-on.
+    /// What the children say, such as rustup's progress. The watch's own thread prints it, and
+    /// so never during a hand-on.
     lines: Receiver<String>,
     line_sender: Sender<String>,
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::{self, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub enum Message {
     /// It comes once after the planning, and once after the last case.
     Inputs(Inputs),
     Verdict(Offer),
-    /// The line to print about an overflow. It comes only after [`Child::let_go_on`].
+    /// The line to print about an overflow. It comes only after [`Child::tell_to_continue`].
     Overflow(String),
 }
 
@@ -40,7 +40,7 @@ pub struct Child {
     process: process::Child,
     socket: UnixStream,
     messages: Receiver<Message>,
-    started: Instant,
+    pub started: SystemTime,
 }
 
 impl Child {
@@ -75,7 +75,7 @@ impl Child {
             process,
             socket,
             messages,
-            started: Instant::now(),
+            started: SystemTime::now(),
         })
     }
 
@@ -92,12 +92,8 @@ impl Child {
     }
 
     /// Tells a child that has sent its verdict that any hand-on is over.
-    pub fn let_go_on(&mut self) {
+    pub fn tell_to_continue(&mut self) {
         let _ = self.socket.write_all(b"\n"); // It may have ended already.
-    }
-
-    pub fn age(&self) -> Duration {
-        self.started.elapsed()
     }
 }
 

@@ -30,7 +30,7 @@ const HELPER_WORDS: [&str; 15] = [
 /// The solution that a watch judges.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Subject {
-    /// A NAME that means this solution, whatever others are added.
+    /// A NAME for the solution that stays unambiguous when more solutions are added.
     pub name: String,
     /// Its main file. Only with `--command` can there be none.
     pub source: Option<PathBuf>,
@@ -47,7 +47,7 @@ pub struct Choice {
 
 /// What some saves amount to.
 #[derive(Default)]
-pub struct Finding {
+pub struct Effect {
     /// The file that calls for a new run, if any does.
     pub cause: Option<PathBuf>,
     /// A line for the user about each file that is taken for a helper only by its name.
@@ -62,7 +62,7 @@ enum Role {
     HelperByName,
 }
 
-/// A binary or an example.
+/// The binary or example that a saved file belongs to.
 #[derive(Clone, Copy)]
 struct Owner<'a> {
     name: &'a str,
@@ -122,16 +122,17 @@ impl Choice {
         sources.map(|it| it.display().to_string()).collect()
     }
 
-    /// Takes `saves` into account. Unless `may_turn`, the subject stays the same.
-    pub fn add(&mut self, saves: &[Save], project: &Project, may_turn: bool) -> Finding {
-        let mut finding = Finding::default();
+    /// Takes `saves` into account. Unless `may_switch`, the subject stays the same.
+    pub fn add(&mut self, saves: &[Save], project: &Project, may_switch: bool) -> Effect {
+        let mut effect = Effect::default();
         if saves.is_empty() {
-            return finding;
+            return effect;
         }
         let owners = owners_in(project);
         // A setting may spell the path of a helper in another way than Cargo does.
         let inputs = saves.iter().filter(|save| save.is_input);
-        let real_inputs = HashSet::from_iter(inputs.flat_map(|it| it.path.canonicalize()));
+        let saved_inputs =
+            HashSet::<PathBuf>::from_iter(inputs.flat_map(|it| it.path.canonicalize()));
         let current_source = self.subject().and_then(|it| it.source.clone());
         let mut causes = Vec::new();
         for save in saves {
@@ -142,12 +143,16 @@ impl Choice {
             let role = if current_source.as_deref() == Some(owner.source) {
                 Role::Solution
             } else {
-                role_of(owner, &real_inputs, project)
+                let is_used = save
+                    .path
+                    .canonicalize()
+                    .is_ok_and(|it| saved_inputs.contains(&it));
+                role_of(owner, is_used, project)
             };
             match role {
-                Role::Solution if may_turn => self.saved.push(Subject::with_source(owner.source)),
+                Role::Solution if may_switch => self.saved.push(Subject::with_source(owner.source)),
                 Role::Solution if !save.is_input => continue,
-                Role::HelperByName if may_turn => finding.guesses.push(guess_about(owner)),
+                Role::HelperByName if may_switch => effect.guesses.push(guess_about(owner)),
                 _ => {}
             }
             causes.push(&save.path);
@@ -157,8 +162,8 @@ impl Choice {
         // The heading of the run names the subject's own file if it can.
         let source = self.subject().and_then(|it| it.source.as_ref());
         let cause = source.filter(|it| causes.contains(it)).or(causes.pop());
-        finding.cause = cause.cloned();
-        finding
+        effect.cause = cause.cloned();
+        effect
     }
 
     /// Of several saves of one solution, keeps only the last.
@@ -205,13 +210,10 @@ fn owner_of<'a>(file: &Path, owners: &HashMap<&Path, Owner<'a>>) -> Option<Owner
     file.ancestors().find_map(|path| owners.get(path)).copied()
 }
 
-fn role_of(owner: Owner, real_inputs: &HashSet<PathBuf>, project: &Project) -> Role {
+/// Tells what a saved program is. `is_used` says that the last run has read the saved file.
+fn role_of(owner: Owner, is_used: bool, project: &Project) -> Role {
     let mut words = owner.name.split(['_', '-']);
-    let role = if owner
-        .source
-        .canonicalize()
-        .is_ok_and(|it| real_inputs.contains(&it))
-    {
+    let role = if is_used {
         Role::Helper
     } else if words.any(|word| HELPER_WORDS.contains(&word)) {
         Role::HelperByName
@@ -225,7 +227,8 @@ fn role_of(owner: Owner, real_inputs: &HashSet<PathBuf>, project: &Project) -> R
     }
 }
 
-/// Returns whether the program has a folder for samples, or samples or an address elsewhere.
+/// Returns whether the program is known to solve a problem. A folder `samples/NAME` proves that, and
+/// so do samples in another tool's folder, or an address.
 fn has_own_problem(owner: Owner, project: &Project) -> bool {
     let Ok(problem) = project.problem(&owner.source.to_string_lossy(), false) else {
         return false;

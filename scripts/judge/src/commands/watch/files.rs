@@ -48,21 +48,22 @@ pub struct Save {
     pub change: Change,
     /// Whether the last run depends on the file.
     pub is_input: bool,
-    time: Option<SystemTime>,
+    /// The time of the save. Only a source of the workspace has one.
+    pub time: Option<SystemTime>,
 }
 
 pub struct WatchedFiles {
     /// The workspace as Cargo last read it.
     project: Project,
-    /// The main file of each of its targets.
+    /// The main file of each of its binaries and examples.
     main_files: HashSet<PathBuf>,
     /// Why Cargo could not read the workspace again.
     failure: Option<Error>,
     sources: StampSet,
     inputs: StampSet,
     samples: SampleSearch,
-    /// Whether the last run has reported anything. One that cannot read the workspace does not.
-    has_report: bool,
+    /// Whether a run has started and reported nothing yet, as when it cannot read the workspace.
+    lacks_report: bool,
 }
 
 /// Files that are looked at together.
@@ -83,7 +84,7 @@ impl WatchedFiles {
             sources,
             inputs: StampSet::default(),
             samples: SampleSearch::default(),
-            has_report: true,
+            lacks_report: false,
         }
     }
 
@@ -113,7 +114,7 @@ impl WatchedFiles {
 
     /// Notes that a run on `source` is about to start.
     pub fn begin_run(&mut self, source: Option<&Path>) {
-        self.has_report = false;
+        self.lacks_report = true;
         if let Some(source) = source {
             self.inputs
                 .stamps
@@ -122,21 +123,23 @@ impl WatchedFiles {
     }
 
     /// Takes in what a run reports. Returns the saves that the run has not seen.
-    pub fn learn(&mut self, inputs: Inputs) -> Vec<Save> {
-        // The stamps from before the run may know of a save that the run's own do not.
+    pub fn learn(&mut self, mut inputs: Inputs) -> Vec<Save> {
+        // A file may have been saved after the run's start, and before the run stamped it.
         let mut saves = self.look();
         if inputs.is_complete {
             self.inputs.stamps.clear();
         }
+        // The solution and a helper may have read two versions of one file. The stale stamp wins.
+        inputs.files.sort_by_cached_key(|stamp| !stamp.is_current());
         let stamps = inputs.files.into_iter().map(|it| (it.path.clone(), it));
         self.inputs.stamps.extend(stamps);
         self.samples = inputs.samples;
-        self.has_report = true;
+        self.lacks_report = false;
         saves.extend(self.look());
         saves
     }
 
-    /// Returns all saves since the last look, the earliest first.
+    /// Returns all saves since the last look. Those of sources are in the order of their saving.
     pub fn look(&mut self) -> Vec<Save> {
         self.sources.rests_until = None;
         self.inputs.rests_until = None;
@@ -170,7 +173,7 @@ impl WatchedFiles {
     }
 
     fn describe(&self, (path, change): (PathBuf, Change)) -> Save {
-        let may_mend_the_workspace = !self.has_report && path.ends_with("Cargo.toml");
+        let may_mend_the_workspace = self.lacks_report && path.ends_with("Cargo.toml");
         Save {
             is_input: self.inputs.stamps.contains_key(&path) || may_mend_the_workspace,
             time: self.sources.stamps.get(&path).and_then(Stamp::saved_at),
@@ -182,8 +185,8 @@ impl WatchedFiles {
     /// Also has Cargo read the workspace again, if a target may have come or gone.
     fn look_at_sources(&mut self) -> Vec<(PathBuf, Change)> {
         let found = self.sources.look(|| sources_of(&self.project));
-        let is_old_target = |path: &PathBuf| self.is_main_file(path) && path.exists();
-        if !found.iter().all(|(path, _)| is_old_target(path)) {
+        let is_known_program = |path: &PathBuf| self.is_main_file(path) && path.exists();
+        if !found.iter().all(|(path, _)| is_known_program(path)) {
             match self.project.reopened() {
                 Ok(project) => {
                     self.main_files = main_files_of(&project);

@@ -84,6 +84,7 @@ pub fn prepare_ahead(project: Result<Project>, flags: &BundleArgs) -> Status {
         let options = options_with_compiler(&project, &plan);
         // A template need not compile as it is, and its crates are built all the same.
         let _ = bundler::bundle(problem.solution()?, &options);
+        // The first WA will show the compiler's warnings, which need a build of their own.
         problem.solution()?.warnings(&options).ok()
     };
     prepare();
@@ -126,6 +127,7 @@ fn send(message: &Message) -> Result<()> {
 fn inputs_of_planning(project: &Project, problem: &Problem, flags: &CheckArgs) -> Inputs {
     let mut places = Places::of(project, problem).all();
     places.extend(flags.samples.iter().flat_map(path::absolute));
+    // `judge.toml` and cargo-compete's YAML are stamped even if they are not there yet.
     let is_file = |path: &PathBuf| {
         path.is_file()
             || path
@@ -215,6 +217,7 @@ fn files_named_by(line: &CommandLine) -> Vec<PathBuf> {
     let scripts = words
         .iter()
         .filter(|it| has_extension(it.as_ref(), &SCRIPT_EXTENSIONS));
+    // The whole line may be one path with spaces in it.
     let named = scripts.chain(words.first()).chain([&line.text]);
     let mut files = Vec::from_iter(named.flat_map(|it| path::absolute(line.path_of(it))));
     for script in files.clone().iter().filter(|it| has_extension(it, &["py"])) {

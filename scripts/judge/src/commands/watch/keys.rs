@@ -39,6 +39,8 @@ pub struct Keyboard {
     stdin: File,
     /// The start of a line whose end has not come yet.
     line: Vec<u8>,
+    /// A key that has been read, and not yet dealt with.
+    waiting: Option<Key>,
 }
 
 impl Keyboard {
@@ -46,11 +48,26 @@ impl Keyboard {
         Ok(Self {
             stdin: io::stdin().as_fd().try_clone_to_owned()?.into(),
             line: Vec::new(),
+            waiting: None,
         })
     }
 
     /// Returns the key of the next line, if a whole one has been typed. It never waits.
     pub fn next_key(&mut self) -> Option<Key> {
+        self.waiting.take().or_else(|| self.read_key())
+    }
+
+    /// Forgets each `s` that has been typed so far, up to the first other key.
+    pub fn forget_sends(&mut self) {
+        while let Some(key) = self.next_key() {
+            if key != Key::Send {
+                self.waiting = Some(key);
+                return;
+            }
+        }
+    }
+
+    fn read_key(&mut self) -> Option<Key> {
         let mut byte = [0];
         while self.has_input() && self.stdin.read(&mut byte).ok()? == 1 {
             if byte != *b"\n" {
@@ -96,7 +113,8 @@ impl Keyboard {
         Ok(Some(text).filter(|it| !it.trim().is_empty()))
     }
 
-    /// Returns whether a read would return at once. In the background it would stop the watch.
+    /// Returns whether a read would return at once. A watch in the background has no input,
+    /// because the terminal would stop it for reading.
     fn has_input(&self) -> bool {
         let is_in_background = tcgetpgrp(&self.stdin).is_ok_and(|group| group != getpgrp());
         let mut wanted = [PollFd::new(&self.stdin, PollFlags::IN)];

@@ -1,14 +1,14 @@
 //! The command `watch`, which is a small state machine.
 //!
-//! ```text
-//!            a save, Enter, d, v                 the verdict is AC, and
-//!            (in any state)                      any hand-on is done
-//!   Idle  ------------------------>  Judging  ------------------------>  SeekingOverflow
-//!    ^  <--------------------------     any other verdict                      |
-//!    |  <----------------------------------------------------------------------+
-//!    |          t (in any state)
-//!    +------------------------------>  Stressing, until a failure, a save or a key
-//! ```
+//! | state | it is entered by | it is left |
+//! |---|---|---|
+//! | `Idle` | the start, or the end of a child | by a save or a key |
+//! | `Judging` | a save, Enter, `d` or `v`, in any state | at the verdict, which may be handed on |
+//! | `SeekingOverflow` | the verdict | when the child ends, which is at once unless it was AC |
+//! | `Stressing` | `t`, in any state | by a failure, a save or a key |
+//!
+//! `s` hands on the last run's bundle, or waits for the run that is under way. `c` ends any child,
+//! and saves a case, which then counts as a save.
 //!
 //! In every state but `Idle`, a `child` process does the work, so a save can end it at any moment.
 //! The child's side is `in_child`. It plans, and reports every file that it depends on; the watch
@@ -28,7 +28,7 @@ mod keys;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use std::{mem, thread};
 
 use anyhow::{ensure, Result};
@@ -217,9 +217,9 @@ impl Watch<'_> {
         self.offer = Some(offer);
         self.state = State::SeekingOverflow(child);
         self.hand_on(is_send_wanted)?;
-        // A save during the hand-on has led to another state.
+        // A save during the hand-on may have started a new run.
         if let State::SeekingOverflow(child) = &mut self.state {
-            child.let_go_on();
+            child.tell_to_continue();
         }
         Ok(())
     }
@@ -227,22 +227,31 @@ impl Watch<'_> {
     /// Starts a new run if `saves` call for one. Returns whether they did.
     fn on_saves(&mut self, mut saves: Vec<Save>) -> Result<bool> {
         let mut choice = Choice::staying_with(self.choice.subject().cloned());
-        if let State::Judging { child, .. } = &self.state {
-            // The run is judging these very bytes, and a build script may write its files anew.
+        if let State::Judging { .. } | State::Stressing { .. } = self.state {
+            // A build script may write its files anew, and the child has these very bytes already.
+            // A solution's main file always counts, because saving it is how the user picks it.
             let is_main_file = |save: &Save| self.files.is_main_file(&save.path);
             saves.retain(|save| save.change == Change::Changed || is_main_file(save));
-            if child.age() < TIME_BETWEEN_FILES {
+        }
+        if let State::Judging { child, .. } = &self.state {
+            let is_of_same_burst = |time: SystemTime| time < child.started + TIME_BETWEEN_FILES;
+            if saves
+                .iter()
+                .filter_map(|save| save.time)
+                .any(is_of_same_burst)
+            {
                 choice = self.choice.clone();
             }
         }
         let failure = self.files.take_failure();
-        let may_turn = self.flags.names.is_empty();
-        let finding = choice.add(&saves, self.files.project(), may_turn);
-        for guess in finding.guesses {
+        let may_switch = self.flags.names.is_empty();
+        let effect = choice.add(&saves, self.files.project(), may_switch);
+        for guess in effect.guesses {
             print(&format!("{guess}\n"))?;
         }
-        let Some(cause) = finding.cause.filter(|_| choice.subject().is_some()) else {
-            failure.iter().for_each(report::error); // Otherwise the run reports it.
+        let Some(cause) = effect.cause.filter(|_| choice.subject().is_some()) else {
+            // No run starts that could report a broken manifest.
+            failure.iter().for_each(report::error);
             return Ok(false);
         };
         if choice.subject() != self.choice.subject() {
@@ -404,18 +413,25 @@ impl Watch<'_> {
             return refuse(&format!("{obstacle}; Enter runs it again"));
         };
         let hash = hash_of(submission);
-        match &offer.obstacle {
-            _ if offer.command.is_none() => return refuse("none is set"),
-            _ if is_wanted => {}
-            Some(obstacle) => return refuse(&format!("{obstacle}; s hands it on all the same")),
+        if offer.command.is_none() {
+            return refuse("none is set");
+        }
+        if !is_wanted {
+            if let Some(obstacle) = &offer.obstacle {
+                return refuse(&format!("{obstacle}; s hands it on all the same"));
+            }
             // A second submission of one text costs points on Codeforces.
-            None if self.handed_on.contains(&hash) => {
+            if self.handed_on.contains(&hash) {
                 return refuse("this text has been handed on before; s sends it again");
             }
-            None => {}
         }
         match offer.hand_on(&self.files.project().workspace) {
-            Ok(()) => drop(self.handed_on.insert(hash)),
+            Ok(line) => {
+                self.handed_on.insert(hash);
+                // An `s` that was typed meanwhile has asked for this very hand-on.
+                self.keyboard.forget_sends();
+                print(&line)?;
+            }
             Err(error) => print(&format!("{}: {error:#}; s tries again\n", offer.label))?,
         }
         print("\n")?;
