@@ -235,11 +235,10 @@ impl Watch<'_> {
         }
         if let State::Judging { child, .. } = &self.state {
             let is_of_same_burst = |time: SystemTime| time < child.started + TIME_BETWEEN_FILES;
-            if saves
+            let mut times = saves
                 .iter()
-                .filter_map(|save| save.time)
-                .any(is_of_same_burst)
-            {
+                .map(|save| save.time.unwrap_or_else(SystemTime::now));
+            if times.any(is_of_same_burst) {
                 choice = self.choice.clone();
             }
         }
