@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result};
 
 use crate::changes::Stamp;
 use crate::expand::{may_call_any, Expander};
-use crate::find::{crates_of, Crate, Solution};
+use crate::find::{crates_of, Crate, RustProgram};
 use crate::load::Loader;
 use crate::migrate::Migration;
 use crate::options::{Options, Verification};
@@ -25,7 +25,7 @@ const STACK_BYTES: usize = 128 << 20;
 
 /// A solution with its libraries, and what Cargo's build tells about them.
 pub struct Sources<'a> {
-    pub solution: Solution<'a>,
+    pub solution: RustProgram<'a>,
     pub options: &'a Options,
     /// The solution is the first of these.
     pub crates: Vec<Crate<'a>>,
@@ -68,7 +68,7 @@ pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
 
 impl<'a> Sources<'a> {
     /// Finds the crates of `solution`. Cargo and rustc get their first questions side by side.
-    pub fn of(solution: Solution<'a>, options: &'a Options) -> Result<Self> {
+    pub fn of(solution: RustProgram<'a>, options: &'a Options) -> Result<Self> {
         Self::refuse_too_large_a_file(solution, options)?;
         let cargo_builds = CargoBuilds::new(solution, options);
         let is_verified = options.verification != Verification::Skip;
@@ -111,7 +111,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Refuses a solution that includes too large a file, before Cargo spends long on compiling that.
-    fn refuse_too_large_a_file(solution: Solution<'a>, options: &'a Options) -> Result<()> {
+    fn refuse_too_large_a_file(solution: RustProgram<'a>, options: &'a Options) -> Result<()> {
         let written = fs::read_to_string(solution.source()).unwrap_or_default();
         if !written.contains("include_") {
             return Ok(());

@@ -4,7 +4,7 @@ use anyhow::{bail, Result};
 
 use crate::assemble::{assemble, Sources};
 use crate::changes::{Change, Stamp};
-use crate::find::Solution;
+use crate::find::RustProgram;
 use crate::finished::Bundle;
 use crate::options::{Options, Verification};
 use crate::recipe::Recipe;
@@ -23,7 +23,7 @@ const MAX_STARTS: usize = 4;
 /// # Errors
 /// A [`Rejection`] if there is no such bundle, and another error if Cargo or rustc cannot do their
 /// work.
-pub fn bundle(solution: Solution, options: &Options) -> Result<Bundle> {
+pub fn bundle(solution: RustProgram, options: &Options) -> Result<Bundle> {
     let solution = solution.for_judge(options)?;
     let log = &solution.workspace.inputs;
     for start in 1..=MAX_STARTS {

@@ -7,7 +7,7 @@ use cargo_metadata::Edition;
 
 use crate::assemble::Sources;
 use crate::changes::Stamp;
-use crate::find::Solution;
+use crate::find::RustProgram;
 use crate::options::{Checks, Options};
 use crate::rejection::Rejection;
 use crate::toolchain::{Rustc, FILE_NAME};
@@ -108,7 +108,7 @@ impl Bundle {
 /// Compiles the very text of `bundle` again, with the same compiler and crates, but unoptimised
 /// and with `checks`. A backtrace of the executable has a line of the text for every call.
 pub fn recompile(
-    solution: Solution,
+    solution: RustProgram,
     options: &Options,
     bundle: &Bundle,
     checks: Checks,

@@ -43,7 +43,7 @@ mod write;
 pub use bundle::bundle;
 pub use cargo_metadata::Edition;
 pub use changes::{hash_of, Change, InputLog, Stamp};
-pub use find::{make_target_folder, Solution, Workspace};
+pub use find::{make_target_folder, RustProgram, Workspace};
 pub use finished::{recompile, Bundle};
 pub use options::{first_rust_with, Checks, Options, Release, SourceLimit, Verification, EDITIONS};
 pub use rejection::Rejection;

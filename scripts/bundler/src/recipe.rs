@@ -2,7 +2,7 @@
 
 use cargo_metadata::Edition;
 
-use crate::find::{Crate, Solution};
+use crate::find::{Crate, RustProgram};
 use crate::options::Options;
 use crate::verify::{Failure, Symptom};
 use crate::write::Text;
@@ -51,7 +51,7 @@ impl Pruning {
 
 impl Recipe {
     /// Returns the first recipe to try, which gives the smallest text.
-    pub fn smallest(solution: Solution, options: &Options) -> Self {
+    pub fn smallest(solution: RustProgram, options: &Options) -> Self {
         Self {
             trusts_lint: true,
             trusts_calls: true,

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, Target};
 
 use super::workspace::Question;
-use super::{Solution, Workspace};
+use super::{RustProgram, Workspace};
 use crate::changes::hash_of;
 use crate::options::Options;
 use crate::store::Entry;
@@ -86,8 +86,8 @@ impl<'w> Crate<'w> {
 }
 
 /// Lists the solution's own crate, and then its libraries.
-pub fn crates_of<'w>(solution: Solution<'w>, options: &Options) -> Result<Vec<Crate<'w>>> {
-    let Solution {
+pub fn crates_of<'w>(solution: RustProgram<'w>, options: &Options) -> Result<Vec<Crate<'w>>> {
+    let RustProgram {
         package,
         target,
         workspace,
@@ -170,7 +170,7 @@ fn give_judges_releases_to_solution(crates: &mut Vec<Crate>, options: &Options) 
 
 /// Whether the solution is one file that names no library, in a package without features. Then
 /// there is nothing to ask Cargo.
-fn stands_alone(solution: Solution, options: &Options) -> Result<bool> {
+fn stands_alone(solution: RustProgram, options: &Options) -> Result<bool> {
     let text = fs::read_to_string(solution.source()).unwrap_or_default();
     let words = HashSet::<_>::from_iter(text.split(ends_word));
     let is_named = |name: &str| !name.is_ascii() || words.contains(&*name.replace('-', "_"));
@@ -186,7 +186,7 @@ fn stands_alone(solution: Solution, options: &Options) -> Result<bool> {
 ///
 /// Each call reads the whole workspace. So packages that declare the same dependencies and
 /// features, as those from one template do, share a tree: only the name at its top would differ.
-fn tree_of(solution: Solution, options: &Options, metadata: &Metadata) -> Result<String> {
+fn tree_of(solution: RustProgram, options: &Options, metadata: &Metadata) -> Result<String> {
     let package = solution.package;
     let edges = if solution.is_example() {
         "--edges=normal,dev"

@@ -14,7 +14,7 @@ use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{Edition, Metadata, Package, PackageId};
 use serde_json::{json, Value};
 
-use super::{stand_in, Solution, Workspace};
+use super::{stand_in, RustProgram, Workspace};
 use crate::changes::hash_of;
 use crate::memo::once;
 use crate::options::{first_rust_with, Options};
@@ -53,15 +53,15 @@ struct Link {
 }
 
 impl Workspace {
-    /// Makes a solution of a `file` that is no target. It has the dependencies, the features and the
+    /// Makes a program of a `file` that is no target. It has the dependencies, the features and the
     /// library of `host`, which is a member, or else only `std`. Its `edition` is by default the
     /// host's.
-    pub fn loose_solution(
+    pub fn loose_program(
         &self,
         file: &Path,
         host: Option<&Package>,
         edition: Option<Edition>,
-    ) -> Result<Solution<'_>> {
+    ) -> Result<RustProgram<'_>> {
         let real = file.canonicalize();
         let real = real.with_context(|| format!("cannot open {}", file.display()))?;
         let file = Utf8PathBuf::try_from(real).context("Cargo takes only paths in UTF-8")?;
@@ -75,7 +75,7 @@ impl Workspace {
         })?;
         let package = workspace.metadata().root_package();
         let package = package.context("Cargo has not listed the package of a loose file")?;
-        Ok(Solution {
+        Ok(RustProgram {
             package,
             target: &package.targets[0],
             workspace,
@@ -103,7 +103,7 @@ impl Workspace {
     }
 }
 
-impl Solution<'_> {
+impl RustProgram<'_> {
     /// Whether it is a file that is no target of the user's.
     pub fn is_loose(&self) -> bool {
         self.workspace.loose_file.is_some()
@@ -122,7 +122,7 @@ impl Solution<'_> {
             return Ok(self);
         }
         self.workspace
-            .loose_solution(self.source(), None, Some(edition))
+            .loose_program(self.source(), None, Some(edition))
     }
 }
 

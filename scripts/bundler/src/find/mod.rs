@@ -2,10 +2,10 @@
 
 mod crates;
 mod loose;
-mod solution;
+mod rust_program;
 mod stand_in;
 mod workspace;
 
 pub use crates::{crates_of, Crate};
-pub use solution::Solution;
+pub use rust_program::RustProgram;
 pub use workspace::{make_target_folder, Workspace};

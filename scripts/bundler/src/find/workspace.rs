@@ -13,7 +13,7 @@ use cargo_metadata::{CrateType, Metadata, MetadataCommand, Package, Target};
 use serde_json::{json, Value};
 
 use super::loose::{LooseFile, LooseWorkspaces};
-use super::Solution;
+use super::RustProgram;
 use crate::changes::{InputLog, Stamp};
 use crate::memo::{once, Answers};
 use crate::store::Store;
@@ -161,12 +161,12 @@ impl Workspace {
 
     /// Every binary target of every member, by name. These are the solutions that `cargo judge`
     /// takes when none is named.
-    pub fn binaries(&self) -> Vec<Solution<'_>> {
+    pub fn binaries(&self) -> Vec<RustProgram<'_>> {
         self.programs(Target::is_bin)
     }
 
     /// Every example of every member that can be run, by name.
-    pub fn examples(&self) -> Vec<Solution<'_>> {
+    pub fn examples(&self) -> Vec<RustProgram<'_>> {
         self.programs(|it| it.is_example() && it.crate_types == [CrateType::Bin])
     }
 
@@ -253,17 +253,17 @@ impl Workspace {
         self.answers.get(question, ask)
     }
 
-    fn programs(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<Solution<'_>> {
+    fn programs(&self, is_wanted: impl Fn(&Target) -> bool) -> Vec<RustProgram<'_>> {
         let mut solutions = Vec::new();
         for package in self.metadata.workspace_packages() {
             let targets = package.targets.iter().filter(|target| is_wanted(target));
-            solutions.extend(targets.map(|target| Solution {
+            solutions.extend(targets.map(|target| RustProgram {
                 package,
                 target,
                 workspace: self,
             }));
         }
-        solutions.sort_by_key(Solution::name);
+        solutions.sort_by_key(RustProgram::name);
         solutions
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result};
 use super::reading::{Edit, Environment, Notes, Reading};
 use super::{stand_ins_for_macros, text_of};
 use crate::changes::Stamp;
-use crate::find::{Crate, Solution};
+use crate::find::{Crate, RustProgram};
 use crate::memo::once;
 use crate::options::Options;
 use crate::syntax::TracedText;
@@ -15,7 +15,7 @@ use crate::toolchain::{Build, Builder, Goal};
 
 /// Reads the crates of one solution, and keeps their texts and what their build scripts gave.
 pub struct Loader<'w> {
-    solution: Solution<'w>,
+    solution: RustProgram<'w>,
     options: &'w Options,
     loaded: Vec<OnceLock<Result<Loaded>>>,
     build_scripts: Vec<OnceLock<Result<Build>>>,
@@ -46,7 +46,7 @@ impl Loaded {
 }
 
 impl<'w> Loader<'w> {
-    pub fn new(solution: Solution<'w>, crates: &[Crate], options: &'w Options) -> Self {
+    pub fn new(solution: RustProgram<'w>, crates: &[Crate], options: &'w Options) -> Self {
         Self {
             solution,
             options,

@@ -16,7 +16,7 @@ use super::programs::{comparing_rustc, own_rustc, program_in};
 use super::reach::Reach;
 use super::record::InputRecord;
 use super::{pinned, Build, MacroCopy, Rustc, PLATFORM};
-use crate::find::{make_target_folder, Solution};
+use crate::find::{make_target_folder, RustProgram};
 use crate::options::Options;
 
 const WRAPPER: &str = include_str!("wrapper.sh");
@@ -62,7 +62,7 @@ pub enum Goal<'a> {
 
 /// The right to build. While it lasts, no other call changes the files that Cargo has made.
 pub struct Builder<'a> {
-    solution: Solution<'a>,
+    solution: RustProgram<'a>,
     options: &'a Options,
     metadata: &'a Metadata,
     /// The caller's variables that the code must not find.
@@ -83,7 +83,7 @@ struct Setup<'a> {
 
 impl<'a> Builder<'a> {
     /// Waits until no other thread and no other call is building.
-    pub fn wait_for_turn(solution: Solution<'a>, options: &'a Options) -> Result<Self> {
+    pub fn wait_for_turn(solution: RustProgram<'a>, options: &'a Options) -> Result<Self> {
         let workspace = solution.workspace;
         let turn = workspace.turn_to_build.lock().expect("no holder panics");
         let folder = workspace.own_folder()?;

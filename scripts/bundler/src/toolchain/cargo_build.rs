@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 
 use super::{Build, Builder, Goal};
-use crate::find::Solution;
+use crate::find::RustProgram;
 use crate::memo::Answers;
 use crate::options::Options;
 use crate::rejection::Rejection;
@@ -51,14 +51,14 @@ pub struct Unit {
 
 /// Cargo's builds of one solution. Each is made when it is first needed, and serves every text.
 pub struct CargoBuilds<'a> {
-    pub solution: Solution<'a>,
+    pub solution: RustProgram<'a>,
     pub options: &'a Options,
     /// There is one build for each set of hidden variables.
     built: Answers<Vec<String>, Arc<CargoBuild>>,
 }
 
 impl<'a> CargoBuilds<'a> {
-    pub fn new(solution: Solution<'a>, options: &'a Options) -> Self {
+    pub fn new(solution: RustProgram<'a>, options: &'a Options) -> Self {
         Self {
             solution,
             options,
@@ -111,7 +111,7 @@ impl CargoBuild {
     }
 }
 
-impl Solution<'_> {
+impl RustProgram<'_> {
     /// Returns the compiler's warnings for the solution's own files, as Cargo shows them.
     pub fn warnings(self, options: &Options) -> Result<String> {
         let goal = Goal::Program(&[NO_LINKER.to_owned()]);

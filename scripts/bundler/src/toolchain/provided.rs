@@ -14,7 +14,7 @@ use cargo_metadata::Artifact;
 use super::build::linkable_files;
 use super::{Build, Builder, Goal, Rustc};
 use crate::changes::Stamp;
-use crate::find::{Crate, Solution};
+use crate::find::{Crate, RustProgram};
 use crate::options::Options;
 
 /// In an entry, this file lists the file names of each crate that a bundle may name.
@@ -24,7 +24,7 @@ type Index = BTreeMap<String, Vec<String>>;
 
 /// Returns rustc's flags by which a bundle finds the `provided` ones among `crates`.
 pub fn flags_for_provided(
-    solution: Solution,
+    solution: RustProgram,
     options: &Options,
     crates: &[Crate],
     provided: &[usize],
@@ -49,7 +49,11 @@ pub fn flags_for_provided(
 }
 
 /// Returns the store's folder with the `wanted` crates, in the releases that the judge has.
-fn in_judges_releases(solution: Solution, options: &Options, wanted: &[&Crate]) -> Result<PathBuf> {
+fn in_judges_releases(
+    solution: RustProgram,
+    options: &Options,
+    wanted: &[&Crate],
+) -> Result<PathBuf> {
     let names = Vec::from_iter(wanted.iter().map(|it| it.package.name.to_string()));
     stored(solution, options, (&names, &options.pinned), |folder| {
         let builder = Builder::wait_for_turn(solution, options)?;
@@ -61,7 +65,7 @@ fn in_judges_releases(solution: Solution, options: &Options, wanted: &[&Crate]) 
 
 /// Returns the store's folder with the `wanted` crates, in the releases of the user's lock file.
 fn in_users_releases(
-    solution: Solution,
+    solution: RustProgram,
     options: &Options,
     crates: &[Crate],
     wanted: &[&Crate],
@@ -109,7 +113,7 @@ fn reaches_local(krate: &Crate, crates: &[Crate]) -> bool {
 
 /// Returns the entry for the crates that `key` describes, as the judge's compiler builds them.
 fn stored(
-    solution: Solution,
+    solution: RustProgram,
     options: &Options,
     key: impl Hash,
     make: impl FnOnce(&Path) -> Result<()>,

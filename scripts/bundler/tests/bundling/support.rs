@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::Mutex;
 use std::thread;
 
-use bundler::{Bundle, Checks, Options, Rejection, Solution, Verification, Workspace};
+use bundler::{Bundle, Checks, Options, Rejection, RustProgram, Verification, Workspace};
 use kit::testing::leaving_unchanged;
 use tempfile::TempDir;
 
@@ -30,7 +30,7 @@ pub fn is_thorough() -> bool {
     std::env::var_os("THOROUGH").is_some()
 }
 
-pub fn solution<'w>(workspace: &'w Workspace, name: &str) -> Solution<'w> {
+pub fn solution<'w>(workspace: &'w Workspace, name: &str) -> RustProgram<'w> {
     let mut all = workspace.binaries().into_iter();
     all.find(|it| it.name() == name).expect(name)
 }

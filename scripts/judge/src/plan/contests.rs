@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use bundler::Solution;
+use bundler::RustProgram;
 use cargo_metadata::Package;
 
 use super::{Page, Places, Project};
@@ -25,7 +25,7 @@ struct Contests {
 
 impl Project {
     /// Finds the problem of a later contest that has the letter by which `solution` is named.
-    pub(super) fn later_namesake(&self, solution: Solution) -> Option<(Solution<'_>, Page)> {
+    pub(super) fn later_namesake(&self, solution: RustProgram) -> Option<(RustProgram<'_>, Page)> {
         let mut namesakes = self.with_letter(solution.package, solution.name());
         namesakes.retain(|(other, _)| other.name() != solution.name());
         if namesakes.is_empty() {
@@ -43,7 +43,7 @@ impl Project {
         &self,
         package: &Package,
         letter: &str,
-    ) -> Option<Solution<'_>> {
+    ) -> Option<RustProgram<'_>> {
         let namesakes = self.with_letter(package, letter);
         if namesakes.is_empty() {
             return None;
@@ -55,7 +55,7 @@ impl Project {
     }
 
     /// Lists the problems of `package` that have this `letter`, in any contest.
-    fn with_letter(&self, package: &Package, letter: &str) -> Vec<(Solution<'_>, Page)> {
+    fn with_letter(&self, package: &Package, letter: &str) -> Vec<(RustProgram<'_>, Page)> {
         let mut found = Vec::new();
         for solution in self.binaries_of(package) {
             // The name rules most of them out, and saves reading their pages.
@@ -78,7 +78,7 @@ impl Project {
         Contests { last_turns }
     }
 
-    fn binaries_of(&self, package: &Package) -> Vec<Solution<'_>> {
+    fn binaries_of(&self, package: &Package) -> Vec<RustProgram<'_>> {
         let mut binaries = self.workspace.binaries();
         binaries.retain(|binary| binary.package.id == package.id);
         binaries
@@ -104,6 +104,6 @@ impl Contests {
     }
 }
 
-fn page_of(solution: Solution) -> Page {
+fn page_of(solution: RustProgram) -> Page {
     Places::in_package(solution.package, &[solution.name()]).page()
 }

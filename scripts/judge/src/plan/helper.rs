@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fmt, fs};
 
 use anyhow::{Context, Result};
-use bundler::Solution;
+use bundler::RustProgram;
 
 use super::Project;
 use crate::cli::{quoted, CommandLine};
@@ -36,7 +36,7 @@ pub enum Code<'a> {
     /// The line is a command for `sh`.
     Shell,
     /// A binary or an example of the workspace.
-    Target(Solution<'a>),
+    Target(RustProgram<'a>),
     /// A Rust file that is no target.
     Rust(PathBuf),
     Cpp(PathBuf),
@@ -63,7 +63,7 @@ impl<'a> Helper<'a> {
     }
 
     /// Makes a helper of a `program` that no setting names, such as `examples/NAME_generate.rs`.
-    pub(super) fn example(role: HelperRole, program: Solution<'a>) -> Self {
+    pub(super) fn example(role: HelperRole, program: RustProgram<'a>) -> Self {
         Self {
             role,
             line: program.name().to_owned().into(),
@@ -162,7 +162,7 @@ fn program_named<'a>(
     project: &'a Project,
     line: &CommandLine,
     name: &str,
-) -> Result<Option<Solution<'a>>> {
+) -> Result<Option<RustProgram<'a>>> {
     if is_program_for_shell(line, name) {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure, Result};
-use bundler::Solution;
+use bundler::RustProgram;
 
 use super::sources::{is_source_path, source_file_for};
 use super::{NamedSolution, Problem, Project};
@@ -86,7 +86,7 @@ impl Project {
             return Ok(Problem::Solved(catalogue.named(solution)));
         }
         if let Some(file) = self.loose_file_named(name, may_lack_solution) {
-            let solution = self.loose_solution(&file)?;
+            let solution = self.loose_program(&file)?;
             return Ok(Problem::Solved(NamedSolution::of_loose_file(solution)));
         }
         if !may_lack_solution {
@@ -110,7 +110,7 @@ impl Project {
 
     /// Finds the problem with this `letter` in the latest contest of the caller's package. Outside
     /// the members, it must be in just one of them.
-    fn by_letter(&self, letter: &str) -> Option<Solution<'_>> {
+    fn by_letter(&self, letter: &str) -> Option<RustProgram<'_>> {
         let packages = match self.callers_package() {
             Some(own) => vec![own],
             None => self.workspace.metadata().workspace_packages(),
@@ -123,7 +123,7 @@ impl Project {
     }
 
     /// Fails if `solution` is named by a letter that a later contest has too.
-    fn ensure_no_later_namesake(&self, solution: Solution) -> Result<()> {
+    fn ensure_no_later_namesake(&self, solution: RustProgram) -> Result<()> {
         let Some((later, page)) = self.later_namesake(solution) else {
             return Ok(());
         };
@@ -147,7 +147,7 @@ impl Project {
     }
 
     /// Finds the program `NAME_ENDING` in the problem's package: an example, or else a binary.
-    pub fn example(&self, problem: &Problem, ending: &str) -> Result<Solution<'_>> {
+    pub fn example(&self, problem: &Problem, ending: &str) -> Result<RustProgram<'_>> {
         let Some(solution) = problem.solution() else {
             return Err(self.catalogue().lack_of(problem.label()));
         };

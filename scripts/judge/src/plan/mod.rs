@@ -32,7 +32,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use bundler::{Checks, Edition, Options, Solution, Verification};
+use bundler::{Checks, Edition, Options, RustProgram, Verification};
 
 pub use compiler::Compiler;
 pub use conditions::Conditions;
@@ -186,7 +186,7 @@ fn layers_of(project: &Project, problem: &Problem, flags: &BuildArgs) -> Result<
 
 impl<'a, Cases> Plan<'a, Cases> {
     /// The solution, unless a command is judged in its place.
-    pub fn bundled(&self) -> Option<Solution<'a>> {
+    pub fn bundled(&self) -> Option<RustProgram<'a>> {
         if self.command.is_some() {
             return None;
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use anyhow::{anyhow, bail, Error, Result};
-use bundler::{Solution, Workspace};
+use bundler::{RustProgram, Workspace};
 use cargo_metadata::Package;
 use serde_json::Value;
 
@@ -19,8 +19,8 @@ const MIN_LIKENESS_OF_EXAMPLE: u32 = 50;
 /// The programs of a workspace.
 pub struct Catalogue<'a> {
     /// Every binary but this tool.
-    pub binaries: Vec<Solution<'a>>,
-    examples: Vec<Solution<'a>>,
+    pub binaries: Vec<RustProgram<'a>>,
+    examples: Vec<RustProgram<'a>>,
 }
 
 impl<'a> Catalogue<'a> {
@@ -35,11 +35,11 @@ impl<'a> Catalogue<'a> {
     ///
     /// The caller's `own` package comes first, then a name before an alias, and then a binary before
     /// an example.
-    pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<Solution<'a>>> {
+    pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<RustProgram<'a>>> {
         if is_source_path(name) {
             return Ok(self.with_source(name.as_ref()));
         }
-        let rank = |program: Solution| {
+        let rank = |program: RustProgram| {
             let is_elsewhere = own.is_none_or(|own| own.id != program.package.id);
             (is_elsewhere, !has_name(program, name), program.is_example())
         };
@@ -74,7 +74,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// Finds the program whose main file is `path`.
-    pub fn with_source(&self, path: &Path) -> Option<Solution<'a>> {
+    pub fn with_source(&self, path: &Path) -> Option<RustProgram<'a>> {
         let file = path.canonicalize().ok()?;
         // Following the links of every program's path is slow, and seldom needed.
         let leads_there = |source: &Path| source.canonicalize().is_ok_and(|it| it == file);
@@ -83,7 +83,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// Gives `solution` the shortest label that means it from anywhere in the workspace.
-    pub fn named(&self, solution: Solution<'a>) -> NamedSolution<'a> {
+    pub fn named(&self, solution: RustProgram<'a>) -> NamedSolution<'a> {
         let mut namesakes = Vec::from_iter(self.all().filter(|it| it.name() == solution.name()));
         // The bare name means a binary before an example.
         if !solution.is_example() {
@@ -101,29 +101,29 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    fn list(&self, solutions: &[Solution<'a>]) -> String {
+    fn list(&self, solutions: &[RustProgram<'a>]) -> String {
         Vec::from_iter(solutions.iter().map(|&it| self.named(it).label)).join(", ")
     }
 
-    fn all(&self) -> impl Iterator<Item = Solution<'a>> + '_ {
+    fn all(&self) -> impl Iterator<Item = RustProgram<'a>> + '_ {
         self.binaries.iter().chain(&self.examples).copied()
     }
 }
 
 /// Whether `name` is the NAME or the `PACKAGE/NAME` of `program`.
-fn has_name(program: Solution, name: &str) -> bool {
+fn has_name(program: RustProgram, name: &str) -> bool {
     program.name() == name || full_name(program) == name
 }
 
 /// Whether `name` is the ALIAS or the `PACKAGE/ALIAS` of `program`.
-fn has_alias(program: Solution, name: &str) -> bool {
+fn has_alias(program: RustProgram, name: &str) -> bool {
     let package = format!("{}/", program.package.name);
     alias_of(program) == Some(name.strip_prefix(&package).unwrap_or(name))
 }
 
 /// Says how near `name` is to the nearest of the names of `program`, in percent. A name that has
 /// it as one of its words gets 50 more.
-fn likeness(program: Solution, name: &str) -> u32 {
+fn likeness(program: RustProgram, name: &str) -> u32 {
     let full_name = full_name(program);
     let mut known_names = vec![program.name(), &full_name];
     known_names.extend(program.source().file_stem().and_then(|it| it.to_str()));
@@ -137,13 +137,13 @@ fn likeness(program: Solution, name: &str) -> u32 {
 }
 
 /// What cargo-compete calls the solution, if that is not its name.
-pub fn alias_of<'a>(solution: Solution<'a>) -> Option<&'a str> {
+pub fn alias_of<'a>(solution: RustProgram<'a>) -> Option<&'a str> {
     let (key, entry) = compete_entry(solution)?;
     Some(entry["alias"].as_str().unwrap_or(key)).filter(|&it| it != solution.name())
 }
 
 /// The address that cargo-compete has for the solution's problem.
-pub fn compete_url<'a>(solution: Solution<'a>) -> Option<&'a str> {
+pub fn compete_url<'a>(solution: RustProgram<'a>) -> Option<&'a str> {
     let (_, entry) = compete_entry(solution)?;
     let problem = &entry["problem"];
     problem.as_str().or(problem["url"].as_str())
@@ -152,7 +152,7 @@ pub fn compete_url<'a>(solution: Solution<'a>) -> Option<&'a str> {
 /// Finds the key and the value of the solution in cargo-compete's table.
 ///
 /// An entry is `NAME = { alias = ALIAS }`, or in older manifests `ALIAS = { name = NAME }`.
-fn compete_entry<'a>(solution: Solution<'a>) -> Option<(&'a String, &'a Value)> {
+fn compete_entry<'a>(solution: RustProgram<'a>) -> Option<(&'a String, &'a Value)> {
     let kind = if solution.is_example() {
         "example"
     } else {
@@ -164,7 +164,7 @@ fn compete_entry<'a>(solution: Solution<'a>) -> Option<(&'a String, &'a Value)> 
 }
 
 /// Returns `PACKAGE/NAME`, or `PACKAGE/examples/NAME` for an example that a binary shares its name with.
-fn full_name(solution: Solution) -> String {
+fn full_name(solution: RustProgram) -> String {
     let package = solution.package;
     let name = solution.name();
     let mut binaries = package.targets.iter().filter(|it| it.is_bin());

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
-use bundler::Solution;
+use bundler::RustProgram;
 use cargo_metadata::Package;
 
 use super::names::{alias_of, compete_url};
@@ -43,7 +43,7 @@ impl Places {
             }
         }
         // Loose files in several folders may share a name, so the samples beside one come first.
-        if let Some(loose) = solution.filter(Solution::is_loose) {
+        if let Some(loose) = solution.filter(RustProgram::is_loose) {
             let beside = loose.source().with_file_name("samples");
             if beside.is_dir() {
                 places.put_first(beside.join(loose.name()));
@@ -68,7 +68,7 @@ impl Places {
         }
     }
 
-    fn of_solution(solution: Solution) -> Self {
+    fn of_solution(solution: RustProgram) -> Self {
         let package = solution.package;
         let mut names = vec![solution.name()];
         names.extend(alias_of(solution));

@@ -1,6 +1,6 @@
 //! What a call is about.
 
-use bundler::Solution;
+use bundler::RustProgram;
 
 /// A problem, as a call has named it. Only `--command` can do without a solution.
 #[derive(Clone)]
@@ -20,12 +20,12 @@ pub struct NamedSolution<'a> {
     pub label: String,
     /// A NAME that means this solution, whatever others there are.
     pub full_name: String,
-    pub solution: Solution<'a>,
+    pub solution: RustProgram<'a>,
 }
 
 impl<'a> NamedSolution<'a> {
     /// Names a loose file. Its problem goes by its stem, but only its path tells it from other files.
-    pub(super) fn of_loose_file(solution: Solution<'a>) -> Self {
+    pub(super) fn of_loose_file(solution: RustProgram<'a>) -> Self {
         Self {
             label: solution.name().to_owned(),
             full_name: solution.source().display().to_string(),
@@ -56,7 +56,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    pub fn solution(&self) -> Option<Solution<'a>> {
+    pub fn solution(&self) -> Option<RustProgram<'a>> {
         self.named().map(|it| it.solution)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
-use bundler::{Solution, Workspace};
+use bundler::{RustProgram, Workspace};
 
 use super::Project;
 
@@ -40,12 +40,12 @@ impl Project {
     }
 
     /// Finds the binary or the example whose main file is `path`.
-    pub fn target_at(&self, path: &Path) -> Option<Solution<'_>> {
+    pub fn target_at(&self, path: &Path) -> Option<RustProgram<'_>> {
         self.catalogue().with_source(path)
     }
 
-    /// Makes a solution of the file at `path`, which is no binary and no example.
-    pub(super) fn loose_solution(&self, path: &Path) -> Result<Solution<'_>> {
+    /// Makes a program of the file at `path`, which is no binary and no example.
+    pub(super) fn loose_program(&self, path: &Path) -> Result<RustProgram<'_>> {
         let shown = path.display();
         let file = path.canonicalize();
         let file = file.with_context(|| format!("cannot open {shown}"))?;
@@ -68,7 +68,7 @@ impl Project {
                 );
             }
         }
-        self.workspace.loose_solution(&file, host, None)
+        self.workspace.loose_program(&file, host, None)
     }
 
     /// Whether `file`, which is a canonical path, is in this workspace and in no other package.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{anyhow, Result};
-use bundler::{Checks, Edition, Options, Solution};
+use bundler::{Checks, Edition, Options, RustProgram};
 
 use super::{building, cpp, python, shell, Program};
 use crate::plan::{BuildPlan, Code, Helper, HelperRole, Plan, Project};
@@ -23,7 +23,7 @@ pub fn build_helper<Cases>(
 
 fn program_of<Cases>(project: &Project, plan: &Plan<Cases>, helper: &Helper) -> Result<Program> {
     let Helper { role, line, code } = helper;
-    let build = |target: Solution| target.build(&options_for(*role, target, &plan.build));
+    let build = |target: RustProgram| target.build(&options_for(*role, target, &plan.build));
     let executable = match code {
         Code::Shell if plan.files.are_used() && role.reads_the_case() => {
             return shell::program(*role, &shell::with_full_paths(line, &plan.files)?);
@@ -47,20 +47,24 @@ fn program_of<Cases>(project: &Project, plan: &Plan<Cases>, helper: &Helper) -> 
 
 /// Makes a program of a Rust file that is no target of Cargo's. It has the solution's edition, and
 /// the dependencies of the package around it, or else of the solution's.
-fn loose_helper<'a>(project: &'a Project, plan: &BuildPlan, path: &Path) -> Result<Solution<'a>> {
+fn loose_helper<'a>(
+    project: &'a Project,
+    plan: &BuildPlan,
+    path: &Path,
+) -> Result<RustProgram<'a>> {
     let solution = plan.problem.solution();
     let edition = solution.map_or(Edition::E2021, |it| it.edition(&Options::default()));
     let around_solution = || project.package_around(solution?.package.manifest_path.as_ref());
     let host = project.package_around(&path.canonicalize()?);
     let host = host.or_else(around_solution);
-    project.workspace.loose_solution(path, host, Some(edition))
+    project.workspace.loose_program(path, host, Some(edition))
 }
 
 /// Returns the options with which a Rust helper is built.
 ///
 /// A helper is likely to come from the solution's template, so it gets the same `cfg`s and features.
 /// It has overflow checks, because a reference that overflowed as the solution does would agree.
-fn options_for(role: HelperRole, target: Solution, plan: &BuildPlan) -> Options {
+fn options_for(role: HelperRole, target: RustProgram, plan: &BuildPlan) -> Options {
     let mut options = Options {
         cfg: plan.options.cfg.clone(),
         ..Options::default()

@@ -6,7 +6,7 @@ use anyhow::Result;
 use cargo_metadata::Package;
 
 use super::UnusedImports;
-use crate::find::Solution;
+use crate::find::RustProgram;
 use crate::options::{Options, Verification};
 use crate::syntax::{imports, lex, use_items, Import, Token, Tokens};
 
@@ -17,7 +17,7 @@ impl UnusedImports {
     /// Returns the libraries that the solution names, which Cargo must build to find its unused
     /// imports. Returns `None` if that is not worth the time.
     pub fn libraries_in_doubt<'w>(
-        solution: Solution<'w>,
+        solution: RustProgram<'w>,
         options: &Options,
     ) -> Result<Option<Vec<&'w Package>>> {
         let text = fs::read_to_string(solution.source()).unwrap_or_default();

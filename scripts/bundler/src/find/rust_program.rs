@@ -11,9 +11,9 @@ use crate::changes::Stamp;
 use crate::options::Options;
 use crate::toolchain::{stdout_of, Builder, Goal, PLATFORM};
 
-/// A binary or an example of the workspace, or a loose file.
+/// A binary or an example of the workspace, or a loose file. It can be a solution or a helper.
 #[derive(Clone, Copy)]
-pub struct Solution<'w> {
+pub struct RustProgram<'w> {
     /// The package that holds it. A loose file's is one of ours, which has the manifest path and the
     /// settings of the user's.
     pub package: &'w Package,
@@ -21,7 +21,7 @@ pub struct Solution<'w> {
     pub(crate) workspace: &'w Workspace,
 }
 
-impl<'w> Solution<'w> {
+impl<'w> RustProgram<'w> {
     /// The name of the binary or the example, or the stem of a loose file.
     pub fn name(&self) -> &'w str {
         match &self.workspace.loose_file {
@@ -48,8 +48,8 @@ impl<'w> Solution<'w> {
         self.target.is_example()
     }
 
-    /// Has Cargo build the solution from its own files, and returns an executable that no later
-    /// build changes. Unlike a bundle's, its panics name the real file and line.
+    /// Has Cargo build the program from its own files, and returns an executable that no later
+    /// build changes.
     pub fn build(self, options: &Options) -> Result<PathBuf> {
         let builder = Builder::wait_for_turn(self, options)?;
         let build = builder.like_the_judge(Goal::Program(&[]), &[])?;
@@ -60,7 +60,7 @@ impl<'w> Solution<'w> {
         entry.get_or_make(|copy| stdout_of(Command::new("cp").arg(&executable).arg(copy)).map(drop))
     }
 
-    /// Notes that these files have gone into a bundle or a build of the solution.
+    /// Notes that these files have gone into a bundle or a build of the program.
     pub(crate) fn note_inputs(&self, stamps: impl IntoIterator<Item = Stamp>) {
         self.workspace.inputs.note(self.source(), stamps);
     }
@@ -102,7 +102,7 @@ impl<'w> Solution<'w> {
         }
     }
 
-    /// A Cargo command for this solution, with its features.
+    /// A Cargo command for this program, with its features.
     pub(crate) fn cargo(&self, subcommand: &str, options: &Options) -> Command {
         let mut cargo = self.workspace.cargo();
         cargo.args([subcommand, "--package", &self.package_spec()]);
