@@ -13,7 +13,7 @@
 //! In every state but `Idle`, a `child` process does the work, so a save can end it at any moment.
 //! The child's side is `in_child`. It plans, and reports every file that it depends on; the watch
 //! plans nothing. `files` notices saves, `choice` says which solution they call for, and `keys`
-//! reads the terminal.
+//! reads the terminal. `on_key` and `handing_on` are the parts of the machine for those two jobs.
 //!
 //! One thread does all in turn. So no two hand-ons overlap, and while one lasts, nothing else reads
 //! or writes the terminal.
@@ -22,8 +22,10 @@ mod ahead;
 mod child;
 mod choice;
 mod files;
+mod handing_on;
 mod in_child;
 mod keys;
+mod on_key;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -32,14 +34,14 @@ use std::time::{Duration, SystemTime};
 use std::{mem, thread};
 
 use anyhow::{ensure, Result};
-use bundler::{hash_of, Change};
+use bundler::Change;
 
 use super::listen::Receiver;
 use super::on_pass::Offer;
 use super::Status;
 use crate::cli::{CheckArgs, Invocation, ListenArgs, WatchArgs};
 use crate::files::shortened;
-use crate::intake;
+
 use crate::plan::Project;
 use crate::report::{self, one_line};
 use crate::terminal::{self, print};
@@ -48,7 +50,7 @@ use child::{Child, Event, Message};
 use choice::{Choice, Subject};
 use files::{Save, WatchedFiles};
 pub use in_child::{check, end_with_the_watch, prepare_ahead};
-use keys::{Key, Keyboard, KEYS};
+use keys::{Keyboard, KEYS};
 
 const TICK: Duration = Duration::from_millis(40);
 
@@ -262,72 +264,6 @@ impl Watch<'_> {
         Ok(true)
     }
 
-    fn on_key(&mut self, key: Key) -> Result<()> {
-        if let State::Stressing { .. } = self.state {
-            self.state = State::Idle;
-            terminal::wipe_line();
-            print("The stress test is ended.\n")?;
-            if key == Key::Stress {
-                return Ok(());
-            }
-        }
-        if key == Key::Unknown {
-            return print(&format!("{KEYS}\n"));
-        }
-        let Some(subject) = self.choice.subject().cloned() else {
-            return print("Save a solution first.\n");
-        };
-        if let Some(message) = subject.absence() {
-            return print(&message);
-        }
-        match key {
-            Key::Send => return self.on_send(),
-            Key::Stress => return self.start_stressing(1),
-            Key::NewCase => return self.on_new_case(&subject),
-            Key::Debug if self.flags.judging.command.is_some() => {
-                return print("A --command has no --debug.\n");
-            }
-            Key::Debug => self.is_debug = !self.is_debug,
-            Key::Verbose => self.is_verbose = !self.is_verbose,
-            Key::Again | Key::Unknown => {}
-        }
-        self.judge_again()
-    }
-
-    fn on_send(&mut self) -> Result<()> {
-        if self.offer.is_some() {
-            return self.hand_on(true);
-        }
-        // The last run was cut short, or could not even start.
-        if !matches!(self.state, State::Judging { .. }) {
-            self.judge_again()?;
-        }
-        if let State::Judging { is_send_wanted, .. } = &mut self.state {
-            *is_send_wanted = true;
-        }
-        Ok(())
-    }
-
-    /// Reads a case from the terminal and saves it, which starts a run.
-    fn on_new_case(&mut self, subject: &Subject) -> Result<()> {
-        self.state = State::Idle;
-        let project = self.files.project();
-        let saved = self.keyboard.read_case().and_then(|case| {
-            let Some(case) = case else {
-                return print("No case is saved.\n");
-            };
-            let problem = project.problem(&subject.name, true)?;
-            let file = intake::add_case(project, &problem, &case.input, case.answer.as_deref())?;
-            print(&format!("Saved as {}\n", shortened(file).display()))
-        });
-        saved.err().iter().for_each(report::error);
-        let saves = self.files.look();
-        if !self.on_saves(saves)? && self.offer.is_none() {
-            self.judge_again()?;
-        }
-        Ok(())
-    }
-
     fn judge_again(&mut self) -> Result<()> {
         self.choice = Choice::staying_with(self.choice.subject().cloned());
         match self.switches().join(" and ").as_str() {
@@ -396,46 +332,5 @@ impl Watch<'_> {
         let debug = self.is_debug.then_some("--debug");
         let verbose = self.is_verbose.then_some("--verbose");
         debug.into_iter().chain(verbose).collect()
-    }
-
-    /// Hands the last run's bundle on, or says why not. `is_wanted` says that the user typed `s`.
-    fn hand_on(&mut self, is_wanted: bool) -> Result<()> {
-        let Some(offer) = &self.offer else {
-            return Ok(());
-        };
-        let refuse = |reason: &str| report::not_handed_on(&offer.label, &format!("{reason}\n"));
-        if offer.command.is_none() && !is_wanted {
-            return print("\n");
-        }
-        let Some(submission) = &offer.submission else {
-            let obstacle = offer.obstacle.as_deref().unwrap_or("there is no bundle");
-            return refuse(&format!("{obstacle}; Enter runs it again"));
-        };
-        let hash = hash_of(submission);
-        if offer.command.is_none() {
-            return refuse("none is set");
-        }
-        if !is_wanted {
-            if let Some(obstacle) = &offer.obstacle {
-                return refuse(&format!("{obstacle}; s hands it on all the same"));
-            }
-            // A second submission of one text costs points on Codeforces.
-            if self.handed_on.contains(&hash) {
-                return refuse("this text has been handed on before; s sends it again");
-            }
-        }
-        match offer.hand_on(&self.files.project().workspace) {
-            Ok(line) => {
-                self.handed_on.insert(hash);
-                // An `s` that was typed meanwhile has asked for this very hand-on.
-                self.keyboard.forget_sends();
-                print(&line)?;
-            }
-            Err(error) => print(&format!("{}: {error:#}; s tries again\n", offer.label))?,
-        }
-        print("\n")?;
-        let mut saves = self.files.look();
-        saves.retain(|save| !save.may_be_from_handing_on(&submission.text));
-        self.on_saves(saves).map(drop)
     }
 }
