@@ -84,3 +84,12 @@ fn contents(root: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
     }
     found
 }
+
+/// Counts the compiled libraries in and below `path`.
+pub fn count_libraries(path: &Path) -> usize {
+    let own = usize::from(path.extension().is_some_and(|it| it == "rlib"));
+    let children = fs::read_dir(path).into_iter().flatten().flatten();
+    own + children
+        .map(|it| count_libraries(&it.path()))
+        .sum::<usize>()
+}

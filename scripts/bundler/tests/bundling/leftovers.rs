@@ -2,11 +2,12 @@
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+
 use std::time::UNIX_EPOCH;
 
 use bundler::{Edition, Options};
 use fastrand::Rng;
+use kit::testing::count_libraries;
 
 use crate::support::{assert_has, stdout_of_program, Scratch, PRINTS_F};
 
@@ -122,14 +123,6 @@ fn restore(scratch: &Scratch, name: &str, text: &str) {
     scratch.write(name, text);
     let file = File::open(scratch.path(name)).unwrap();
     file.set_modified(UNIX_EPOCH).unwrap();
-}
-
-fn count_libraries(path: &Path) -> usize {
-    let own = usize::from(path.extension().is_some_and(|it| it == "rlib"));
-    let children = fs::read_dir(path).into_iter().flatten().flatten();
-    own + children
-        .map(|it| count_libraries(&it.path()))
-        .sum::<usize>()
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use kit::testing::count_libraries;
 
 use crate::measure::{command, row, seconds, INSTALLED};
 use crate::workspaces::{package, sample};
@@ -78,12 +79,4 @@ fn leftover_builds() -> Result<()> {
     let what = "builds of a library that nine restored files and chmods leave";
     row(what, counts[9] as f64 - counts[0] as f64, 0.0, "");
     Ok(())
-}
-
-fn count_libraries(path: &Path) -> usize {
-    let own = usize::from(path.extension().is_some_and(|it| it == "rlib"));
-    let children = fs::read_dir(path).into_iter().flatten().flatten();
-    own + children
-        .map(|it| count_libraries(&it.path()))
-        .sum::<usize>()
 }

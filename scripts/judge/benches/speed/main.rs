@@ -37,7 +37,7 @@ const PARTS: [(&str, Part); 7] = [
 
 fn main() -> Result<()> {
     let chosen = Vec::from_iter(env::args().skip(1).filter(|it| !it.starts_with('-')));
-    let names = PARTS.map(|it| it.0);
+    let names = PARTS.map(|(name, _)| name);
     ensure!(
         chosen.iter().all(|it| names.contains(&&**it)),
         "the parts are {names:?}"
@@ -49,11 +49,12 @@ fn main() -> Result<()> {
     seconds(Command::new("sh").args(["-c", export, env!("CARGO_MANIFEST_DIR")]))?;
     fs::write("empty.rs", "fn main() {}")?;
     fs::copy(env!("CARGO_BIN_EXE_cargo-judge"), INSTALLED)?;
-    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|it| it == name);
-    PARTS
-        .iter()
-        .filter(|it| is_chosen(it.0))
-        .try_for_each(|it| it.1())
+    for (name, part) in PARTS {
+        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+            part()?;
+        }
+    }
+    Ok(())
 }
 
 /// All that is measured on the tool as the scripts build it.
@@ -103,7 +104,8 @@ fn tools() -> Result<()> {
 
 /// Each edit changes the code, so that nothing of the solution can come from a cache.
 fn edit_to_verdict() -> Result<()> {
-    let (path, edits) = ("crates/q1/src/main.rs", Cell::new(0));
+    let path = "crates/q1/src/main.rs";
+    let edits = Cell::new(0);
     let original = fs::read_to_string(path)?;
     let times = medians(21, &[COMPILE_EMPTY, "scripts/check.sh q1"], |line| {
         let code = format!(

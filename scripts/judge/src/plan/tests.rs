@@ -67,7 +67,8 @@ fn by_the_manual(choices: &[usize]) -> String {
     let Some((choice, outer)) = choices.split_last() else {
         return "Exact".to_owned();
     };
-    let (number, before) = (choices.len(), by_the_manual(outer));
+    let number = choices.len();
+    let before = by_the_manual(outer);
     match choice {
         0 => before,
         1 => "Exact".to_owned(),

@@ -114,7 +114,8 @@ fn odd_problems_are_taken_as_far_as_they_make_sense() {
     let header = "(limits: 2 s, 256 MB) for \\u{1b}[2J\"\"\"\\r\\nchecker = 'x'\\0\n";
     listener.scratch.run(&check).expect(0, &[header]);
 
-    let (mut interactive, mut with_files) = (problem("B. Guess", ""), problem("C. Files", ""));
+    let mut interactive = problem("B. Guess", "");
+    let mut with_files = problem("C. Files", "");
     interactive["interactive"] = json!(true);
     with_files["input"] = json!({"type": "file", "fileName": "../input.txt"});
     assert!(listener
@@ -268,7 +269,8 @@ fn a_bad_or_stalled_request_stops_nothing() {
 
 #[test]
 fn a_port_that_is_taken_is_an_error() {
-    let (scratch, taken) = (Scratch::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let scratch = Scratch::new();
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let flag = format!("--port={}", taken.local_addr().unwrap().port());
     let mut listen = installed_in(scratch.path("crates/sum"), &["listen", &flag]);
     Outcome::of(&mut listen).expect(2, &["cannot listen on port"]);

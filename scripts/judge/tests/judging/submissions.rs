@@ -33,10 +33,8 @@ fn stdout_holds_the_source_and_nothing_else() {
 fn an_edit_in_core_is_seen_even_with_the_same_size_and_time() {
     let scratch = Scratch::new();
     scratch.run(&["check"]).expect(0, &["one  AC"]);
-    let (name, path) = (
-        "crates/core/src/lib.rs",
-        scratch.path("crates/core/src/lib.rs"),
-    );
+    let name = "crates/core/src/lib.rs";
+    let path = scratch.path(name);
     let modified = fs::metadata(&path).unwrap().modified().unwrap();
     scratch.write(name, scratch.read(name).replace("a + b", "a * b"));
     fs::File::open(path)

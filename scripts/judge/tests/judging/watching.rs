@@ -114,7 +114,8 @@ fn without_a_name_it_takes_the_solution_that_was_saved_last() {
 #[test]
 #[ignore = "slow: compiles solutions"]
 fn every_file_that_a_run_has_read_is_watched_wherever_it_is() {
-    let (scratch, outside) = (Scratch::new(), tempfile::tempdir().unwrap());
+    let scratch = Scratch::new();
+    let outside = tempfile::tempdir().unwrap();
     let main = r#"#[path = "../../../.snippets/one.rs"] mod one; mod linked;
         fn main() { println!("{}", maths::add(one::N + linked::N, include_str!("../word.txt").len() as u8)) }"#;
     scratch.solution("sum", main, "");
@@ -144,10 +145,8 @@ fn every_file_that_a_run_has_read_is_watched_wherever_it_is() {
     watch.write("src/bin/other.rs", "pub const N: u8 = 0;");
     watch.until("0 of 1");
 
-    let (library, away) = (
-        watch.scratch.path("crates/core"),
-        watch.scratch.path("away"),
-    );
+    let library = watch.scratch.path("crates/core");
+    let away = watch.scratch.path("away");
     fs::rename(&library, &away).unwrap();
     watch.until("error: ");
     fs::rename(&away, &library).unwrap();
