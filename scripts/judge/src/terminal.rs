@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use anyhow::{Error, Result};
 
-/// A line of progress is narrower than any terminal, because a line that wraps cannot be wiped.
+/// A line of progress is cut to fit a usual terminal, because a line that wraps cannot be wiped.
 const MAX_PROGRESS_WIDTH: usize = 72;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -63,7 +63,8 @@ pub fn coloured(text: &str, is_good: bool) -> String {
     format!("\x1b[{}m{text}\x1b[0m", if is_good { 32 } else { 31 })
 }
 
-/// Does `work`, and if that takes a while, shows the current `status` beside it.
+/// Runs `work`. If that takes a while and stderr is a terminal, it shows the current `status` there
+/// until `work` ends.
 pub fn showing<T>(status: impl Fn() -> String + Sync, work: impl FnOnce() -> T) -> T {
     let (sender, receiver) = mpsc::channel::<()>();
     let status = &status;

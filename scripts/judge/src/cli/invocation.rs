@@ -60,12 +60,12 @@ pub struct Invocation {
     flags: Vec<GivenFlag>,
 }
 
-/// A flag that the call has.
+/// A flag that the user has given on the command line.
 #[derive(Clone)]
 struct GivenFlag {
     /// Its long name, without the dashes.
     name: String,
-    /// The words that give it again, with all of its values.
+    /// The arguments that repeat the flag with all of its values.
     words: Vec<OsString>,
 }
 
@@ -118,7 +118,8 @@ impl Invocation {
         )
     }
 
-    /// The words for those of the given flags that `command` uses, but for the ones in `except`.
+    /// Returns the arguments that repeat this call's flags for `command`. It leaves out the flags
+    /// that `command` does not use, and those in `except`.
     pub fn flags_for(&self, command: &str, except: &[&str]) -> Vec<OsString> {
         let parser = Cli::command();
         let mut used = Vec::from_iter(arguments_of(&parser, command).filter_map(Arg::get_long));
@@ -127,7 +128,8 @@ impl Invocation {
         flags.flat_map(|it| it.words.clone()).collect()
     }
 
-    /// The line of a report that calls `command` with this call's flags and `more_words`.
+    /// Returns the `rerun:` line of a report, which calls `command` with this call's flags and
+    /// `more_words`.
     fn line(
         &self,
         script: Option<PathBuf>,
@@ -151,7 +153,8 @@ impl Invocation {
 }
 
 impl GivenFlag {
-    /// `None` if `argument` is no flag, or the call does not give it.
+    /// Reads what the call gives for `argument`. Returns `None` if that is no flag, or is not
+    /// given.
     fn of(argument: &Arg, matches: &ArgMatches) -> Option<Self> {
         let id = argument.get_id().as_str();
         let name = argument.get_long().filter(|&it| it != "help")?;
@@ -164,7 +167,7 @@ impl GivenFlag {
             if is_switch && value == "true" {
                 words.push(format!("--{name}").into());
             } else if is_switch || value.as_encoded_bytes().starts_with(b"-") {
-                // As a word of its own, this value would not be taken for the flag's.
+                // As a separate argument, clap would not read this as the flag's value.
                 words.push(OsString::from_iter([format!("--{name}=").as_ref(), value]));
             } else {
                 words.extend([format!("--{name}").into(), value.to_owned()]);
@@ -184,7 +187,7 @@ pub fn quoted(words: impl IntoIterator<Item = impl Display>) -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
-/// The path of `check.sh`, which lies beside the real file of any other `script`.
+/// Returns the path of `check.sh` in the folder of `script`, or of its target if it is a link.
 fn check_script_beside(script: &Path) -> PathBuf {
     match script.canonicalize() {
         Ok(real) if script.is_symlink() => real.with_file_name("check.sh"),

@@ -1,4 +1,5 @@
-//! The commands and their options. The doc comments of fields and variants are the texts of `--help`.
+//! The commands and their options. The doc comments of fields and variants are the texts of
+//! `--help`.
 
 mod invocation;
 mod settings;
@@ -155,7 +156,7 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
-    /// Tells whether the call says what to judge, so that nothing may be skipped.
+    /// Tells whether the call gives a NAME or `--samples`. If it does, no problem may be skipped.
     pub fn is_particular(&self) -> bool {
         !self.names.is_empty() || self.samples.is_some()
     }
@@ -206,7 +207,8 @@ pub struct DrawArgs {
     pub name: String,
 }
 
-// The flags of `check`, `watch` and `stress`. A doc comment here could replace their descriptions.
+// The flags of `check`, `watch` and `stress`. This is not a doc comment, because clap could print
+// that in place of the commands' descriptions.
 #[derive(Args)]
 pub struct JudgingArgs {
     /// Judge this shell command or source file instead of the bundle

@@ -155,12 +155,14 @@ pub enum Protocol {
 #[derive(Clone)]
 pub struct CommandLine {
     pub text: String,
-    /// The folder of the file that it stands in. `None` is for a flag, and means the caller's folder.
+    /// The folder of the settings file that gives the command. It is `None` for a flag, whose
+    /// command runs in the caller's folder.
     pub folder: Option<PathBuf>,
 }
 
 impl Settings {
-    /// Whether these choose a way of judging.
+    /// Tells whether these settings choose a way of judging: a comparison, a checker or an
+    /// interactor.
     pub fn has_way(&self) -> bool {
         self.compare.is_some()
             || self.tolerance.is_some()
@@ -168,8 +170,8 @@ impl Settings {
             || self.interactor.is_some()
     }
 
-    /// These settings, with each one that `later` gives in its place. A problem is judged in one
-    /// way, so a later way of judging replaces the earlier one whole.
+    /// Merges two layers of settings, of which `later` wins. A problem is judged in one way, so a
+    /// way of judging in `later` replaces all of the earlier one.
     pub fn overridden_by(self, later: Self) -> Self {
         let keeps_way = !later.has_way();
         Self {
@@ -206,7 +208,7 @@ impl Settings {
 }
 
 impl CommandLine {
-    /// The path that `word` stands for in this command.
+    /// Resolves `word` as a path from the folder in which this command runs.
     pub fn path_of(&self, word: &str) -> PathBuf {
         self.folder.clone().unwrap_or_default().join(word)
     }

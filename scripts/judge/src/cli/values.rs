@@ -8,7 +8,8 @@ use bundler::{Edition, Release, EDITIONS};
 /// The largest limit, in seconds, MB or KB. Anything larger is a mistake.
 const MAX_LIMIT: f64 = 1e6;
 
-/// The smallest N in a `rust-version` 1.N. Without quotes, TOML makes 1.9 of 1.90.
+/// The smallest N that is accepted in a `rust-version` 1.N. A smaller one is likely a mistake,
+/// since TOML reads an unquoted 1.90 as the number 1.9.
 const MIN_RUST: u32 = 20;
 
 /// The errors that a number may have. A number passes if it is within either one.
@@ -31,7 +32,8 @@ impl From<f64> for Tolerance {
 #[derive(Clone)]
 pub struct Provided {
     pub name: String,
-    /// If this is `None`, the release is the site's, or else the user's.
+    /// The version and the features. `None` means those that the site lists, or else the user's
+    /// own.
     pub release: Option<Release>,
 }
 

@@ -29,7 +29,7 @@ struct Failure {
     judgement: Box<Judgement>,
 }
 
-/// What the cases that have passed add up to.
+/// Statistics on the cases that have passed.
 #[derive(Default)]
 struct Passed {
     count: u32,
@@ -38,6 +38,7 @@ struct Passed {
     has_interactors_file: bool,
 }
 
+/// Judges a solution on generated cases, and reports the shortest failure that it finds.
 pub fn stress(call: &Call, flags: &StressArgs) -> Result<Status> {
     let project = &call.project;
     // With nothing to build, the name only says where to save a failure.
@@ -63,7 +64,8 @@ pub fn stress(call: &Call, flags: &StressArgs) -> Result<Status> {
 }
 
 /// Decides how many cases may run at once. A `--command` that runs in the caller's folder may use
-/// files there, so it runs alone. So does a helper that is a shell command, unless `--jobs` is given.
+/// files there, so it runs alone. So does a helper that is a shell command, unless `--jobs` is
+/// given.
 fn number_of_jobs(plan: &Plan<Generation>, setup: &Setup, flags: &StressArgs) -> usize {
     if !setup.has_fresh_folder {
         if flags.jobs.is_some_and(|jobs| jobs > 1) {
@@ -86,6 +88,7 @@ fn number_of_jobs(plan: &Plan<Generation>, setup: &Setup, flags: &StressArgs) ->
     cores
 }
 
+/// Runs the cases and prints the report. A helper that fails is an error.
 fn judge_all(
     test: &StressTest,
     reporter: &Reporter<Generation>,

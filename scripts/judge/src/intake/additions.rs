@@ -11,7 +11,7 @@ use crate::files::{write_whole, IfExists};
 /// [`Additions::keep`] has been called.
 #[derive(Default)]
 pub struct Additions {
-    /// A folder comes before what it holds.
+    /// The paths in the order in which they were made, so a folder comes before its contents.
     made: Vec<PathBuf>,
 }
 
@@ -32,6 +32,7 @@ impl Additions {
         Ok(())
     }
 
+    /// Keeps all that has been made.
     pub fn keep(mut self) {
         self.made.clear();
     }
@@ -40,7 +41,8 @@ impl Additions {
 impl Drop for Additions {
     fn drop(&mut self) {
         for path in self.made.iter().rev() {
-            // Only an empty folder can go, so whatever else has come meanwhile stays.
+            // `remove_dir` fails on a folder that is not empty, so files that others have added
+            // stay.
             let _ = fs::remove_dir(path).or_else(|_| fs::remove_file(path));
         }
     }

@@ -31,7 +31,8 @@ pub struct Scaffold<'a> {
 }
 
 impl<'a> Scaffold<'a> {
-    /// Prepares for the caller's package. `template` is the flag, which wins over the setting.
+    /// Makes a scaffold for the package around the current directory. `template` is the value of
+    /// `--template`, which overrides the setting.
     pub fn new(project: &'a Project, template: Option<PathBuf>) -> Result<Self> {
         let advice = if project.has_manifest() {
             "go into a member of the workspace, or run `cargo new NAME` for one"
@@ -58,12 +59,12 @@ impl<'a> Scaffold<'a> {
         shortened(folder_of(self.package).join(format!("src/bin/{name}.rs")))
     }
 
-    /// The path that its folder of samples has, or would have.
+    /// The path that the folder of samples of the solution `name` has, or would have.
     pub fn samples(&self, name: &str) -> PathBuf {
         shortened(folder_of(self.package).join("samples").join(name))
     }
 
-    /// Fails unless `name` can be that of a further binary.
+    /// Fails unless `name` is a valid name for a binary, and the package does not use it yet.
     pub fn ensure_free(&self, name: &str) -> Result<()> {
         let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
         let is_word = name.starts_with(|c| c != '-') && name.chars().all(is_plain);
@@ -83,7 +84,8 @@ impl<'a> Scaffold<'a> {
         Ok(())
     }
 
-    /// Whether the manifest has settings for a binary of this name, which may be an earlier one's.
+    /// Tells whether the manifest has a `bin` table for `name`. It may be left from a deleted
+    /// solution.
     pub fn has_table(&self, name: &str) -> bool {
         !self.package.metadata["judge"]["bin"][name].is_null()
     }
@@ -101,7 +103,8 @@ impl<'a> Scaffold<'a> {
         Project::open(folder_of(self.package)).ok()
     }
 
-    /// Returns a warning for each of these new solutions that is no binary in the project `now`.
+    /// Returns a warning for each of `names` that Cargo does not see as a binary. `now` is the
+    /// project as it was reopened after the solutions were added.
     pub fn unseen(&self, now: &Project, names: &[&str]) -> Vec<String> {
         let mut warnings = Vec::new();
         for name in names {

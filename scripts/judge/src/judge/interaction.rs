@@ -5,8 +5,9 @@ use super::{Dialogue, Mistake, Speaker, Stop, Usage, Verdict};
 use crate::cli::Protocol;
 use crate::plan::HelperRole;
 
-/// Decides between the program's `fault` and the interactor's verdict. When one side leaves, the
-/// other often fails as a result, so the side that left first is believed.
+/// Decides between the program's `fault`, such as an RE, and the interactor's verdict. When one
+/// side ends, the other often fails as a result, so the failure of the side that ended first
+/// counts.
 pub fn verdict(
     program: &Usage,
     fault: Option<Verdict>,

@@ -206,7 +206,8 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// Says why a validator must not ask for the pass of this `number` after `verdict`, if it must not.
+/// Returns what is wrong with a validator that asks for pass `number` after `verdict`, or `None` if
+/// it is not at fault.
 fn complaint_about_pass(number: u32, verdict: &Verdict) -> Option<String> {
     match verdict {
         Verdict::Accepted if number > MAX_PASSES => {

@@ -75,7 +75,8 @@ impl ValidatorFiles {
         fs::read(self.folder.join("output")).unwrap_or_default()
     }
 
-    /// Returns the messages of one of Kattis's validators, with any score at the end of the last line.
+    /// Returns the messages of one of Kattis's validators, with any score at the end of the last
+    /// line.
     pub fn message(&self) -> Vec<u8> {
         let read = |name| fs::read(self.feedback.join(name)).unwrap_or_default();
         let texts = ["judgemessage.txt", "teammessage.txt"].map(read);

@@ -22,8 +22,9 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// Makes the setup of the runs that give verdicts. A bundle is shielded from the caller's files
-    /// and variables, but a `--command` may need both.
+    /// Makes the setup of the runs that give verdicts. A bundle runs in a fresh folder, with only
+    /// the basic environment variables. A `--command` may need the caller's files and variables, so
+    /// it gets all variables, and runs in the caller's folder unless the problem has named files.
     pub fn new(prepared: &'a Prepared, plan: &BuildPlan) -> Self {
         let is_bundle = prepared.bundle.is_some();
         let mut program = prepared.program.with_variables(&plan.conditions.variables);

@@ -32,7 +32,7 @@ pub enum Mistake {
     Differs(Box<Mismatch>),
     /// The checker or the interactor has found fault with it, and has printed `text`.
     Reported { role: HelperRole, text: Vec<u8> },
-    /// The output differs only in white space that just the comparison by bytes sees.
+    /// The comparison is by bytes, and the output differs only in white space at the ends of lines.
     LineEnds,
     /// The program ended while the interactor was waiting for it.
     EndedEarly,
@@ -40,9 +40,9 @@ pub enum Mistake {
     NoFile(String),
 }
 
-/// The verdict on a case, with all that the run left.
+/// The verdict on a case, with the output and the measurements of its run.
 pub struct Judgement {
-    /// The case is shared, since it may be too large to copy.
+    /// The case that was judged. It is shared, since it may be too large to copy.
     pub case: Arc<Case>,
     /// The last pass, if a validator asked for more than one.
     pub later_pass: Option<LaterPass>,
@@ -153,8 +153,8 @@ impl Verdict {
         }
     }
 
-    /// Returns what is wrong with a run whatever it printed, if anything is.
-    /// A limit comes before a crash, because it explains why the program was killed.
+    /// Returns the verdict on a run that has exceeded a limit or crashed, or `None` if it ended
+    /// well. A limit comes before a crash, because it explains why the program was killed.
     pub fn fault_in(run: &Run, limits: Limits) -> Option<Self> {
         let usage = &run.usage;
         let has_timed_out = matches!(usage.stop, Some(Stop::Waiting | Stop::WallClock { .. }));

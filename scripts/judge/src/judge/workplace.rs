@@ -1,4 +1,5 @@
-//! Runs a program in a fresh folder, where it finds its named files and can harm none of the user's.
+//! Runs a program in a fresh folder, which holds its `input-file` and `output-file`, and keeps
+//! other files that it writes away from the user's.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -50,7 +51,7 @@ impl Runner {
 
 /// Makes sure that `folder` exists, and that nothing of an earlier run is in it.
 pub fn make_empty(folder: &Path) -> Result<()> {
-    // To make a folder takes as long as a small case.
+    // An empty folder is reused, because making one takes as long as running a small case.
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
         return Ok(());
     }

@@ -6,9 +6,10 @@ use cargo_metadata::semver::Version;
 
 /// The compiler of a problem's bundle. The stage `prepare` chooses it.
 pub struct Compiler {
-    /// `None` stands for the user's own `rustc`.
+    /// The path of the compiler. `None` stands for the user's own `rustc`.
     pub path: Option<PathBuf>,
-    /// `None` if it does not say, as when it cannot be run.
+    /// The version that the compiler reports. It is `None` if it reports none, as when it cannot be
+    /// run.
     pub release: Option<Version>,
     /// The command that installs what is missing of the site's compiler, if anything is.
     pub remedy: Option<String>,

@@ -24,7 +24,8 @@ struct Contests {
 }
 
 impl Project {
-    /// Finds the problem of a later contest that has the letter by which `solution` is named.
+    /// Finds a problem that a NAME such as `a` could mean in place of `solution`, which is named
+    /// `a`: one with that letter in a later contest. Of several, it returns the latest.
     pub(super) fn later_namesake(&self, solution: RustProgram) -> Option<(RustProgram<'_>, Page)> {
         let mut namesakes = self.with_letter(solution.package, solution.name());
         namesakes.retain(|(other, _)| other.name() != solution.name());

@@ -1,8 +1,9 @@
 //! Whether a call builds a solution in another way than its judge will.
 //!
-//! The judge is what the site's facts and the user's files describe. A flag departs from that if it
-//! contradicts the description, so that the judge may refuse the file or compile other code. A flag
-//! that says what nothing else has said is no departure. Nor is one about how the program is run.
+//! The site's facts and the user's files describe the judge. A flag is a departure if it
+//! contradicts that description, since the judge may then refuse the file or compile other code. A
+//! flag on which the description is silent is no departure. Nor is one about how the program is
+//! run.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +12,7 @@ use anyhow::Result;
 use super::{options, Layers, Site};
 use crate::cli::Settings;
 
-/// The first departure of a call with these `flags`, in words for the user.
+/// Describes the first departure of a call with these `flags`, or returns `None` if there is none.
 pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<String>> {
     if let Some(site) = &layers.replaced_site {
         return Ok(Some(format!(
@@ -37,7 +38,9 @@ pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<
     Ok(flag.map(|flag| format!("--{flag} is not the judge's")))
 }
 
-/// Code under a `cfg` is not even compiled, so not even a problem's own file may change the site's.
+/// Describes how the `actual` `cfg`s differ from those in the site's `facts`, if it lists any. Code
+/// that a `cfg` switches off is never checked, so this is a departure even if it comes from the
+/// problem's own file.
 fn difference_in_cfgs(facts: &Settings, actual: &Settings) -> Option<String> {
     let sites = as_set(&facts.cfg)?;
     let ours = as_set(&actual.cfg).unwrap_or_default();
@@ -50,7 +53,8 @@ fn difference_in_cfgs(facts: &Settings, actual: &Settings) -> Option<String> {
     ))
 }
 
-/// A crate that is left out of the bundle, although the `judge` lacks it or has another release.
+/// Finds a crate that this call takes as provided, although the `judge` lacks it, or has it in
+/// another version or without a feature. Returns `None` also if the judge's crates are not known.
 fn crate_that_is_lacking(
     layers: &Layers,
     judge: &Settings,
@@ -101,7 +105,7 @@ fn differ<T: PartialEq>(flag: &Option<T>, judges: &Option<T>) -> bool {
     flag.is_some() && judges.is_some() && flag != judges
 }
 
-/// The values of a list that is given.
+/// Returns the values of a list setting as a set, or `None` if the setting is not given.
 fn as_set(list: &Option<Vec<String>>) -> Option<BTreeSet<String>> {
     let values = BTreeSet::from_iter(options::values_of(list));
     list.is_some().then_some(values)

@@ -8,8 +8,8 @@ use super::{Places, Plan, Problem, Project, Samples};
 use crate::cli::CheckArgs;
 
 impl<'a> Plan<'a, Samples> {
-    /// Plans the judging of `problem` on its samples. To have none is no error, unless the call
-    /// names both a solution and a case.
+    /// Plans the judging of `problem` on its samples. Finding no samples is an error only if the
+    /// call gives `--case` together with a NAME or `--samples`.
     pub fn to_check(
         project: &'a Project,
         problem: &Problem<'a>,

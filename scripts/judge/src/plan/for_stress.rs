@@ -19,8 +19,8 @@ pub struct Generation<'a> {
 }
 
 impl<'a> Plan<'a, Generation<'a>> {
-    /// Plans the judging of `problem` on generated cases. A generator or a reference that no setting
-    /// names is looked for among the examples.
+    /// Plans the judging of `problem` on generated cases. A generator or a reference that no
+    /// setting names is looked for among the examples.
     pub fn to_stress(
         project: &'a Project,
         problem: &Problem<'a>,

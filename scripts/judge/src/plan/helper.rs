@@ -16,7 +16,8 @@ const SHELL_SYNTAX: &str = "|&;<>()$`*?~\n";
 /// A program that a setting or a flag names.
 pub struct Helper<'a> {
     pub role: HelperRole,
-    /// The text that names it. It runs in this line's folder, even if it is a source file.
+    /// The text that names the helper. The helper runs in this line's folder, even if it is a
+    /// source file.
     pub line: CommandLine,
     pub code: Code<'a>,
 }
@@ -77,7 +78,8 @@ impl<'a> Helper<'a> {
 }
 
 impl<'a> Code<'a> {
-    /// Takes `line` for a source file, or else for a program's NAME, or else for a command.
+    /// Interprets `line` as a source file if it can, or else as the NAME of a Rust program, or else
+    /// as a command.
     fn of(project: &'a Project, role: HelperRole, line: &CommandLine) -> Result<Self> {
         // The name of a file needs no quotes.
         let words = if line.path_of(&line.text).is_file() {
@@ -100,7 +102,8 @@ impl<'a> Code<'a> {
         Ok(Self::Shell)
     }
 
-    /// Returns `None` unless `word`, which is all of `line`, is a source file in a known language.
+    /// Interprets `word`, which is all of `line`, as a source file. Returns `None` if its language
+    /// is not known, or if it is to be run as a command.
     fn of_source_file(
         project: &'a Project,
         line: &CommandLine,
@@ -199,7 +202,8 @@ pub fn take_flags(line: &mut CommandLine) -> Vec<String> {
     flags
 }
 
-/// Splits `line` into words. There are none if a shell would do more with the line than that.
+/// Splits `line` into words as a shell would. The result is empty if the line has other shell
+/// syntax, such as a pipe or a variable.
 fn plain_words(line: &CommandLine) -> Vec<String> {
     let words = shlex::split(&line.text).unwrap_or_default();
     let sets_a_variable = words.first().is_some_and(|word| word.contains('='));

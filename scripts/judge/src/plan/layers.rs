@@ -17,7 +17,7 @@ use super::site::{host_of, Site, Sites};
 use super::{table, Page, Places, ProblemFile, Project};
 use crate::cli::Settings;
 
-/// All that is said about one problem, but for its suite.
+/// All layers of settings for one problem, except the suite of cargo-compete.
 pub struct Layers {
     pub page: Page,
     pub site: Site,
@@ -65,7 +65,8 @@ impl Layers {
         let name = flags.site.as_deref().or(site_without_flag);
         let site = sites.named(name.unwrap_or(Site::NONE))?.clone();
 
-        // The workspace's site is only a guess at a problem's, which a flag may well correct.
+        // The site of the workspace or the package is only a guess at the problem's, so a flag that
+        // names another real site does not count as replacing it. `--site none` does.
         let problems_site = if site.is_known() {
             own_site
         } else {
@@ -99,7 +100,7 @@ impl Layers {
         self.site.with_defaults(stated)
     }
 
-    /// The settings that files state, and that so hold for every call: layers 2 to 5.
+    /// Returns the settings from files, which hold whatever the flags are: layers 2 to 5.
     pub fn lasting(&self, suite: Settings) -> Settings {
         let general = self.general.clone().overridden_by(suite);
         general.overridden_by(self.problems_own.clone())

@@ -14,7 +14,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The limits of a generator or a reference, which is written to be plain and not to be fast.
+    /// The limits of a generator or a reference. They are high, since those need not be efficient.
     pub const HELPER: Self = Self {
         seconds: 30.0,
         megabytes: 2048.0,

@@ -1,4 +1,4 @@
-//! From the NAMEs of a call to its problems.
+//! Finds the problems that the NAMEs of a call mean.
 //!
 //! A NAME means the first of these that it fits: a binary or an example (`names`), a letter of the
 //! latest contest (`contests`), or a loose file (`sources`).
@@ -24,7 +24,7 @@ impl Project {
         let mut sources = HashMap::new();
         for name in names {
             let problem = self.problem(name, false)?;
-            // Only the label of a loose file can be another solution's too.
+            // Two different solutions can share a label only if one of them is a loose file.
             let source = problem.solution().map(|it| it.source());
             let other = sources.insert(problem.label().to_owned(), source);
             ensure!(
@@ -108,8 +108,8 @@ impl Project {
         is_meant.then_some(file)
     }
 
-    /// Finds the problem with this `letter` in the latest contest of the caller's package. Outside
-    /// the members, it must be in just one of them.
+    /// Finds the problem with this `letter` in the latest contest of the caller's package. If the
+    /// caller is in no package, all members are searched, and exactly one must have such a problem.
     fn by_letter(&self, letter: &str) -> Option<RustProgram<'_>> {
         let packages = match self.callers_package() {
             Some(own) => vec![own],

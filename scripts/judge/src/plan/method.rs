@@ -40,14 +40,16 @@ pub struct Comparison {
 /// What must be the same in an output and the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Strictness {
-    /// Every byte must.
+    /// Every byte must be the same.
     Bytes,
-    /// The lines must, apart from blanks at their ends and blank lines at the end of the text.
+    /// The lines must be the same, apart from blanks at their ends and blank lines at the end of
+    /// the text.
     #[default]
     Exact,
-    /// The words between white space must.
+    /// The words between white space must be the same.
     Tokens,
-    /// The words must, but numbers may be a little off, unless both are integers.
+    /// The words must be the same, but two numbers may differ within the tolerance, unless both are
+    /// integers.
     TokensWithin(Tolerance),
 }
 
@@ -66,7 +68,8 @@ impl BuildPlan<'_> {
 }
 
 impl NamedFiles {
-    /// Reads the names from `settings`. An empty name means none, so it can override an earlier one.
+    /// Reads the names from `settings`. An empty name means none, so it can override an earlier
+    /// one.
     pub(super) fn of(settings: &Settings) -> Result<Self> {
         let unless_empty = |name: &Option<String>| name.clone().filter(|it| !it.is_empty());
         let files = Self {
@@ -193,7 +196,7 @@ impl<H> Method<H> {
         interactor.into_iter().chain(self.checker())
     }
 
-    /// Returns the same method, with what `make` makes of each helper.
+    /// Returns the same method, with each helper converted by `make`.
     pub fn try_map<T>(&self, make: impl Fn(&H) -> Result<T>) -> Result<Method<T>> {
         let make = |validator: &Validator<H>| {
             anyhow::Ok(Validator {

@@ -1,7 +1,7 @@
 //! Stage 1: flags and files become a plain value. Nothing is written, built or printed.
 //!
-//! `layers` finds the problem's site and settings. A [`BuildPlan`] turns those into what the bundler
-//! needs, and a [`Plan`] adds the way of judging and the cases.
+//! `layers` finds the problem's site and settings. A [`BuildPlan`] turns those into what the
+//! bundler needs, and a [`Plan`] adds the way of judging and the cases.
 
 mod compiler;
 mod conditions;
@@ -56,7 +56,7 @@ use crate::cli::{BuildArgs, CommandLine, JudgingArgs, Settings};
 use crate::files::shortened;
 use samples::Suite;
 
-/// The settings `time-limit` and `memory-limit`, where nothing gives them.
+/// The defaults of the settings `time-limit` and `memory-limit`.
 const DEFAULT_LIMITS: Limits = Limits {
     seconds: 2.0,
     megabytes: 256.0,
@@ -76,7 +76,8 @@ pub struct BuildPlan<'a> {
     pub conditions: Conditions,
     pub warnings: Vec<String>,
     settings: Settings,
-    /// The departure from the site that is known before the compiler is.
+    /// How the settings make this build differ from the judge's, if they do. It does not cover
+    /// `--debug` and `--rustc`, which [`Self::departure_from_site`] adds.
     departure: Option<String>,
     /// Whether this call names a compiler by `--rustc`.
     has_rustc_flag: bool,
@@ -107,8 +108,8 @@ impl<'a> BuildPlan<'a> {
         solution.map_or(Edition::E2021, |it| it.edition(&self.options))
     }
 
-    /// Says why this build is not the one that the judge will make, so that a pass must not hand the
-    /// file on. `None` means that nothing sets the two apart.
+    /// Says why this build is not the one that the judge will make, so that a pass must not hand
+    /// the file on. `None` means that nothing sets the two apart.
     pub fn departure_from_site(&self) -> Option<String> {
         if self.options.checks != Checks::Off {
             return Some("--debug is not the judge's build".to_owned());
@@ -141,7 +142,8 @@ impl<'a> BuildPlan<'a> {
         helpers.into_iter().flatten()
     }
 
-    /// `suite` holds the settings of cargo-compete's file, if there is one.
+    /// Plans a build from the `layers` of settings. `suite` holds the settings of cargo-compete's
+    /// file, if there is one.
     fn from_layers(
         problem: &Problem<'a>,
         layers: Layers,

@@ -33,8 +33,8 @@ impl<'a> Catalogue<'a> {
 
     /// Finds the program that `name` means. It is an error if several fit equally well.
     ///
-    /// The caller's `own` package comes first, then a name before an alias, and then a binary before
-    /// an example.
+    /// A program of the caller's `own` package is preferred. Among the rest, a match by name is
+    /// preferred to one by alias, and then a binary to an example.
     pub fn find(&self, name: &str, own: Option<&Package>) -> Result<Option<RustProgram<'a>>> {
         if is_source_path(name) {
             return Ok(self.with_source(name.as_ref()));
@@ -121,8 +121,8 @@ fn has_alias(program: RustProgram, name: &str) -> bool {
     alias_of(program) == Some(name.strip_prefix(&package).unwrap_or(name))
 }
 
-/// Says how near `name` is to the nearest of the names of `program`, in percent. A name that has
-/// it as one of its words gets 50 more.
+/// Returns the similarity in percent between `name` and the most similar of the names of `program`.
+/// A name that contains `name` as a word gets 50 more.
 fn likeness(program: RustProgram, name: &str) -> u32 {
     let full_name = full_name(program);
     let mut known_names = vec![program.name(), &full_name];
@@ -163,7 +163,7 @@ fn compete_entry<'a>(solution: RustProgram<'a>) -> Option<(&'a String, &'a Value
     entries.find(|(key, entry)| entry["name"].as_str().unwrap_or(key) == solution.name())
 }
 
-/// Returns `PACKAGE/NAME`, or `PACKAGE/examples/NAME` for an example that a binary shares its name with.
+/// Returns `PACKAGE/NAME`, or `PACKAGE/examples/NAME` for an example that has a binary's name.
 fn full_name(solution: RustProgram) -> String {
     let package = solution.package;
     let name = solution.name();

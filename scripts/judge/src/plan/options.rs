@@ -6,10 +6,10 @@ use bundler::{first_rust_with, Edition, Options, SourceLimit};
 use super::{Layers, Site};
 use crate::cli::Settings;
 
-/// In KB. No judge is known to take less.
+/// The default of `source-limit`, in KB. No judge is known to have a lower limit.
 const DEFAULT_SOURCE_LIMIT: f64 = 64.0;
 
-/// How to bundle under `settings` for the site of `layers`.
+/// Returns the bundler's options for these `settings` and the site of `layers`.
 pub fn of(layers: &Layers, settings: &Settings) -> Result<Options> {
     let site = &layers.site;
     let kilobytes = settings.source_limit.unwrap_or(DEFAULT_SOURCE_LIMIT);
@@ -61,13 +61,14 @@ fn editions_of(site: &Site, settings: &Settings) -> Vec<Edition> {
     let mut editions = site.editions.clone();
     editions.retain(|&it| first_rust_with(it) <= minor);
     if editions.is_empty() {
-        // The two contradict each other, which the compiler will show.
+        // The judge's Rust is too old for all of the site's editions, which the compiler will
+        // report.
         return site.editions.clone();
     }
     editions
 }
 
-/// The values of a list, without the empty one by which a layer says "none".
+/// Returns the values of a list setting, without the empty string by which a layer clears the list.
 pub fn values_of(list: &Option<Vec<String>>) -> Vec<String> {
     let values = list.iter().flatten();
     values.filter(|it| !it.is_empty()).cloned().collect()

@@ -15,8 +15,8 @@ pub const PROBLEM_FILE: &str = "judge.toml";
 /// Format version 3 has `[URL, TITLE]` in this file, as JSON, and no `judge.toml`.
 const ORIGIN_FILE: &str = ".origin";
 
-/// This file holds [`Page::turn`]. It changes with every click, so it is no part of `judge.toml`,
-/// which the user may have edited.
+/// This file holds [`Page::turn`]. It is rewritten each time that the problem arrives, so it is
+/// kept apart from `judge.toml`, which the user may have edited.
 pub const TURN_FILE: &str = ".turn";
 
 /// What is known of the web page that a problem came from.
@@ -27,10 +27,11 @@ pub struct Page {
     /// The names of the judge and the contest, as the extension sends them.
     #[cfg_attr(not(feature = "listen"), expect(dead_code))]
     pub contest: Option<String>,
-    /// The key `arrival`: 1 for the first contest that came to the package, 2 for the next, and 0 if
-    /// it is unknown.
+    /// The key `arrival`: 1 for the first contest that came to the package, 2 for the next, and 0
+    /// if it is unknown.
     pub contest_number: u32,
-    /// The problem that arrived last has the greatest turn in its package. It is 0 if it is unknown.
+    /// The problem's place in the order of arrival: the one that arrived last has the greatest turn
+    /// in its package. It is 0 if it is unknown.
     pub turn: u32,
     pub is_interactive: bool,
 }
@@ -66,7 +67,8 @@ impl ProblemFile {
 }
 
 impl Page {
-    /// Removes the page's own `keys`, and adds what the other files in `folder` know.
+    /// Makes the page from its `keys` in `judge.toml`, which it removes, and from the files
+    /// `.origin` and `.turn` in `folder`.
     fn take_from(keys: &mut Map<String, Value>, folder: &Path) -> Result<Self> {
         let origin = fs::read(folder.join(ORIGIN_FILE)).unwrap_or_default();
         let (url, title) = serde_json::from_slice(&origin).unwrap_or_default();

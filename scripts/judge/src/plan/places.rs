@@ -30,6 +30,7 @@ pub struct Places {
 }
 
 impl Places {
+    /// Lists the places of `problem`, in its package, in the workspace and beside a loose file.
     pub fn of(project: &Project, problem: &Problem) -> Self {
         let solution = problem.solution();
         let mut places = solution.map_or_else(Self::default, Self::of_solution);
@@ -38,7 +39,8 @@ impl Places {
             if stays_inside(name) {
                 places.put_first(in_workspace);
             } else {
-                // A name that leads elsewhere is like `--samples`.
+                // A name such as `../x` leads out of `samples/`. As with `--samples`, the cases
+                // there are read, but a `judge.toml` is not.
                 places.named.push(in_workspace);
             }
         }

@@ -24,7 +24,8 @@ pub struct NamedSolution<'a> {
 }
 
 impl<'a> NamedSolution<'a> {
-    /// Names a loose file. Its problem goes by its stem, but only its path tells it from other files.
+    /// Names a loose file. Its label is its stem, and its full name is its path, since files in
+    /// several folders can share a stem.
     pub(super) fn of_loose_file(solution: RustProgram<'a>) -> Self {
         Self {
             label: solution.name().to_owned(),

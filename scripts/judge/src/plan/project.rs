@@ -30,7 +30,8 @@ impl Project {
         Self::open_with(Workspace::open_members, self.workspace.root())
     }
 
-    /// Has `read` open the workspace around `folder`, if there is a manifest to read.
+    /// Opens the workspace around `folder` with `read`. If there is no manifest, the project is
+    /// just that folder.
     pub(super) fn open_with(read: fn(&Path) -> Result<Workspace>, folder: &Path) -> Result<Self> {
         let workspace = match nearest("Cargo.toml", folder) {
             Some(_) => read(folder)?,
@@ -44,7 +45,7 @@ impl Project {
         self.workspace.root().join("Cargo.toml").exists()
     }
 
-    /// Fails where a call that names no solution cannot find any.
+    /// Fails if there is no manifest, and so no binary to look for.
     pub fn ensure_manifest(&self) -> Result<()> {
         ensure!(
             self.has_manifest(),

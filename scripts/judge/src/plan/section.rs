@@ -68,7 +68,7 @@ impl<'a> Section<'a> {
         Ok(())
     }
 
-    /// Reads a `table` of this manifest, but for the keys that are `no_settings`.
+    /// Reads a `table` of this manifest as settings, and skips the keys in `no_settings`.
     fn read(&self, table: &Value, no_settings: &[&str]) -> Result<Settings> {
         let mut table = table.clone();
         if let Some(keys) = table.as_object_mut() {

@@ -21,7 +21,7 @@ pub struct Site {
     pub(super) counts_characters: bool,
     /// Settings that replace those of the workspace and the package.
     facts: Value,
-    /// Settings that any other replaces.
+    /// Settings that apply only where no other layer gives them.
     defaults: Value,
 }
 

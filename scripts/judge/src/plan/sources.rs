@@ -1,4 +1,4 @@
-//! What a NAME means that is the path of a source file, and which workspace that file is in.
+//! Resolves a NAME that is the path of a source file, and finds the workspace of that file.
 
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,8 @@ impl Project {
     /// Opens the workspace around `folder` as far as `file` needs it. Reading the dependencies can
     /// write the lock file, so that is left out for a loose file.
     fn open_to_find(file: &Path, folder: &Path) -> Result<Self> {
-        // The usual target is spared the time that it takes to ask Cargo twice.
+        // A file in one of Cargo's usual places is most likely a target, so the workspace is opened
+        // in full at once. That saves a second call of Cargo.
         let has_lock_file = nearest("Cargo.lock", folder).is_some();
         if has_lock_file && is_where_targets_are(file) {
             return Self::open(folder);

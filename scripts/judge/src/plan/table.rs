@@ -75,7 +75,7 @@ fn as_flags(key: &str, value: &Value, flag: &Arg) -> Result<Vec<String>> {
     Ok(words)
 }
 
-/// What clap objects to, without its advice on the command line.
+/// Returns clap's error message, without its advice on how to use the command line.
 fn cause_of(error: &clap::Error) -> String {
     if let Some(cause) = error.source() {
         return cause.to_string();

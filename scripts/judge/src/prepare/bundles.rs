@@ -1,6 +1,8 @@
-//! The files in `target/bundle/`: never stale, never half written, and never anyone else's.
+//! Keeps the files in `target/bundle/`. It removes stale bundles, writes each new one whole, and
+//! never removes or overwrites a file that it did not write.
 //!
-//! A file is known to be ours by its record, which holds the solution's full name and a copy.
+//! A file is known to be ours by its record in `target/judge/written/`, which holds the solution's
+//! full name and a copy of the bundle.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -33,8 +35,8 @@ impl BundleFolder {
         }
     }
 
-    /// Puts a `.gitignore` into `target/`. If the user has moved Cargo's target folder, none of
-    /// theirs need name this one.
+    /// Puts a `.gitignore` into `target/`. If the user has moved Cargo's target folder, their own
+    /// `.gitignore` may not cover this one.
     pub fn hide_from_git(&self) {
         let file = self.root.join("target/.gitignore");
         if !file.exists() {
@@ -123,7 +125,8 @@ impl BundleFolder {
         names
     }
 
-    /// Removes the bundle `name` if it is ours, and `is_due` holds for its solution's full name.
+    /// Removes the bundle `name` if it is ours, and `is_due` returns true for its solution's full
+    /// name.
     fn remove_if(&self, name: &str, is_due: impl Fn(&str) -> bool) {
         if self.owner_of(name).is_some_and(|owner| is_due(&owner)) {
             let _ = fs::remove_file(self.file(name)); // If this fails, so will the writing.
@@ -163,7 +166,8 @@ impl BundleFolder {
         (fs::read(self.file(name)).ok()? == copy.as_bytes()).then(|| owner.to_owned())
     }
 
-    /// Keeps other calls out, so that none sees a file without its record.
+    /// Locks the folder against other calls until the result is dropped, so that none sees a bundle
+    /// without its record.
     fn lock(&self) -> Result<File> {
         fs::create_dir_all(self.root.join(RECORDS))?;
         let lock = File::create(self.root.join(RECORDS).join("lock"))?;
@@ -196,7 +200,8 @@ fn may_mean(name: &str, full_name: &str) -> bool {
     Path::new(full_name).ends_with(stem) || full_name.ends_with(&format!("-{stem}"))
 }
 
-/// Where no bundle was written, a file of unknown origin is moved away, or it could pass for one.
+/// Where a bundle was withdrawn and no new one was written, this renames any file of unknown origin
+/// at its path, which could be mistaken for the bundle.
 impl Drop for BundleFolder {
     fn drop(&mut self) {
         for name in self.vacant().iter() {

@@ -11,10 +11,10 @@ use crate::plan::Project;
 
 const COMPILER: &str = "c++";
 
-/// Compiles the file at `path`, unless the store has the executable, and returns that.
+/// Returns the executable of the file at `path`, and compiles it unless the store has it already.
 ///
 /// With `-M`, the compiler lists the files that it would read. Those files, the flags and the
-/// compiler itself make the key.
+/// compiler itself make the key of the entry in the store.
 pub fn compiled(project: &Project, path: &Path) -> Result<PathBuf> {
     // This finds `#include <testlib.h>` beside the file. The folder comes last, so that a file of
     // the user's named `queue` does not stand in for `<queue>`.

@@ -62,8 +62,9 @@ fn loose_helper<'a>(
 
 /// Returns the options with which a Rust helper is built.
 ///
-/// A helper is likely to come from the solution's template, so it gets the same `cfg`s and features.
-/// It has overflow checks, because a reference that overflowed as the solution does would agree.
+/// A helper is likely to come from the solution's template, so it gets the same `cfg`s, and in the
+/// same package the same features. Any but a `--command` gets overflow checks, because a reference
+/// that overflowed as the solution does would agree with its wrong answer.
 fn options_for(role: HelperRole, target: RustProgram, plan: &BuildPlan) -> Options {
     let mut options = Options {
         cfg: plan.options.cfg.clone(),

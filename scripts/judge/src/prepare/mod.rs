@@ -1,5 +1,5 @@
-//! Stage 2: the old bundle goes, the site's compiler is found or installed, the new bundle is
-//! written, and the helpers are built.
+//! Stage 2: removes the old bundle, finds or installs the site's compiler, writes the new bundle,
+//! and builds the helpers.
 
 mod bundles;
 mod compiler;
@@ -80,7 +80,7 @@ pub fn bundle_all(
     for plan in plans {
         get_compiler_ready(project, plan);
     }
-    // Twice the cores, because much of the time goes to waiting for Cargo.
+    // Two bundles are made for each core, because much of the time goes to waiting for Cargo.
     let at_once = 2 * thread::available_parallelism().map_or(1, usize::from);
     let mut results = Vec::new();
     for batch in jobs.chunks(at_once) {
@@ -149,7 +149,8 @@ fn run_side_by_side(
     })
 }
 
-/// If `work` takes long, a terminal shows `activity` and the crates that are being built.
+/// Runs `work`. If that takes long, a terminal shows `activity` and the crates that are being
+/// built.
 pub fn building<T>(project: &Project, activity: &str, work: impl FnOnce() -> T) -> T {
     let status = || match &project.workspace.building()[..] {
         [] => activity.to_owned(),

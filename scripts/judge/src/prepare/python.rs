@@ -10,8 +10,9 @@ use crate::plan::HelperRole;
 
 /// Runs a checker or an interactor so that its own crash is not taken for a verdict.
 ///
-/// Python ends with status 1 after any exception, which would mean WA. Only a failed `assert` is
-/// meant so. After an exception in a thread, which people use for a deep stack, it even ends with 0.
+/// Python ends with status 1 after any exception, which would mean WA. Here only a failed `assert`
+/// does. After an exception in a thread, which people use for a deep stack, Python would even end
+/// with 0.
 const VALIDATOR_RUNNER: &str = "
 import os, runpy, sys, threading, traceback
 

@@ -15,7 +15,7 @@ pub struct NamedCase {
 }
 
 impl<Cases> Reporter<'_, Cases> {
-    /// Returns the afterword on `failures`. `read` gives the case that has an index.
+    /// Returns the afterword on `failures`. `read` returns the case at a [`Failure::index`].
     pub(super) fn afterword(
         &self,
         failures: &[Failure],
@@ -39,7 +39,7 @@ impl<Cases> Reporter<'_, Cases> {
         }
         let mut has_tried_a_slow_one = false;
         for failure in failures {
-            // Each of these would most likely take the whole time limit again.
+            // Only one TLE is tried again, since each would most likely take the whole time limit.
             if failure.is_too_slow && has_tried_a_slow_one {
                 continue;
             }

@@ -10,7 +10,7 @@ use crate::judge::{
 use crate::plan::{megabytes, Limits};
 use crate::terminal::coloured;
 
-/// From this many exchanges on, passing them on takes a time that shows.
+/// A dialogue with at least this many exchanges spends a noticeable time in the relay.
 const LONG_DIALOGUE: u64 = 1000;
 
 /// Rust prints this before it aborts a program whose stack is full.

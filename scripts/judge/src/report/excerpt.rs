@@ -1,4 +1,4 @@
-//! Turns other people's bytes into short, harmless text.
+//! Turns the bytes of programs, samples and web pages into short text that is safe to print.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -12,7 +12,8 @@ pub const CUT: &str = "(cut; --verbose or -v shows more)";
 pub const MAX_LINES: usize = 24;
 /// The most lines that are shown from its end.
 const MAX_LAST_LINES: usize = 12;
-/// The most of a message's line that is shown. It may wrap, since its end often matters.
+/// The most columns that are shown of a line. This may exceed the terminal's width, since the end
+/// of a message often matters.
 const MAX_COLUMNS: usize = 160;
 const MAX_NAMES: usize = 8;
 
@@ -86,7 +87,8 @@ impl Detail {
         self.block_within(MAX_COLUMNS, heading, text)
     }
 
-    /// Does the same, but cuts lines that would wrap in the terminal.
+    /// Shows the first lines of `text` under a heading, and cuts those that would wrap in the
+    /// terminal.
     pub fn unwrapped_block(self, heading: &str, text: &[u8]) -> String {
         self.block_within(terminal::width() - INDENT.len(), heading, text)
     }

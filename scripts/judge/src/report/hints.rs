@@ -5,7 +5,7 @@ use crate::files::shortened;
 use crate::judge::Mismatch;
 use crate::plan::{Comparison, Places, Site, Strictness};
 
-/// One setting, in the two ways that a user can give it.
+/// One setting, written as a flag and as a line of TOML.
 struct Setting {
     flag: String,
     line: String,
@@ -47,7 +47,8 @@ impl<Cases> Reporter<'_, Cases> {
     }
 }
 
-/// Returns what only the `strict` comparison minds, and the settings that make it the `lenient` one.
+/// Describes the difference that `strict` rejects and `lenient` accepts, and returns the settings
+/// that turn the first comparison into the second.
 fn step_between(strict: Comparison, lenient: Comparison) -> (&'static str, Vec<Setting>) {
     if lenient.strictness == strict.strictness {
         return ("the case of letters differs", vec![ignore_case()]);

@@ -60,7 +60,8 @@ impl<'a, Cases> Reporter<'a, Cases> {
         }
     }
 
-    /// Shows the input and the output of a case, and its answer if that is given a name.
+    /// Shows the input and the output of a case. If `answers_name` is given, it also shows the
+    /// answer under that heading.
     fn texts(&self, judgement: &Judgement, answers_name: Option<&str>) -> String {
         let detail = self.detail();
         if let (Some(mismatch), Some(answers_name)) = (judgement.verdict.mismatch(), answers_name) {

@@ -9,7 +9,8 @@ use memchr::memmem;
 
 use crate::files::shortened;
 
-/// A bundle, and the path of its file.
+/// Translates positions in a `bundle` to the user's files. `path` is the bundle's own file, which
+/// is named where a position has no other origin.
 #[derive(Clone, Copy)]
 pub struct Positions<'a> {
     pub bundle: &'a Bundle,

@@ -9,8 +9,8 @@ use crate::judge::Stderr;
 use crate::plan::Case;
 use crate::terminal;
 
-/// Names the solution's call, if the program has printed a library's panic to `stderr`.
-/// `read_input` returns the program's input, if that can be read again.
+/// Prints the place in the solution that led to a panic in a library, if `stderr` shows such a
+/// panic. `read_input` returns the program's input, if that can be read again.
 pub fn call_behind_panic(
     second_run: &SecondRun,
     stderr: &Stderr,

@@ -28,7 +28,7 @@ pub struct SecondRun<'a> {
     pub plan: &'a BuildPlan<'a>,
     /// The setup of the first run.
     pub setup: Setup<'a>,
-    /// The bundle that the program is. A `--command` has none.
+    /// The positions of the program's bundle. A `--command` has none.
     pub positions: Option<Positions<'a>>,
 }
 
@@ -72,7 +72,8 @@ impl<'a> SecondRun<'a> {
         Some(detail.block(heading, positions.describe(call).as_bytes()))
     }
 
-    /// Builds the bundle with overflow checks. Returns `None` if that could find nothing new.
+    /// Builds the bundle with overflow checks. Returns `None` if the first run had them already, if
+    /// there is no bundle, or if the build fails.
     pub fn overflow_finder(&self) -> Option<OverflowFinder<'a>> {
         if self.plan.options.checks != Checks::Off {
             return None;
@@ -95,7 +96,7 @@ impl<'a> SecondRun<'a> {
 
     /// Makes a judge whose program prints a backtrace when it panics.
     fn tracing_judge(&self, checks: Checks) -> Option<Judge<'a>> {
-        // The short form ends after 100 frames.
+        // The full backtrace is needed, because the short one ends after 100 frames.
         let variable = ("RUST_BACKTRACE".to_owned(), "full".to_owned());
         let mut setup = self.setup.clone();
         setup.program = setup.program.with_variables(&[variable]);

@@ -8,7 +8,8 @@ use super::Reporter;
 use crate::judge::{Judgement, Stderr};
 
 impl<Cases> Reporter<'_, Cases> {
-    /// Shows what came last before any panic, the panic, and what a second run tells about that.
+    /// Shows the end of the program's stderr. After a panic, it shows the lines before the panic,
+    /// the panic itself, and what a second run finds out about it.
     pub(super) fn stderr(&self, judgement: &Judgement) -> String {
         let stderr = &judgement.run.stderr;
         let detail = self.detail();

@@ -23,7 +23,7 @@ struct CaseFile<'a> {
 }
 
 impl Reporter<'_, Generation<'_>> {
-    /// Prints the header, and what cannot be found for lack of a reference.
+    /// Prints the header, and a note if there is no reference and so no WA can be found.
     pub fn opening(&self) -> Result<()> {
         self.header()?;
         if self.plan.cases.reference.is_none() && matches!(self.plan.method, Method::Compare(_)) {
@@ -73,7 +73,8 @@ impl Reporter<'_, Generation<'_>> {
         self.save(&name, case)
     }
 
-    /// Returns a name that no other case has, where it is saved or where it may be kept.
+    /// Returns a name for `case` that no other case has, in the folder of failed cases or among the
+    /// samples.
     fn free_name(&self, key: CaseKey, case: &Case) -> String {
         let folders = [&self.plan.cases.saved_in, &self.plan.cases.kept_in];
         let is_free = |name: &str| {

@@ -20,7 +20,8 @@ use crate::report::{self, ends_in_position, Positions, SecondRun};
 use crate::terminal;
 use workplace::{as_file, Workplace};
 
-/// Returns only if the program cannot be started. Otherwise its exit status is the command's.
+/// Bundles the solution, runs it, and exits with its exit status. This function returns only if the
+/// solution is rejected or an error occurs.
 pub fn run(call: &Call, flags: &RunArgs) -> Result<Status> {
     let problem = call.project.problem(&flags.name, false)?;
     let mut plan = BuildPlan::new(&call.project, &problem, &flags.build)?;
@@ -92,8 +93,9 @@ fn start_and_wait(
     workplace.apply_to(&mut command);
 
     let (reader, writer) = io::pipe()?;
-    // Two streams that go to one place keep their order only if they take one way. And with an
-    // output file, our stdout is for that alone.
+    // If our stdout and stderr go to one place, the program's two streams share a pipe, which keeps
+    // their order. They also do if it has an output file, since our stdout is reserved for that
+    // file.
     let is_one_place = identity(io::stdout()).ok() == identity(io::stderr()).ok();
     if is_one_place || setup.files.output.is_some() {
         command.stdout(writer.try_clone()?);
@@ -105,7 +107,8 @@ fn start_and_wait(
     Ok((program.wait()?, stderr))
 }
 
-/// Copies `pipe` to stderr with its positions translated, until one of them is closed.
+/// Copies `pipe` to stderr until either is closed, and translates positions in the bundle to the
+/// user's files on the way. Returns what is kept of the untranslated text.
 fn pass_on_stderr(mut pipe: PipeReader, positions: Positions) -> io::Result<Stderr> {
     let mut kept = Stderr::default();
     let mut unsent = Vec::new();

@@ -12,7 +12,8 @@ use crate::judge::Runner;
 use crate::plan::NamedFiles;
 use crate::terminal;
 
-/// Where the program runs and finds its input. That is the caller's folder, unless it has named files.
+/// The folder in which the program runs, and the source of its input. It runs in the caller's
+/// folder, unless the problem has an `input-file` or an `output-file`.
 pub struct Workplace<'a> {
     files: &'a NamedFiles,
     /// The fresh folder, and the runner whose supervisor removes it even after Ctrl-C.
@@ -42,6 +43,8 @@ impl<'a> Workplace<'a> {
         Ok(workplace)
     }
 
+    /// Makes `command` run in the fresh folder if there is one, with an empty stdin if it has an
+    /// input file.
     pub fn apply_to(&self, command: &mut Command) {
         if let Some(folder) = self.folder() {
             command.current_dir(folder);
@@ -82,6 +85,8 @@ impl<'a> Workplace<'a> {
         self.fresh.as_ref().map(|(folder, _)| folder.as_path())
     }
 
+    /// Returns the path of the input or output file `name`, or `None` if the problem has no such
+    /// file.
     fn path_of(&self, name: &Option<String>) -> Option<PathBuf> {
         Some(self.folder()?.join(name.as_ref()?))
     }

@@ -1,12 +1,12 @@
-//! Makes names from a page's address. A name has lower-case ASCII letters, digits and `_`, and starts
-//! with a letter.
+//! Makes names from a page's address. A name has lower-case ASCII letters, digits and `_`, and
+//! starts with a letter.
 
 use crate::plan::Page;
 
 const MAX_LENGTH: usize = 32;
 const MAX_PREFIX_LENGTH: usize = 12;
 
-/// What follows one of these in an address names the contest.
+/// In an address, the piece after one of these words names the contest.
 const BEFORE_CONTEST: [&str; 5] = ["cid", "contest", "contestid", "contests", "gym"];
 
 /// Many problems share these parts of an address, so they make no name.
@@ -25,7 +25,8 @@ const COMMON: [&str; 12] = [
     "view",
 ];
 
-/// A page with such an extension serves many problems. Any other file holds one.
+/// A page with one of these extensions is a script that serves many problems, so its file name is
+/// not taken for a problem's name.
 const SCRIPT_EXTENSIONS: [&str; 4] = [".php", ".aspx", ".jsp", ".do"];
 
 /// The problem's letter, or else its number or name in the address.
@@ -50,7 +51,7 @@ pub fn contest_name(page: &Page) -> Option<String> {
     Some(with_letter_first('c', name))
 }
 
-/// The pieces of the address that are the same in every language.
+/// Splits the address at `?` and `&`, and leaves out the parameters that choose a language.
 pub fn without_language(page: &Page) -> Vec<&str> {
     let mut pieces = Vec::from_iter(page.url.iter().flat_map(|url| url.split(['?', '&'])));
     pieces.retain(|piece| !piece.starts_with("locale=") && !piece.starts_with("lang="));
@@ -66,10 +67,10 @@ fn with_letter_first(letter: char, name: String) -> String {
     }
 }
 
-/// Finds the problem's name in `url`. It is the first of these that is particular to the problem: the
-/// last segment of the path, an id in the query, or an earlier segment.
+/// Finds the problem's name in `url`. It is the first of these that is particular to the problem:
+/// the last segment of the path, an id in the query, or an earlier segment.
 fn name_in(url: &str) -> Option<String> {
-    // A fragment is a path too on some sites, and otherwise only a place on the page.
+    // Some sites continue the path after `#/`. Any other fragment is only a place on the page.
     let url = without_scheme(url).replace("#/", "/");
     let url = url.split('#').next()?;
     let (host_and_path, query) = url.split_once('?').unwrap_or((url, ""));

@@ -1,4 +1,4 @@
-//! From a problem as it arrives to its files. Only what is missing is written.
+//! Writes the files of a problem that has arrived. Only what is missing is written.
 
 use anyhow::Result;
 
@@ -15,12 +15,14 @@ use crate::plan::{Page, TURN_FILE};
 pub struct Receipt {
     /// The name of its solution.
     pub name: String,
-    /// What the user is to be told, in a few words each.
+    /// Short remarks for the user.
     pub news: Vec<String>,
+    /// Whether the source file was missing, and has been made from the template.
     pub has_new_source: bool,
 }
 
-/// Writes all files that the problem of `task` lacks, or after an error none.
+/// Writes all files that the problem of `task` lacks. After an error, the new files are removed
+/// again, but keys that were added to an existing `judge.toml` stay.
 pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
     let page = task.page();
     let naming = Naming::new(scaffold, &page);

@@ -33,7 +33,7 @@ impl Known {
         page.url.is_some().then_some(Self { name, page })
     }
 
-    /// The `abc351` of `abc351_a`.
+    /// Returns the contest's prefix in the name, such as `abc351` in `abc351_a`, if there is one.
     fn prefix(&self) -> Option<&str> {
         self.name.strip_suffix(&format!("_{}", self.page.letter()?))
     }
@@ -54,10 +54,12 @@ impl<'a> Naming<'a> {
         }
     }
 
-    /// Finds the name that the same problem has got before.
+    /// Returns the name that this problem got when it arrived before, or `None` if it is new.
     ///
-    /// Another title at its address is a translation, unless the problems of a contest share one
-    /// address. Then their letters tell them apart, or else `has_its_samples` does for a name.
+    /// A known problem is the same one if it has the same title, and either the same address or the
+    /// same short name in the same contest. With the same address and another title, it may be a
+    /// translation, or another problem of a contest that has only one address. It counts as a
+    /// translation if the letters do not differ and `has_its_samples` holds for its name.
     pub fn earlier_name(&self, has_its_samples: impl Fn(&str) -> bool) -> Option<String> {
         let page = self.page;
         let mut at_same_address = Vec::from_iter(self.all_known());
@@ -80,7 +82,7 @@ impl<'a> Naming<'a> {
         None
     }
 
-    /// The turn that makes this page the one that arrived last.
+    /// Returns the [`Page::turn`] for this page, which is greater than that of any known problem.
     pub fn next_turn(&self) -> u32 {
         let last = self.all_known().map(|known| known.page.turn).max();
         last.unwrap_or(0).saturating_add(1)
@@ -95,8 +97,8 @@ impl<'a> Naming<'a> {
         last.unwrap_or(0).saturating_add(1)
     }
 
-    /// Chooses the name of a problem that has not come before. A remark comes with it if an old `bin`
-    /// table has kept the problem from the name that it would have had.
+    /// Chooses the name of a problem that has not come before. It also returns a remark if the best
+    /// name was passed over because `Cargo.toml` has a `bin` table for it.
     pub fn new_name(&self) -> (String, Option<String>) {
         let short = short_name(self.page);
         if self.is_waiting(&short) {
@@ -148,7 +150,7 @@ impl<'a> Naming<'a> {
         self.siblings.iter().chain(&self.others)
     }
 
-    /// Whether a problem of this name would inherit nothing.
+    /// Tells whether `name` is unused: it has no source, no `bin` table and no samples.
     fn is_free(&self, name: &str) -> bool {
         self.scaffold.ensure_free(name).is_ok()
             && !self.scaffold.has_table(name)
@@ -179,8 +181,8 @@ impl<'a> Naming<'a> {
     }
 }
 
-/// Whether two pages are of one contest. Format version 3 did not record the contest, and then the
-/// addresses must tell.
+/// Tells whether two pages belong to one contest. Files of format version 3 do not record the
+/// contest, so for those the contest names in the addresses are compared.
 fn is_same_contest(one: &Page, other: &Page) -> bool {
     match one.contest.as_ref().zip(other.contest.as_ref()) {
         Some((one, other)) => one == other,

@@ -16,8 +16,8 @@ pub const TOLERANCE: &str = "1e-6";
 /// Each of these keys chooses a way of judging.
 const WAYS_OF_JUDGING: [&str; 4] = ["compare", "tolerance", "checker", "interactor"];
 
-/// Writes the file in `folder`, unless one there names a page already. A file that a person has
-/// begun gets the keys that it lacks. Returns whether a tolerance was among them.
+/// Writes `judge.toml` in `folder`, unless the one there has an address already. An existing file
+/// only gets the keys that it lacks. Returns whether a `tolerance` was added.
 pub fn add(folder: &Path, page: &Page, task: &Task, additions: &mut Additions) -> Result<bool> {
     let old = ProblemFile::read(folder)?;
     if old.page.url.is_some() {

@@ -12,7 +12,7 @@ use crate::intake::additions::{is_taken, Additions};
 /// What [`add`] has done.
 #[derive(Default)]
 pub struct Added {
-    /// The number of samples of which a file was missing.
+    /// The number of samples for which an input or an answer was written.
     pub count: usize,
     /// A remark on each answer that was there already, and is not the page's.
     pub differences: Vec<String>,
@@ -45,7 +45,8 @@ pub fn add(folder: &Path, tests: &[Test], additions: &mut Additions) -> Result<A
     Ok(added)
 }
 
-/// Whether `folder` has the input of one of `tests`, or either of the two has no input to compare.
+/// Tells whether `folder` may hold the same problem as `tests`. It may if they share an input, or
+/// if either has no inputs at all.
 pub fn may_be_same(folder: &Path, tests: &[Test]) -> bool {
     let inputs = inputs_in(folder);
     let is_there = |test: &Test| inputs.iter().any(|it| holds(it, &test.input));

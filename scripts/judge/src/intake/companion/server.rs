@@ -12,7 +12,8 @@ use super::Task;
 
 /// The extension sends every problem to all of these.
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
-/// A browser adds the cookies of every port of localhost.
+/// The limit on the headers is high, because a browser sends the cookies of every port of
+/// localhost.
 const MAX_HEADER_KILOBYTES: usize = 64;
 /// The request line and the browser's other headers may take this many bytes more.
 const HEADER_ALLOWANCE: usize = 2 << 10;
@@ -66,7 +67,7 @@ fn bind(port: u16) -> Result<Vec<TcpListener>> {
 fn answer(mut stream: &TcpStream, arrived: impl Fn(Result<Task>)) -> io::Result<()> {
     stream.set_read_timeout(Some(READ_TIMEOUT))?;
     let mut request = BufReader::new(stream);
-    // A browser opens connections that it then has no use for.
+    // A browser may open a connection and close it without sending a request.
     if request.fill_buf()?.is_empty() {
         return Ok(());
     }
@@ -98,7 +99,7 @@ fn task_in(request: &mut impl BufRead) -> Result<Task> {
             .find(|it| it.name.eq_ignore_ascii_case(name))?;
         Some(String::from_utf8_lossy(header.value).to_ascii_lowercase())
     };
-    // Any page that the user has open can post here, but its browser says who did.
+    // Any web page that the user has open can post here, but the browser then names it in `Origin`.
     if let Some(origin) = header("origin") {
         let scheme = origin.split(':').next().unwrap_or_default();
         ensure!(

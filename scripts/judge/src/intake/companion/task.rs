@@ -33,7 +33,7 @@ pub struct Task {
     /// This and `output` say whether the program uses a standard stream or a file.
     input: Option<Value>,
     output: Option<Value>,
-    /// The problems that one click has sent.
+    /// The group of problems that one click has sent. Its `size` is their number.
     batch: Option<Value>,
 }
 
@@ -61,7 +61,8 @@ impl Task {
         tests.unwrap_or_default()
     }
 
-    /// The keys and values of the time limit and the memory limit. One that was misread has no value.
+    /// The keys and values of the time limit and the memory limit. One that was misread has no
+    /// value.
     pub fn limits(&self) -> [(&'static str, Option<f64>); 2] {
         let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
         let megabytes = self.memory_limit.filter(|&it| it > EMPTY_PROGRAM_MEGABYTES);
@@ -69,8 +70,8 @@ impl Task {
             .map(|(key, limit)| (key, limit.filter(is_limit)))
     }
 
-    /// The key and the value for each stream that is a file on the judge. A name that is no plain
-    /// file name has no value.
+    /// Returns the setting's key and the file's name for each stream that is a file on the judge.
+    /// The name is `None` if the page gives no plain file name.
     pub fn files(&self) -> Vec<(&'static str, Option<&str>)> {
         let mut files = Vec::new();
         for (key, stream) in [("input-file", &self.input), ("output-file", &self.output)] {

@@ -52,7 +52,8 @@ pub fn compare(
     if is_same_text(comparison, answer, output) {
         return Ok(None);
     }
-    // A difference in more than white space at the ends of lines is the one to show.
+    // A comparison by bytes has failed by now. It goes on by lines, so that the report can show a
+    // difference that is more than white space at the ends of lines, if there is one.
     let is_by_bytes = comparison.strictness == Strictness::Bytes;
     if is_by_bytes {
         comparison.strictness = Strictness::Exact;
@@ -132,7 +133,8 @@ fn difference_between(comparison: Comparison, expected: Piece, actual: Piece) ->
     difference
 }
 
-/// Returns the place at which `text`, which has ended, lacks a `piece` that the other text has.
+/// Returns the position just past the end of `text`, where it lacks a `piece` that the other text
+/// has. That is on a new line if `piece` starts one.
 fn end_of(text: &[u8], piece: Piece) -> Position {
     let Some((index, last_line)) = significant_lines(text).enumerate().last() else {
         return Position { line: 1, column: 0 };

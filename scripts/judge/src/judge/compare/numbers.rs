@@ -33,7 +33,8 @@ impl Deviation {
             is_relative,
             line: actual.start.line,
         };
-        // A wrong count, or a wrong remainder, is often within any relative error.
+        // Two integers must be equal, because a wrong count or a wrong remainder is often within
+        // the relative tolerance.
         if let (Some(left), Some(right)) = (integer_in(expected.text), integer_in(actual.text)) {
             return (left == right).then(|| deviation(0.0, false));
         }
@@ -57,7 +58,7 @@ impl Deviation {
 #[derive(PartialEq)]
 struct Integer<'a> {
     is_negative: bool,
-    /// They have no zeros at the start, so 0 has none at all.
+    /// The digits without leading zeros, so 0 has no digits at all.
     digits: &'a str,
 }
 

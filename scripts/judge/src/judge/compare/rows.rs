@@ -24,7 +24,7 @@ pub struct Line<'a> {
     pub position: Position,
 }
 
-/// Returns all rows. Blank lines are in none, unless they matter to the `comparison`.
+/// Pairs up all lines of the two texts. Blank lines are skipped, unless the `comparison` is exact.
 pub fn rows<'a>(
     comparison: Comparison,
     answer: &'a [u8],
@@ -79,8 +79,9 @@ impl Mismatch {
         }
     }
 
-    /// Tells whether the first difference is the one in `row`. If it is not in the first row that
-    /// differs, the output breaks its lines elsewhere than the answer, and rows mean nothing.
+    /// Tells whether the first difference lies in `row`. If it does not lie in the first row that
+    /// differs, the output breaks its lines elsewhere than the answer, and a table of rows would
+    /// mislead.
     pub fn is_in(&self, row: &Row) -> bool {
         row.output.is_some_and(|it| it.position == self.actual)
             || row.answer.is_some_and(|it| it.position == self.expected)

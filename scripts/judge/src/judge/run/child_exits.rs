@@ -31,7 +31,7 @@ impl ChildExits {
         Ok(Self { reader })
     }
 
-    /// Empties the pipe, which must be readable.
+    /// Consumes pending notifications. The pipe must be readable, or this blocks.
     pub fn acknowledge(&self) -> io::Result<()> {
         (&self.reader).read(&mut [0; 64]).map(drop)
     }

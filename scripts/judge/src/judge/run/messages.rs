@@ -52,7 +52,7 @@ pub struct InteractorJob {
     pub accepting_status: i32,
 }
 
-/// All that a [`Job`] has left.
+/// The result of a [`Job`].
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub usage: Usage,
@@ -73,9 +73,9 @@ pub struct Run {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Usage {
     pub(super) raw_status: i32,
-    /// Why the supervisor stopped the program, unless that ended by itself.
+    /// Why the supervisor stopped the program. It is `None` if the program ended by itself.
     pub stop: Option<Stop>,
-    /// The sum over all of its processes.
+    /// The CPU time of all of its processes together.
     pub cpu_time: Duration,
     pub peak_bytes: u64,
 }
@@ -112,11 +112,13 @@ pub struct Dialogue {
 /// What a program and its interactor have said to each other.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Transcript {
-    /// The end of each of the last turns.
+    /// The most recent turns, each cut to its last bytes. A turn is all that one side says before
+    /// the other speaks.
     pub turns: VecDeque<(Speaker, Vec<u8>)>,
     /// The number of turns that the program has had.
     pub exchanges: u64,
-    /// Whether the interactor ended, or closed its output, before it could know of the program's end.
+    /// Whether the interactor ended, or closed its output, before it could know of the program's
+    /// end.
     pub interactor_left_first: bool,
 }
 

@@ -6,7 +6,7 @@
 //! ends, their socket closes and the supervisor cleans up.
 //!
 //! `runner` is the judge's side, and `messages` is what the two exchange. All else is the
-//! supervisor's: `supervisor` takes the jobs, and `supervision` sees one of them through.
+//! supervisor's: `supervisor` takes the jobs, and `supervision` runs one of them to its end.
 
 mod child_exits;
 mod memory;

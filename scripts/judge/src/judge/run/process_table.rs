@@ -1,4 +1,4 @@
-//! Finds the processes that descend from this one, and whether they are at work.
+//! Finds the processes that descend from this one, and tells whether they are busy.
 //!
 //! Linux has them in `/proc`. Elsewhere, `ps` is asked.
 

@@ -16,7 +16,8 @@ use crate::plan::Limits;
 
 /// Prepares this process to start programs, which inherit its session and its limits.
 pub fn become_supervisor() {
-    // A session of its own puts it out of the reach of Ctrl-C, and the programs out of the terminal's.
+    // In a new session, Ctrl-C does not reach the supervisor, and the programs have no controlling
+    // terminal.
     let _ = setsid();
     // Orphans become our children, so a process that leaves its group can still be found.
     #[cfg(target_os = "linux")]
@@ -71,13 +72,13 @@ fn forbid_core_files() {
     let _ = setrlimit(Resource::Core, fixed_limit(0));
 }
 
-/// Waits until `child` has ended, and returns what it took.
+/// Waits until `child` has ended, and returns its exit status, CPU time and peak memory.
 pub fn reap(child: Pid) -> io::Result<Usage> {
     let usage = wait4(child.as_raw_pid(), 0)?;
     Ok(usage.expect("it waits until there is a result"))
 }
 
-/// Returns what `child` took, if it has ended.
+/// Does the same as [`reap`], but returns `None` at once if `child` has not ended.
 pub fn try_to_reap(child: Pid) -> io::Result<Option<Usage>> {
     wait4(child.as_raw_pid(), libc::WNOHANG)
 }
@@ -92,7 +93,8 @@ pub fn reap_group(group: Pid) -> Duration {
     cpu_time
 }
 
-/// Calls wait4(2), which rustix lacks. Returns `None` if it was not to wait, and no child has ended.
+/// Calls wait4(2), which rustix lacks. Returns `None` if `options` has `WNOHANG` and no child has
+/// ended.
 fn wait4(target: RawPid, options: libc::c_int) -> io::Result<Option<Usage>> {
     let mut raw_status = 0;
     // SAFETY: `rusage` is all integers, and both pointers are to live values.
@@ -142,8 +144,8 @@ pub fn pause_with_the_judge() -> bool {
     true
 }
 
-/// Sends `signal` to each descendant and to its group, so that no process escapes by being started
-/// just then.
+/// Sends `signal` to each descendant and to its process group. The group also covers a process that
+/// was started after the descendants were listed.
 fn signal_descendants(signal: Signal) {
     let descendants = ProcessTable::default().descendants();
     for id in descendants.iter().filter_map(|it| Pid::from_raw(it.id)) {
@@ -179,8 +181,9 @@ pub fn end_as(status: ExitStatus) -> ! {
     process::exit(status.code().unwrap_or(1))
 }
 
-/// Keeps this thread from interrupting the process that wakes it. A side of a dialogue that has
-/// spoken is about to sleep anyway, and to interrupt it costs two more context switches.
+/// Keeps this thread from preempting the process that wakes it. A side of a dialogue that has just
+/// written is about to wait for the reply anyway, and preempting it costs two more context
+/// switches.
 pub fn never_preempt() {
     #[cfg(target_os = "linux")]
     // SAFETY: `sched_param` is all integers, and the pointer is to a live value.

@@ -1,7 +1,7 @@
-//! Passes on what a program and its interactor say, and writes it down, so that a failure can show it.
+//! Passes on what a program and its interactor say, and records it for the report on a failure.
 //!
-//! One thread serves both sides, which takes fewer context switches than two would. So it must never
-//! wait for one side alone.
+//! One thread serves both sides, which takes fewer context switches than two would. That thread
+//! must therefore never block on one side alone.
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::process::Command;
@@ -25,16 +25,16 @@ const KEPT_BYTES_OF_TURN: usize = 1 << 10;
 /// After the program's end, the interactor gets this long to act on what it was told before.
 const TIME_TO_REACT: Duration = Duration::from_secs(1);
 
-/// The interactor counts as waiting when this many looks in a row find it asleep. One look can fall
-/// between two of its processes that take turns.
+/// The interactor counts as waiting when this many checks in a row find it asleep. A single check
+/// can fall into the gap in which one of its processes hands over to another.
 const LOOKS_TO_BE_SURE: u32 = 3;
 
-/// The way from one side to the other.
+/// One direction of a dialogue, from the speaker's stdout to the listener's stdin.
 pub struct Channel {
     speaker: Speaker,
     from: PipeReader,
     to: PipeWriter,
-    /// What the listener has had no room for yet.
+    /// The bytes that have been read, but did not yet fit into the listener's pipe.
     unsent: Vec<u8>,
     bytes_heard: usize,
 }
@@ -52,8 +52,8 @@ struct Flags {
     interactor_has_ended: AtomicBool,
 }
 
-/// Connects the stdin and stdout of the two commands to a pair of channels. The interactor's channel
-/// comes first, and so is served first if both are ready.
+/// Connects the stdin and stdout of the two commands to a pair of channels. The interactor's
+/// channel comes first, and so is served first if both are ready.
 pub fn connect(program: &mut Command, interactor: &mut Command) -> io::Result<[Channel; 2]> {
     Ok([
         Channel::new(Speaker::Interactor, interactor, program)?,
@@ -128,7 +128,7 @@ fn serve(
                 transcript.interactor_left_first = channel.speaker == Speaker::Interactor
                     || ends_by_itself(interactor, &flags.interactor_has_ended);
             }
-            // Only now does the other side hear of the end.
+            // Dropping the channel closes the listener's stdin, so it sees the end only now.
             open.remove(index);
         }
     }
@@ -146,7 +146,8 @@ fn first_ready(channels: &[Channel]) -> io::Result<usize> {
     }
 }
 
-/// Waits until the `interactor` has dealt with all that it was told. Returns whether it ended then.
+/// Waits until the `interactor` ends, goes to sleep, or has had [`TIME_TO_REACT`]. Returns whether
+/// it ended. Its stdin is still open, so such an end cannot result from the program's.
 fn ends_by_itself(interactor: Pid, has_ended: &AtomicBool) -> bool {
     let start = Instant::now();
     let mut table = ProcessTable::default();
@@ -195,7 +196,8 @@ impl Channel {
         match self.to.write(&self.unsent) {
             Ok(length) => drop(self.unsent.drain(..length)),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-            // The listener has gone. That must not end the speaker by a signal.
+            // The listener has closed its stdin. The text is dropped and the channel stays open, so
+            // that the speaker gets no `SIGPIPE`.
             Err(_) => self.unsent.clear(),
         }
     }

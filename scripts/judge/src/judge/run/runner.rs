@@ -76,7 +76,7 @@ impl Runner {
         let stored = stdin.write_over(&self.stdin);
         stored.context("cannot store the input")?;
         let line = serde_json::to_string(job)? + "\n";
-        // If this fails, there is no reply either.
+        // If this write fails, the next line fails too, since no reply comes.
         let _ = self.jobs.as_ref().write_all(line.as_bytes());
         let mut run: Run = next_reply(&mut self.replies)?;
         run.stdout = vec![0; run.stdout_bytes];

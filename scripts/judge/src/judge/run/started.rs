@@ -25,7 +25,7 @@ pub struct Started {
     limits: Limits,
     /// The greatest CPU time that a measurement has found for all of its processes.
     cpu_time: Duration,
-    /// The same for their memory.
+    /// The most memory that a measurement has found for all of its processes.
     peak_bytes: u64,
 }
 
@@ -60,7 +60,8 @@ impl Started {
     pub fn measure(&mut self, processes: &[Process]) -> Option<Stop> {
         let cpu_time = processes.iter().map(|it| it.cpu_time).sum();
         self.cpu_time = self.cpu_time.max(cpu_time);
-        // The sum is quick to get, and is never too low.
+        // The sum of the resident sizes is quick to get, but counts shared pages repeatedly. The
+        // slower, exact count is needed only if the sum is above the peak.
         let resident_bytes: u64 = processes.iter().map(|it| it.resident_bytes).sum();
         if resident_bytes > self.peak_bytes {
             self.peak_bytes = self.peak_bytes.max(bytes_in_use(processes));
@@ -91,7 +92,8 @@ impl Started {
         self.exit = Some(usage);
         usage.stop = stop;
         usage.cpu_time += reap_group(self.root);
-        // The kernel's figures miss no moment, and ours miss no process.
+        // The kernel's figures can miss some of the processes, and our samples can miss a short
+        // peak, so the greater of the two counts.
         usage.raise_to(self.cpu_time, self.peak_bytes);
         Ok(usage)
     }

@@ -18,7 +18,8 @@ const PANIC: &[u8] = b"panicked at ";
 pub struct Stderr {
     /// The last part, which is longer than [`KEPT_BYTES`] if anything was left out.
     pub end: Vec<u8>,
-    /// The start of the first Rust panic, wherever it stood.
+    /// The text from the first `panicked at ` on, up to about [`KEPT_BYTES`]. It is kept even if it
+    /// lies before `end`, and is empty if the program did not panic.
     pub panic: Vec<u8>,
     line_breaks: usize,
 }
@@ -52,7 +53,8 @@ impl<Sink: Write> Stream<Sink> {
         self.sink.write_all(&chunk[..length])
     }
 
-    /// Reads the rest. That returns only when every process that holds the pipe is gone.
+    /// Reads the pipe to its end, and returns the sink. It blocks until every process has closed
+    /// the pipe.
     pub fn finish(mut self) -> io::Result<Sink> {
         while self.pipe.is_some() {
             self.read_chunk()?;

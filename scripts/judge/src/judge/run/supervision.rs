@@ -1,5 +1,5 @@
-//! Sees one job through: starts the program and any interactor, reads what they print, stops them
-//! at a limit, and leaves nothing of them behind.
+//! Runs one job to its end: starts the program and any interactor, reads what they print, stops
+//! them at a limit, and kills all of their processes.
 //!
 //! One thread waits for everything at once, because to start threads would take a good part of the
 //! time of a small case. Only a dialogue has a second one, its relay.
@@ -37,7 +37,7 @@ struct Supervision<'a> {
     table: ProcessTable,
     /// The time since the start, without pauses by Ctrl-Z.
     wall_time: Duration,
-    /// The part of that in which no process wanted a core. A busy machine does not add to it.
+    /// The part of `wall_time` in which no process was busy. Waiting for a core does not add to it.
     waiting_time: Duration,
     /// Whether the judge has ended, or has asked for the job to end.
     is_cancelled: bool,
@@ -114,7 +114,7 @@ impl<'a> Supervision<'a> {
         })
     }
 
-    /// Goes on to the end of the job, and collects what it has left.
+    /// Waits for the job to end, kills what is left of its processes, and collects the result.
     fn complete(mut self) -> Result<Run> {
         let stop = self.wait_until(Self::program_has_ended, Self::check_limits)?;
         let usage = self.program.end(stop)?;
@@ -172,8 +172,8 @@ impl<'a> Supervision<'a> {
         interactor.is_none_or(|it| it.started.exit.is_some())
     }
 
-    /// Handles events until `has_ended` holds, and then returns `None`. At each [`CHECK_INTERVAL`] it
-    /// calls `check` with the time since the last call, and returns any reason to stop.
+    /// Handles events until `has_ended` holds, and then returns `None`. At each [`CHECK_INTERVAL`]
+    /// it calls `check` with the time since the last call, and returns any reason to stop.
     fn wait_until(
         &mut self,
         has_ended: impl Fn(&Self) -> bool,
@@ -237,7 +237,8 @@ impl<'a> Supervision<'a> {
         })
     }
 
-    /// Tells whether the program has printed what we have not read yet. It may then be waiting for us.
+    /// Tells whether the program has printed what we have not read yet. It may then be waiting for
+    /// us.
     fn has_unread_output(&self) -> io::Result<bool> {
         let events = self.wait_for_events(Duration::ZERO)?;
         Ok(events.contains(&Event::Stdout) || events.contains(&Event::Stderr))
@@ -294,7 +295,8 @@ impl<'a> Supervision<'a> {
 
     /// Reaps the program and the interactor if they have ended.
     fn notice_exits(&mut self) -> io::Result<()> {
-        // In this order, an interactor that ends because the program has is never seen to end first.
+        // The interactor is checked first. If its end is a result of the program's, the check of
+        // the program then finds that ended too, so the interactor never seems to have ended first.
         if let Some(interactor) = &mut self.interactor {
             interactor.started.notice_exit()?;
             if interactor.started.exit.is_some() {
@@ -306,8 +308,8 @@ impl<'a> Supervision<'a> {
 }
 
 impl Interactor {
-    /// Measures the interactor's `processes`, and returns the reason that the dialogue gives to stop
-    /// the program, if there is one.
+    /// Measures the interactor's `processes`. Returns a reason to stop the program if that has said
+    /// too much, or if the interactor has not accepted or has exceeded a limit.
     fn check(&mut self, processes: &[Process]) -> Option<Stop> {
         let exit = self.started.exit;
         if self.relay.program_is_over_limit() {

@@ -10,8 +10,8 @@ use crate::plan::Limits;
 /// Lets a case start only if there is memory for it beside those that are running.
 ///
 /// A case is expected to need the program's memory limit, or the most that any run has taken so far
-/// if that is more. Until a case has ended, nothing is known about the helpers, so it is expected to
-/// need all that a helper may take.
+/// if that is more. Until a case has ended, nothing is known about the helpers, so it is expected
+/// to need all that a helper may take.
 pub struct MemoryBudget {
     available_bytes: u64,
     programs_limit: u64,
@@ -59,7 +59,8 @@ impl MemoryBudget {
     }
 }
 
-/// Returns the bytes that programs can take without making the machine swap, or being killed for it.
+/// Returns the bytes that programs can take without making the machine swap, or being killed for
+/// it.
 pub fn available_memory() -> u64 {
     let meminfo = fs::read_to_string("/proc/meminfo").unwrap_or_default();
     let by_linux = meminfo

@@ -10,8 +10,9 @@ pub struct CaseKey {
 }
 
 impl CaseKey {
-    /// Returns the keys of `count` cases, after the `skipped` first ones of `seed`. The size grows
-    /// from 0, and is the `greatest` for the last fifth, since some mistakes show only at the limits.
+    /// Returns the keys of `count` cases from the series of `seed`, whose first `skipped` seeds are
+    /// left out. The size grows from 0, and is `greatest` for the last fifth of the cases, since
+    /// some mistakes show only at the limits.
     pub fn series(
         seed: u64,
         skipped: u32,

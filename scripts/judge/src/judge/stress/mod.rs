@@ -1,7 +1,7 @@
 //! Judges generated cases on several cores.
 //!
-//! With N jobs, each job takes every Nth case. The results are handed out in the order of the cases,
-//! so what a caller sees does not depend on N.
+//! With N jobs, each job takes every Nth case. The results are handed out in the order of the
+//! cases, so what a caller sees does not depend on N.
 
 mod budget;
 mod keys;

@@ -81,8 +81,8 @@ impl Samples {
         search::cases_in(folder)
     }
 
-    /// Takes each file of the folder as an input, unless there are cases already. Those that the
-    /// user has typed in do not count, or the first of them would hide all other files.
+    /// Takes each file of the folder as an input, unless there are cases already. Cases that the
+    /// user has typed in do not count for that, or adding one would hide all other files.
     pub(super) fn or_every_file(mut self) -> Result<Self> {
         let is_own = |sample: &Sample| sample.name.starts_with(OWN_CASE_PREFIX);
         if !self.list.iter().all(is_own) {
@@ -189,7 +189,8 @@ impl Sample {
     }
 }
 
-/// Reads the one text of files that have the same role in a case. `None` means that there is no file.
+/// Reads the one text of files that have the same role in a case. `None` means that there is no
+/// file.
 fn read_agreeing(paths: &[PathBuf]) -> Result<Option<String>> {
     let Some((first, others)) = paths.split_first() else {
         return Ok(None);

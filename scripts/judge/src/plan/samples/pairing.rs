@@ -8,14 +8,16 @@
 //! | `input/input00.txt` | `output/output00.txt` |
 //!
 //! A case may have such a word in its own name, as `zoom-in.in` and `zoom-out.in` do. So a file's
-//! extension or folder can fix its role, and an answer goes to the input that differs least from it.
+//! extension or folder can fix its role, and an answer goes to the input that differs least from
+//! it.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use super::CaseFiles;
 
-/// Of two words that start alike, the longer comes first.
+/// The words that mark an input. In this list and the next, a word comes before its own prefix,
+/// because the first match is taken.
 const INPUT_WORDS: [&str; 2] = ["input", "in"];
 const ANSWER_WORDS: [&str; 3] = ["output", "out", "ans"];
 
@@ -88,8 +90,8 @@ impl Spelling {
         Self { frame, words }
     }
 
-    /// Counts the words in which this input differs from an `answer` of the same frame. `None` means
-    /// that the two are no pair.
+    /// Counts the words in which this input differs from an `answer` of the same frame. `None`
+    /// means that the two are no pair.
     fn distance_to(&self, answer: &Self) -> Option<usize> {
         let mut distance = 0;
         for (own, other) in self.words.iter().zip(&answer.words) {
@@ -102,7 +104,7 @@ impl Spelling {
         (distance > 0).then_some(distance)
     }
 
-    /// What the files of a series, such as `in1.txt` and `in2.txt`, have in common.
+    /// Returns the spelling without its digits, which files such as `in1.txt` and `in2.txt` share.
     fn series(&self) -> (String, &[&'static str]) {
         let frame = self.frame.replace(|c: char| c.is_ascii_digit(), "");
         (frame, &self.words)
@@ -127,7 +129,8 @@ pub fn pair_up(files: &[Candidate]) -> Pairing<'_> {
     for file in files {
         by_frame.entry(&file.spelling.frame).or_default().push(file);
     }
-    // Both maps go by the input's spelling, which two copies of an input share.
+    // `answers` holds the answers to each input, and `unpaired` the files that answer no input,
+    // which includes the inputs. The keys are spellings, so two copies of an input share an entry.
     let mut answers = BTreeMap::<&Spelling, Vec<&Candidate>>::new();
     let mut unpaired = BTreeMap::<&Spelling, Vec<&Candidate>>::new();
     for file in files {
@@ -176,8 +179,8 @@ fn nearest_inputs<'a>(file: &Candidate, others: &[&'a Candidate]) -> Vec<&'a Can
     inputs
 }
 
-/// Prefers `ans` to `out`. Beside an `ans`, an `out` is some program's output, or on Kattis only
-/// what the statement shows.
+/// Returns the paths of the `answers` to use, preferring `ans` to `out`. Beside an `ans`, an `out`
+/// is some program's output, or on Kattis only what the statement shows.
 fn preferred(answers: &[&Candidate]) -> Vec<PathBuf> {
     let most = answers.iter().map(|it| it.spelling.count_of_ans()).max();
     let mut paths = Vec::new();

@@ -10,8 +10,9 @@ use super::pairing::{pair_up, Candidate, Role, Spelling};
 use super::{CaseFiles, Sample, Samples, OWN_CASE_PREFIX};
 use crate::plan::PROBLEM_FILE;
 
-/// A file with another extension is in no case. A statement's `input.tex` and `output.tex`, or an
-/// editor's `1.in~` and `1.out~`, would pair up otherwise.
+/// The extensions that a case's file may have, apart from numbers and those that give it a role.
+/// Without this limit, a statement's `input.tex` and `output.tex`, or an editor's `1.in~` and
+/// `1.out~`, would pair up.
 const DATA_EXTENSIONS: [&str; 8] = ["", "txt", "text", "dat", "data", "csv", "input", "output"];
 
 /// What has been found in a folder of samples so far.
@@ -29,7 +30,8 @@ struct Listing {
     files: Vec<PathBuf>,
 }
 
-/// Finds the cases in `folder`. If it has files such as `1.in` itself, its subfolders are passed over.
+/// Finds the cases in `folder`. If it has files such as `1.in` itself, its subfolders are passed
+/// over.
 pub fn cases_in(folder: &Path) -> Result<Samples> {
     let listing = Listing::of(folder)?;
     let mut search = Search::default();
@@ -86,8 +88,8 @@ impl Search {
         }
     }
 
-    /// Adds the `files` of a folder such as `in`, which gives each its `role` whatever it is called.
-    /// That folder is no part of a case's name.
+    /// Adds the `files` of a folder such as `in`, which gives each its `role` whatever it is
+    /// called. That folder is no part of a case's name.
     fn add_files_in_role(&mut self, files: &[PathBuf], role: Role, prefix: &str, folder: &str) {
         for file in files {
             let extension = match role {
@@ -110,7 +112,7 @@ impl Search {
             }
             let name = name_of(folder);
             let prefix_inside = format!("{prefix}{name}/");
-            // Kattis keeps there what its validators must refuse.
+            // In folders named `invalid_*`, Kattis keeps the data that its validators must refuse.
             if name.to_ascii_lowercase().starts_with("invalid_") {
                 self.strays.push(prefix_inside);
                 continue;
@@ -142,7 +144,8 @@ impl Search {
         let mut strays = self.strays;
         for file in pairing.left_over {
             let is_answer = file.role == Role::Answer;
-            // An answer alone is a broken case. Deep in a package, it is a copy for the statement.
+            // An answer without an input becomes a case, so that it is reported as broken. In a
+            // subfolder it is only a stray, since it is likely a copy for the statement.
             if is_answer && !file.case_name.contains('/') {
                 let files = CaseFiles {
                     inputs: Vec::new(),
@@ -165,7 +168,7 @@ impl Search {
 }
 
 impl Listing {
-    /// A folder that is not there is like an empty one.
+    /// Lists `folder`. A folder that is not there is like an empty one.
     fn of(folder: &Path) -> Result<Self> {
         let mut paths =
             paths_in(folder).with_context(|| format!("cannot list {}", folder.display()))?;

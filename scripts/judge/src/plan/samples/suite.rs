@@ -11,7 +11,7 @@ use super::{Case, CaseFiles, Sample, Stored, Suite};
 use crate::cli::{is_limit, Compare, Settings, Tolerance};
 use crate::files::{read_text, tree, with_plain_line_ends};
 
-/// An error ends with this when it asks for a setting.
+/// The end of each error message that asks the user for a setting.
 const WHERE: &str = "in the problem's judge.toml, or as a flag";
 
 /// The YAML, under the names of its keys.
@@ -43,7 +43,8 @@ enum Match {
     Checker(IgnoredAny),
 }
 
-/// An item of `cases`, where `in` and `out` are texts, or of `extend`, where they are file patterns.
+/// An item of `cases`, where `in` and `out` are texts, or of `extend`, where they are file
+/// patterns.
 #[derive(Deserialize)]
 struct Entry {
     name: Option<String>,
@@ -56,8 +57,8 @@ struct Entry {
 }
 
 impl Suite {
-    /// Reads `file`. What it says and we cannot do is an error, unless the `overriding` settings
-    /// replace that.
+    /// Reads the suite in `file`. A comparison or a time limit that we cannot honour is an error,
+    /// unless the `overriding` settings replace it.
     pub fn read(file: &Path, overriding: &Settings) -> Result<Self> {
         let text = read_text(file)?;
         let parse = || {
@@ -159,8 +160,8 @@ impl SuiteFile {
 }
 
 impl Entry {
-    /// Finds the cases of this item of `extend` in the suite at `file`. An input and an answer belong
-    /// together if their files have one stem.
+    /// Finds the cases of this item of `extend` in the suite at `file`. An input and an answer
+    /// belong together if their files have one stem.
     fn samples_beside(&self, file: &Path) -> Result<impl Iterator<Item = Sample>> {
         let (Some(path), Some(inputs)) = (&self.path, &self.r#in) else {
             bail!("a `Text` in `extend` needs a `path` and an `in`")
@@ -178,8 +179,8 @@ impl Entry {
     }
 }
 
-/// Lists the files in `folder` that match `pattern`. As in a `.gitignore`, a pattern without a slash
-/// matches at any depth.
+/// Lists the files in `folder` that match `pattern`. As in a `.gitignore`, a pattern without a
+/// slash matches at any depth.
 fn matching(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let depth = if pattern.contains('/') { "" } else { "**/" };
     let relative = pattern.trim_start_matches("./").trim_start_matches('/');

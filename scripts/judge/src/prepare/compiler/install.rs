@@ -1,8 +1,8 @@
 //! Having rustup install a site's compiler.
 //!
 //! A watch kills its run at every save, so an install must not depend on the call that began it.
-//! Unlike a compiler, rustup goes on when that call ends. It holds the lock for as long as it runs,
-//! and the attempt is recorded before it starts.
+//! Unlike a compiler, rustup goes on when that call ends. It inherits the lock that keeps other
+//! calls from installing, and the attempt is recorded before it starts.
 
 use std::fs::File;
 use std::process::{Command, Stdio};
@@ -83,7 +83,7 @@ impl Turn<'_> {
     }
 
     fn run_rustup(&self, arguments: &[String]) -> Result<()> {
-        // A child inherits a duplicate, and with it the lock.
+        // A duplicate of the descriptor stays open across `exec`, so rustup holds the lock too.
         let _inherited_lock = rustix::io::dup(&self.lock)?;
         let status = Command::new("rustup")
             .args(arguments)

@@ -54,7 +54,7 @@ struct Search<'a> {
 struct Choice {
     /// `None` stands for the user's own.
     path: Option<PathBuf>,
-    /// What would make it the site's.
+    /// What must be installed to get the site's compiler and target, if anything is missing.
     missing: Option<Install>,
 }
 

@@ -1,7 +1,7 @@
 //! Shows how an output differs from the answer.
 //!
-//! Where the lines that differ are short enough, the two stand side by side, and a tall input stands
-//! beside them. Longer lines are stacked in pairs.
+//! Where the lines that differ are short enough, the two stand side by side, and a tall input
+//! stands beside them. Longer lines are stacked in pairs.
 
 mod stacked;
 mod table;
@@ -26,7 +26,7 @@ const MAX_STACKED_ROWS: usize = 3;
 
 /// An input with more lines than this stands beside the table, if there is room.
 const MAX_INPUT_LINES_ABOVE: usize = 6;
-/// The columns between the two.
+/// The number of columns between the input and a table beside it.
 const GAP: usize = 4;
 
 /// A wrong output with its answer.
@@ -92,7 +92,7 @@ impl<'a> Difference<'a> {
         survey
     }
 
-    /// Makes the table for a screen of this `width`, unless what is to be shown does not fit in one.
+    /// Makes the table for a screen of this `width`. Returns `None` if the rows to show do not fit.
     fn table(&self, survey: &Survey, width: usize) -> Option<Table> {
         let rows = self.rows_to_show(survey)?;
         let table = Table::new(&rows, survey.total, self.answers_name, width)?;
@@ -176,7 +176,7 @@ fn with_input(input: &str, table: &Table, width: usize) -> String {
     text
 }
 
-/// Returns what stands in place of a line that has nothing to show, if it has not.
+/// Returns the text to show for a line that is missing or empty, and `None` for any other.
 fn placeholder(line: Option<Line>) -> Option<&'static str> {
     match line {
         None => Some("(no line)"),

@@ -14,7 +14,7 @@ use crate::judge::{Line, Row};
 use crate::report::excerpt::{fits, padded, start_of, visible};
 use crate::terminal::coloured;
 
-/// The columns of a line that are not those of its three cells.
+/// The width of the mark and the separators in a line of the table.
 const FRAME_WIDTH: usize = "  > ".len() + 2 * " | ".len();
 
 /// A table that is ready to print.
