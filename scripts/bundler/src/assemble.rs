@@ -32,6 +32,8 @@ pub struct Sources<'a> {
     pub cargo_builds: CargoBuilds<'a>,
     loader: Loader<'a>,
     unused: UnusedImports,
+    /// The names that Cargo's build calls. It is `None` if the build was not asked or has failed,
+    /// or if the text will not be verified.
     called: Option<Called>,
 }
 
@@ -67,7 +69,8 @@ pub fn assemble(sources: &Sources, recipe: Recipe) -> Result<Text> {
 }
 
 impl<'a> Sources<'a> {
-    /// Finds the crates of `solution`. Cargo and rustc get their first questions side by side.
+    /// Finds the crates of `solution`. To save time, other threads meanwhile ask Cargo's build
+    /// about unused imports, and rustc for its version.
     pub fn of(solution: RustProgram<'a>, options: &'a Options) -> Result<Self> {
         Self::refuse_too_large_a_file(solution, options)?;
         let cargo_builds = CargoBuilds::new(solution, options);
@@ -86,7 +89,8 @@ impl<'a> Sources<'a> {
         let mut sources = Self::new(crates?, cargo_builds);
         if let Some(cargo_build) = cargo_build? {
             sources.unused = UnusedImports::of(&cargo_build, &sources.crates);
-            // The calls can mislead, and only a compilation tells when they have.
+            // Going by the calls can drop an import that is needed. Only a compilation shows that,
+            // so they are not used without one.
             if is_verified {
                 sources.called = names_in_calls(&cargo_build, solution.workspace);
             }
@@ -94,7 +98,7 @@ impl<'a> Sources<'a> {
         Ok(sources)
     }
 
-    /// Makes sources about whose imports nothing is known yet.
+    /// Makes the sources without asking Cargo's build which imports are used.
     fn new(crates: Vec<Crate<'a>>, cargo_builds: CargoBuilds<'a>) -> Self {
         let CargoBuilds {
             solution, options, ..
@@ -110,7 +114,7 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// Refuses a solution that includes too large a file, before Cargo spends long on compiling that.
+    /// Refuses a solution that includes too large a file, before Cargo spends time on compiling it.
     fn refuse_too_large_a_file(solution: RustProgram<'a>, options: &'a Options) -> Result<()> {
         let written = fs::read_to_string(solution.source()).unwrap_or_default();
         if !written.contains("include_") {
@@ -130,7 +134,7 @@ impl<'a> Sources<'a> {
                 return Ok(());
             }
             let recipe = Recipe::smallest(solution, options);
-            // Any other fault shows again, and better, once Cargo has been asked.
+            // Any other error will come again, with a better message, once Cargo has been asked.
             let Ok(mut text) = sources.text_from(vec![0], recipe, &mut Rewritten::default()) else {
                 return Ok(());
             };
@@ -157,10 +161,12 @@ impl<'a> Sources<'a> {
         self.cargo_builds.ensure_no_errors().err().unwrap_or(error)
     }
 
-    /// Makes the text of a solution that has lost the imports which rustc calls unused.
+    /// Makes a text without the solution's imports that rustc calls unused. Also returns the crates
+    /// that were rewritten for it.
     ///
-    /// rustc has not seen all the code that a judge may compile, and only the text tells what it has
-    /// not. So the imports that such code may use are put back, for the pruner to decide.
+    /// The judge may compile code that is switched off here by a `cfg`, and that code can be found
+    /// only in a finished text. So this puts back the imports that such code may use, and repeats
+    /// until nothing changes. The pruner then decides about those imports.
     fn without_unused_imports(&self, recipe: Recipe) -> Result<(Rewritten, Text)> {
         if self.unused.is_empty() || !recipe.trusts_lint || recipe.pruning == Pruning::Off {
             let mut rewritten = Rewritten::default();
@@ -274,7 +280,8 @@ impl<'a> Sources<'a> {
         indices
     }
 
-    /// Returns the pruned crates if only those in `read` are known, and the crates that these reach.
+    /// Relocates and prunes the crates in `read`, and treats all others as not read yet. Returns
+    /// the parts that are left, and the indices of the crates that they reach.
     fn parts(
         &self,
         read: &[usize],
@@ -329,7 +336,8 @@ impl<'a> Sources<'a> {
         Ok((parts, reached))
     }
 
-    /// Collects what the loader has noted about the crates in `read`, of which `parts` are left.
+    /// Collects what the loader has noted about the crates in `read`. `parts` is what pruning has
+    /// left of them.
     fn inputs(&self, parts: &[Part], read: Vec<usize>) -> Result<Inputs> {
         let mut inputs = Inputs {
             has_trusted_calls: self.called.is_some(),

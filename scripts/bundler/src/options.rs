@@ -28,15 +28,16 @@ pub fn first_rust_with(edition: Edition) -> u32 {
 /// How to bundle.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Crates that the judge has as the user has them, and that are therefore not inlined.
+    /// The crates that the judge has, and that are therefore not inlined. The user's own release of
+    /// each is taken to be the judge's.
     pub provided: Vec<String>,
-    /// Crates of crates.io that the judge has in a release of its own.
+    /// The crates from crates.io of which the judge has a known release, by name.
     pub pinned: BTreeMap<String, Release>,
     /// Values for the compiler's `--cfg`.
     pub cfg: Vec<String>,
     /// Features of the solution's package to switch on, as with Cargo's `--features`.
     pub features: Vec<String>,
-    /// As Cargo's `--no-default-features`.
+    /// Whether to switch the default features off, as with Cargo's `--no-default-features`.
     pub no_default_features: bool,
     /// The editions that the bundle may have.
     pub editions: Vec<Edition>,
@@ -68,16 +69,18 @@ pub struct Release {
 pub struct SourceLimit {
     /// The limit, in bytes or in characters.
     pub size: usize,
-    /// Whether that is in characters. A line break is then two, because a browser sends CRLF.
+    /// Whether `size` counts characters. A line break then counts as two, because a browser sends
+    /// CRLF.
     pub counts_characters: bool,
-    /// Whether a larger text is refused. If the judge is not known, it gets a warning.
+    /// Whether the judge is known to have this limit. If so, a larger text is refused. If not, it
+    /// only gets a warning.
     pub is_certain: bool,
 }
 
 /// What is done to be sure of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verification {
-    /// Nothing, so there is no executable.
+    /// The text is not checked, so there is no executable.
     Skip,
     /// It is compiled.
     Compile,
@@ -136,7 +139,8 @@ impl Options {
         flags
     }
 
-    /// Whether `release` is the judge's Rust. Any patch release is, and no nightly or beta.
+    /// Returns whether `release` is the judge's Rust. Any patch release counts, but a nightly or a
+    /// beta does not.
     pub fn is_judges_rust(&self, release: &Version) -> bool {
         self.rust_version.map(u64::from) == Some(release.minor) && release.pre.is_empty()
     }
@@ -146,7 +150,8 @@ impl Options {
         self.cfg.iter().map(|cfg| format!("--cfg={cfg}")).collect()
     }
 
-    /// The judge's compiler, by a path that holds in any folder.
+    /// Returns the judge's compiler as an absolute path or a bare name, so that it can be run from
+    /// any folder.
     pub(crate) fn rustc(&self) -> io::Result<PathBuf> {
         match &self.rustc {
             Some(path) if path.components().count() > 1 => path::absolute(path),
@@ -156,7 +161,7 @@ impl Options {
 }
 
 impl SourceLimit {
-    /// Whether `source` is within it.
+    /// Returns whether `source` is within the limit.
     pub fn allows(self, source: &str) -> bool {
         self.size_of(source) <= self.size
     }

@@ -1,4 +1,4 @@
-//! One way to make a text, and the way to try after a failure.
+//! The choices by which a text is made, and which of them to change after a failure.
 
 use cargo_metadata::Edition;
 
@@ -9,14 +9,14 @@ use crate::write::Text;
 
 /// The choices from which a text is made.
 ///
-/// Each changes at most once, but for `pruning`, which has two steps. So there are at most six
-/// recipes in a row.
+/// Each choice changes at most once, except `pruning`, which has two steps. So at most seven
+/// recipes are tried.
 #[derive(Clone, Copy)]
 pub struct Recipe {
     /// Whether an import goes if rustc calls it unused in Cargo's build.
     pub trusts_lint: bool,
-    /// Whether an import goes if Cargo's build calls nothing through it. Code that is never
-    /// compiled to calls, such as an unused function, can need one all the same.
+    /// Whether an import is dropped if Cargo's build calls nothing through it. That can be wrong,
+    /// because an unused function needs its imports but leaves no calls in the build.
     pub trusts_calls: bool,
     /// Whether the crates of an older edition are migrated to this one.
     pub is_migrated: bool,
@@ -37,7 +37,8 @@ pub enum Pruning {
 impl Pruning {
     /// Returns whether `library` stays whole.
     pub fn spares(self, library: &Crate) -> bool {
-        // A macro crate has only stand-ins, which are of no use unless they are named.
+        // The text of a procedural macro's crate is only a placeholder for each macro, and a
+        // placeholder is needed only if some code names it.
         if library.target.is_proc_macro() {
             return false;
         }
@@ -62,7 +63,7 @@ impl Recipe {
         }
     }
 
-    /// Returns the first change that fits the `failure` of this recipe's `text`. `None` means that
+    /// Returns the recipe to try after this one's `text` has had this `failure`. `None` means that
     /// nothing is left to try.
     pub fn next(
         mut self,
@@ -102,8 +103,8 @@ impl Recipe {
         Some(self)
     }
 
-    /// Returns the one change that can help with `errors` which only the judge's compiler finds.
-    /// `None` means that they are about the sources themselves.
+    /// Returns the recipe to try after `errors` that only the judge's compiler finds. `None` means
+    /// that the errors are in the sources themselves, so that no recipe can help.
     pub fn next_for_the_judge(mut self, errors: String) -> Option<Self> {
         // The comparison caps lints, so it passes old code that a newer edition denies by default.
         if errors.contains("`#[deny(") && !self.is_migrated {
@@ -121,7 +122,8 @@ impl Recipe {
         Some(self)
     }
 
-    /// Returns the edition that may mend `symptom`, which shows in `blamed`, one of the `used` crates.
+    /// Returns another edition that may cure `symptom`, if there is one. `used` are the crates in
+    /// the text, and `blamed` is the one in which the failure shows.
     fn edition_for(
         self,
         symptom: Symptom,
@@ -130,7 +132,8 @@ impl Recipe {
     ) -> Option<Edition> {
         let blamed = blamed.map(|it| it.target.edition);
         let is_newer = |it: &Edition| *it > self.edition;
-        // There is no way back from another edition, so what pruning can explain does not lead there.
+        // The edition changes only once. Pruning can cause these symptoms too, so they change it
+        // only if the blamed crate is written for a newer one.
         if matches!(symptom, Symptom::UnknownName | Symptom::MissingCode) {
             return blamed.filter(is_newer);
         }
@@ -146,12 +149,13 @@ impl Recipe {
         Some(edition)
     }
 
-    /// Returns whether this recipe has given up the edition or some pruning.
+    /// Returns whether this recipe has fallen back to another edition or to less pruning.
     pub fn is_last_resort(self) -> bool {
         self.has_changed_edition || self.pruning != Pruning::AllLibraries
     }
 
-    /// Returns a warning if this recipe costs bytes. `cause` is the failure that led to it.
+    /// Returns a warning if this recipe keeps libraries whole, which makes the bundle larger.
+    /// `cause` is the failure that led to it.
     pub fn warning(self, cause: &Failure) -> Option<String> {
         let whole = match self.pruning {
             Pruning::AllLibraries => return None,

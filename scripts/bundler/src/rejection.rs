@@ -11,7 +11,7 @@ pub struct Rejection {
     fault: Fault,
 }
 
-/// Where the fault was found, as far as that decides what is tried next.
+/// The kind of a rejection, which decides what the bundler tries next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     /// The bundler found it in the user's own code, where rustc may have more to say.

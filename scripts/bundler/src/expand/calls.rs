@@ -19,7 +19,7 @@ pub struct Call {
 pub enum MacroKind {
     FunctionLike,
     Attribute,
-    /// The helpers are the attributes that only this derive understands.
+    /// A derive macro. `helpers` are the names of the attributes that only this derive understands.
     Derive {
         helpers: Vec<String>,
     },

@@ -16,7 +16,7 @@ use crate::find::Crate;
 use crate::syntax::{lex, Edits, Item, ItemKind, Token, Tokens};
 use crate::toolchain::{MacroCopy, FILE_NAME};
 
-/// This is no module of the bundler. It is compiled as a part of each copy.
+/// The source of the module that is appended to each copy. It is not compiled into the bundler.
 const RECORDER: &str = include_str!("recorder.rs");
 
 /// Returns the copy of `krate`, which is a crate of procedural macros.
@@ -39,7 +39,8 @@ pub fn recording_copy_of<'a>(krate: &Crate<'a>) -> Result<MacroCopy<'a>> {
     })
 }
 
-/// Wraps the functions that are macros. It looks inside brackets too, because some crates have a `macro_rules!` write those functions.
+/// Wraps each function that is a procedural macro. It looks inside brackets too, because some
+/// crates have a `macro_rules!` write those functions.
 fn wrap_exported_functions(tokens: &[Token], text: &str, edits: &mut Edits) {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
@@ -56,6 +57,7 @@ fn wrap_exported_functions(tokens: &[Token], text: &str, edits: &mut Edits) {
     }
 }
 
+/// Wraps `function` as shown at the top of this file, if it is a procedural macro.
 fn wrap_if_exported(function: &Item, text: &str, edits: &mut Edits) {
     let is_export = |content: &&[Token]| {
         matches!(

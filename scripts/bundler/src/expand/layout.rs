@@ -56,6 +56,7 @@ fn gap_in_source(previous: &Piece, next: &Piece, source: &str) -> Option<Range<u
     has_no_token.then_some(range)
 }
 
+/// Returns whether `next` goes on a new line, given that both pieces stand directly in a block.
 fn starts_a_line(previous: &Piece, next: &Piece) -> bool {
     match (&*previous.text, &*next.text) {
         ("{", "}") | ("}", "else" | "as") => false,
@@ -65,7 +66,8 @@ fn starts_a_line(previous: &Piece, next: &Piece) -> bool {
     }
 }
 
-/// Returns false only where the two pieces cannot become one token.
+/// Returns whether to put a space between two pieces. It returns `false` only if they cannot merge
+/// into one token.
 fn needs_a_space(previous: &Piece, next: &Piece) -> bool {
     use PieceKind::{Closing, JoinedPunct, Opening, Punct, Word};
     let is_name = previous.kind == Word && !is_keyword(&previous.text);

@@ -34,19 +34,21 @@ use calls::calls_in;
 /// The N of the first Rust 1.N in which a procedural macro can ask for the line of a token.
 const FIRST_WITH_POSITIONS: u32 = 88;
 
-/// Each round expands one level of calls within calls.
+/// The deepest nesting of calls within calls that is expanded. Each level takes one round.
 const MAX_ROUNDS: usize = 32;
 
 /// Expands the procedural macros in the crates of one solution.
 pub struct Expander<'a> {
     crates: &'a [Crate<'a>],
     cargo_builds: &'a CargoBuilds<'a>,
-    /// There is one for each macro crate that the judge lacks, since an output can call any of them.
+    /// A recording copy of each macro crate that the judge lacks. All are needed, since one macro's
+    /// output can call any other.
     copies: Vec<MacroCopy<'a>>,
 }
 
 impl<'a> Expander<'a> {
-    /// Refuses the `reached` macro crates if the compiler is too old to expand their macros.
+    /// Makes an expander. Fails with a rejection that names the `reached` macro crates if the
+    /// compiler is too old to expand their macros.
     pub fn new(
         crates: &'a [Crate<'a>],
         cargo_builds: &'a CargoBuilds<'a>,

@@ -8,7 +8,8 @@ use self::proc_macro::{Delimiter, Spacing, Span, TokenTree};
 use std::cell::Cell;
 
 thread_local! {
-    /// One exported function can call another, and that is no call of a macro.
+    /// Whether a macro is running. If its function calls another exported function, that is not a
+    /// macro call, and is not printed.
     static IS_EXPANDING: Cell<bool> = Cell::new(false);
 }
 
@@ -96,7 +97,8 @@ fn start_of(span: Span) -> String {
     place(span, span.line(), span.column())
 }
 
-/// Gives `null` for a token that the macro has made up, which has the span of the whole call.
+/// Returns the position as JSON. It is `null` for a token from another file, and for one that the
+/// macro has made up, which has the span of the whole call.
 fn place(span: Span, line: usize, column: usize) -> String {
     let extent = |it: Span| (it.line(), it.column(), it.end().line(), it.end().column());
     if span.file() != FILE_NAME || extent(span) == extent(Span::call_site()) {

@@ -133,8 +133,9 @@ impl<'t> Target<'t> {
         self.tokens().range()
     }
 
-    /// Returns whether it takes arguments of one of the `macro_rules!` `definitions`. Each call of
-    /// that macro then gives another output, and no single text can stand for them all.
+    /// Returns whether the target is inside one of the `macro_rules!` `definitions`, and uses its
+    /// metavariables. Each call of that macro then gives another output, so no single text can
+    /// replace it.
     fn varies(self, definitions: &[Item]) -> bool {
         let start = self.range().start;
         let is_in_a_definition = definitions
@@ -207,7 +208,7 @@ fn is_whole_statement(before: &[Token], rest: &[Token], length: usize) -> bool {
     starts_statement && ends_statement
 }
 
-/// Returns whether `output` is complete without a `;` after it. After an item, one is an error.
+/// Returns whether `output` is complete without a `;` after it. A `;` after an item is an error.
 fn needs_no_semicolon(output: &[Token]) -> bool {
     let ends_in_semicolon = output.word_before(output.len()) == ";";
     let is_item =
@@ -235,7 +236,8 @@ fn replace_item(item: &Item, call: &Call, text: &TracedText, edits: &mut Edits) 
     );
 }
 
-/// Puts the output of the derive `calls` after `item`, and takes them and their helpers off it.
+/// Puts the output of the derive `calls` after `item`, and removes those derives and their helper
+/// attributes from it.
 fn add_derived(item: &Item, calls: &[&Call], text: &TracedText, edits: &mut Edits) {
     let mut all_helpers = Vec::new();
     let mut outputs = TracedText::default();

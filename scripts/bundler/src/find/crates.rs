@@ -55,7 +55,8 @@ impl<'w> Crate<'w> {
         self.package.targets.iter().any(Target::is_custom_build)
     }
 
-    /// Whether inlining it takes no other crate, no build script, and only a few ms of reading.
+    /// Returns whether the crate is cheap to read: it has little source, no dependencies and no
+    /// build script. A provided crate is never read, and does not count as small.
     pub fn is_small(&self) -> bool {
         if !self.dependencies.is_empty() || self.has_build_script() || self.is_provided {
             return false;
@@ -153,8 +154,8 @@ pub fn crates_of<'w>(solution: RustProgram<'w>, options: &Options) -> Result<Vec
     Ok(crates)
 }
 
-/// Has the solution use the judge's release of each crate that the judge has. The solution is written
-/// for that, even where its libraries need their own release inlined.
+/// Points the solution's own dependencies at the judge's release of each crate that the judge has.
+/// The solution is written for that release, even if its libraries need another one inlined.
 fn give_judges_releases_to_solution(crates: &mut Vec<Crate>, options: &Options) {
     for (name, index) in crates[0].dependencies.clone() {
         if !crates[index].is_provided && options.provides(crates[index].package) {
@@ -168,8 +169,8 @@ fn give_judges_releases_to_solution(crates: &mut Vec<Crate>, options: &Options) 
     }
 }
 
-/// Whether the solution is one file that names no library, in a package without features. Then
-/// there is nothing to ask Cargo.
+/// Returns whether the solution is one file that names no library, in a package without features.
+/// Such a solution needs no `cargo tree`.
 fn stands_alone(solution: RustProgram, options: &Options) -> Result<bool> {
     let text = fs::read_to_string(solution.source()).unwrap_or_default();
     let words = HashSet::<_>::from_iter(text.split(ends_word));

@@ -31,7 +31,8 @@ pub(super) struct LooseFile {
     pub manifest: PathBuf,
     /// Whether it takes its dependencies from a package of the user's, which is called its host.
     has_host: bool,
-    /// The host's manifest. Without a host, it is where one would be beside the file.
+    /// The path of the host's manifest. Without a host, it is a `Cargo.toml` beside the file, which
+    /// need not exist.
     users_manifest: Utf8PathBuf,
     /// The host's `[package.metadata]`, as far as it is about this file.
     settings: Value,
@@ -53,9 +54,9 @@ struct Link {
 }
 
 impl Workspace {
-    /// Makes a program of a `file` that is no target. It has the dependencies, the features and the
-    /// library of `host`, which is a member, or else only `std`. Its `edition` is by default the
-    /// host's.
+    /// Makes a program of a `file` that is not a target of Cargo's. If `host` is given, the program
+    /// has the dependencies, the features and the library of that member of the workspace.
+    /// Otherwise it has only `std`. `edition` defaults to the host's.
     pub fn loose_program(
         &self,
         file: &Path,
@@ -150,7 +151,8 @@ impl LooseFile {
         }
     }
 
-    /// Makes what Cargo says about our package pass for what it would say about the user's.
+    /// Rewrites the `metadata` of our package so that it has the user's manifest path, settings,
+    /// root, target folder and members.
     pub fn adapt(&self, metadata: &mut Metadata) {
         for package in &mut metadata.packages {
             if metadata.workspace_members.contains(&package.id) {
@@ -170,7 +172,7 @@ impl LooseFile {
 }
 
 impl LooseWorkspaces {
-    /// Returns the place of the workspace for `key`, which is empty until that has been made.
+    /// Returns the cell that holds the workspace for `key`, and adds an empty one if there is none.
     fn place_of(&self, key: u64) -> &OnceLock<Result<Workspace>> {
         let mut rest = self;
         loop {

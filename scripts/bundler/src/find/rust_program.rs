@@ -56,7 +56,8 @@ impl<'w> RustProgram<'w> {
         let executable = build.executable()?;
         let store = self.workspace.store()?;
         let entry = store.entry(("executable", Stamp::of(&executable)));
-        // Another process copies it, because a file that any of our threads has open cannot be run.
+        // `cp` makes the copy, because a file cannot be run while it is open for writing, and a
+        // child that another thread starts could inherit our handle.
         entry.get_or_make(|copy| stdout_of(Command::new("cp").arg(&executable).arg(copy)).map(drop))
     }
 
@@ -65,8 +66,9 @@ impl<'w> RustProgram<'w> {
         self.workspace.inputs.note(self.source(), stamps);
     }
 
-    /// The edition that its bundle has, unless the code needs another. It is its own from 2021 on, or
-    /// else the next newer one that the judge has, or else the judge's newest.
+    /// Returns the first edition to try for the program's bundle. That is the oldest edition of the
+    /// judge's that is at least 2021 and at least the program's own. If the judge has no such
+    /// edition, it is the judge's newest.
     pub fn edition(&self, options: &Options) -> Edition {
         let wished = self.target.edition.max(Edition::E2021);
         let judges = options.editions.iter().copied();
@@ -74,7 +76,8 @@ impl<'w> RustProgram<'w> {
         next_newer.or(judges.max()).unwrap_or(wished)
     }
 
-    /// Lists the packages whose libraries it may use, each with the name that it knows that by.
+    /// Lists the packages whose libraries the program may use, each with the name that the
+    /// program's code has for it.
     pub(crate) fn libraries(&self, options: &Options) -> Result<Vec<(&'w str, &'w Package)>> {
         let metadata = self.metadata(options)?;
         let own = self.package;
@@ -121,7 +124,7 @@ impl<'w> RustProgram<'w> {
         [&self.target.required_features[..], &options.features].concat()
     }
 
-    /// The metadata that has every package which those features bring in.
+    /// Returns metadata that lists every package which the program's features bring in.
     pub(crate) fn metadata(&self, options: &Options) -> Result<&'w Metadata> {
         // This comes first in any case, because it settles the lock file.
         let by_default = self.workspace.metadata_with_dependencies()?;

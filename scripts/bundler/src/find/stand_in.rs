@@ -1,7 +1,7 @@
-//! The package of ours that stands in for a loose file's host, as Cargo is to read it.
+//! The files of the package that we generate so that Cargo can build a loose file.
 //!
-//! Its manifest repeats what the user's manifests say about dependencies, and its lock file starts as
-//! a copy of the user's. So Cargo chooses the same releases, and writes only to the copy.
+//! Its manifest repeats what the user's manifests say about dependencies, and its lock file starts
+//! as a copy of the user's. So Cargo chooses the same releases, and writes only to the copy.
 
 use std::fs;
 use std::path::Path;
@@ -99,7 +99,7 @@ fn tables_of_host(host: &Package) -> Result<Table> {
     Ok(tables)
 }
 
-/// Reads a manifest, with paths that hold in any folder.
+/// Reads a manifest, and makes the paths of its dependencies absolute.
 fn read_manifest(path: &Path) -> Result<Table> {
     let failure = || format!("cannot read {}", path.display());
     let text = fs::read_to_string(path).with_context(failure)?;

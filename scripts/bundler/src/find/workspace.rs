@@ -22,7 +22,8 @@ use crate::toolchain::{ask_for_version, cargo_in, own_rustc, release_in, stdout_
 /// The N of the first Cargo 1.N that knows `--keep-going`.
 const FIRST_TO_KEEP_GOING: u32 = 74;
 
-/// The line by which backups, and `cargo clean`, know a folder of build output.
+/// The content of `CACHEDIR.TAG`, by which backup tools and `cargo clean` recognise a folder of
+/// build output.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
 /// What Cargo knows about a workspace.
@@ -44,7 +45,8 @@ pub struct Workspace {
     pub(crate) answers: Arc<Answers<Question, String>>,
     /// The names of the packages that Cargo is building.
     pub(crate) building: Arc<Mutex<Vec<String>>>,
-    /// It is taken before the lock on the build folder, so that only another call is waited for there.
+    /// Lets one thread of this process build at a time. It is taken before the lock on the build
+    /// folder, so a wait for that lock is always a wait for another call of the tool.
     pub(crate) turn_to_build: Arc<Mutex<()>>,
     /// The user's files that have been read, or looked for, for this value's bundles and builds.
     pub inputs: Arc<InputLog>,
@@ -101,7 +103,8 @@ impl Workspace {
             inputs: self.inputs.clone(),
             ..Self::of(metadata?)
         };
-        // It has a lock file of its own. The user's may yet be written, for a helper that is a target.
+        // The loose file has a lock file of its own, so it does not depend on the user's. Cargo may
+        // still write the user's, when it builds a helper that is a target.
         let manifests = &mut workspace.manifests;
         manifests.retain(|stamp| !stamp.path.ends_with("Cargo.lock"));
         Ok(workspace)
@@ -170,7 +173,8 @@ impl Workspace {
         self.programs(|it| it.is_example() && it.crate_types == [CrateType::Bin])
     }
 
-    /// The packages that Cargo is building for this value just now, for another thread to show.
+    /// Returns the packages that Cargo is building for this workspace right now, so that another
+    /// thread can show progress.
     pub fn building(&self) -> Vec<String> {
         self.building.lock().expect("no holder panics").clone()
     }
@@ -202,7 +206,8 @@ impl Workspace {
         self.answers.get(Question::Version(rustc.to_owned()), ask)
     }
 
-    /// The `rust-version` of a package as it is written. [`Package`] makes 1.70.0 of 1.70.
+    /// Returns the `rust-version` of `package` as its manifest spells it, since [`Package`] turns
+    /// 1.70 into 1.70.0. It is empty if there is none. `None` means that Cargo could not tell.
     pub(crate) fn rust_version_of(&self, package: &Package) -> Option<String> {
         let text = self.text_with_all_features().ok()?;
         let metadata: Value = serde_json::from_str(&text).ok()?;
@@ -317,8 +322,8 @@ fn parsed(text: Result<String>, loose_file: Option<&LooseFile>) -> Result<Metada
     Ok(metadata)
 }
 
-/// Whether the Cargo that runs in `folder`, and gave this `metadata`, knows `--keep-going`. It is an
-/// error if that Cargo is too old for the tools, which may be why it gave none.
+/// Returns whether the Cargo that runs in `folder` knows `--keep-going`. `metadata` is that Cargo's
+/// answer. Fails if Cargo is too old for the tools, which may be why `metadata` is an error.
 fn can_keep_going(folder: &Path, metadata: &Result<Metadata>) -> Result<bool> {
     // Only a Cargo before 1.77 has spaces in its ids, so a newer one need not be asked.
     let has_old_id = |package: &Package| package.id.repr.contains(' ');

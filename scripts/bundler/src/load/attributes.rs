@@ -1,4 +1,5 @@
-//! Attributes: `cfg_attr` unfolded, and those that a bundle cannot use dropped.
+//! Rewrites attributes for the bundle. Each `cfg_attr` is split into the attributes that it holds,
+//! and those that a bundle cannot use are dropped.
 
 use super::cfg::Condition;
 use super::file::File;
@@ -70,7 +71,8 @@ impl<'t> Attribute<'t> {
             "cfg" => format!("cfg({})", self.predicate()),
             // The module is inline now.
             "path" => return None,
-            // A bundle has less documentation, and more of other people's code, than these expect.
+            // These lints could fail the bundle, which has lost doc comments and holds other
+            // people's code.
             "deny" | "forbid" => return None,
             "warn" => format!("allow({})", self.lints_that_may_deny()?),
             "doc" if is_library || self.content.word(2) == "include_str" => return None,
@@ -96,8 +98,9 @@ impl<'t> Attribute<'t> {
         }
     }
 
-    /// Returns the lints of this `warn` that may deny by default, so that it must not just go.
-    /// A tool's lints, and those about something missing, never stop a build.
+    /// Returns the lints of this `warn` that may be errors by default, joined by commas. Dropping
+    /// the attribute would make them errors again. `None` means that there are none: a tool's lints
+    /// and the `missing_*` lints are taken never to stop a build.
     fn lints_that_may_deny(&self) -> Option<String> {
         let lints = self.content.inner(1).comma_separated().into_iter();
         let names = lints.filter(|it| it.len() == 1).map(|it| it.word(0));

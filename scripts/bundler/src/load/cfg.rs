@@ -54,7 +54,8 @@ impl Condition {
         }
     }
 
-    /// Joins `operands` by `operator`. One with the value `decisive` gives the whole that value.
+    /// Joins `operands` by `operator`, which is `all` or `any`. If any operand is settled as
+    /// `decisive`, then so is the result.
     fn combined(operator: &str, decisive: bool, operands: impl IntoIterator<Item = Self>) -> Self {
         let mut open = Vec::new();
         for operand in operands {

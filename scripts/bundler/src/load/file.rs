@@ -11,14 +11,16 @@ use super::reading::Reading;
 use crate::find::Crate;
 use crate::syntax::{items, lex, Item, Token, TracedText};
 
-/// syn recurses without brackets too, as in `- - - 1`. Longer chains are left to rustc to check.
+/// The longest chain of tokens that syn is asked to parse. syn recurses even without brackets, as
+/// in `- - - 1`, and could overflow the stack. A file with a longer chain is left to rustc to
+/// check.
 const MAX_PARSED_CHAIN: usize = 4096;
 const MAX_FILE_DEPTH: usize = 128;
 
 /// A source file of a crate that is being read.
 pub struct File<'a> {
     pub path: PathBuf,
-    /// It has no byte order mark and no shebang, and its lines end in LF.
+    /// The file's content, without a byte order mark or a shebang, and with lines that end in LF.
     pub text: TracedText,
     pub krate: &'a Crate<'a>,
     pub reading: &'a Reading<'a>,
@@ -69,7 +71,8 @@ impl<'a> File<'a> {
         lex(&self.text).map_err(|error| self.error_at(error.at, error))
     }
 
-    /// Fails unless the file, whose tokens these are, is a module's content or an expression.
+    /// Fails unless the file parses as a module's content or as an expression. `tokens` are the
+    /// file's.
     pub fn check_syntax(&self, tokens: &[Token]) -> Result<()> {
         if longest_chain(tokens) > MAX_PARSED_CHAIN {
             return Ok(());
@@ -119,7 +122,8 @@ fn as_rustc_reads_it(text: &str) -> String {
     text
 }
 
-/// Returns a bound on the depth of the syntax tree: the most tokens from a `;` down into any bracket.
+/// Returns an upper bound on the depth of the syntax tree. It is the number of tokens in a
+/// statement plus the same measure of its deepest bracket, for the statement where that is largest.
 fn longest_chain(tokens: &[Token]) -> usize {
     let chain = |statement: &[Token]| {
         let inner = statement.iter().map(|token| longest_chain(&token.inner));

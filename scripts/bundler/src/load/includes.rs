@@ -18,8 +18,9 @@ pub fn included_path(call: &[Token], file: &File, cargo: Environment) -> Option<
     Some(folder.join(text_of(call.inner(2), cargo)?))
 }
 
-/// Returns an `include_str!` or `include_bytes!` with its `path` written out. The file is read only
-/// when the text is finished, and it is known whether the judge's build uses it.
+/// Returns the `include_str!` or `include_bytes!` call with an absolute `path`, or a
+/// `compile_error!` if the file cannot be found. The file is not read here. `write` reads it later,
+/// once it knows whether the judge's build uses it.
 pub fn call_with_full_path(call: &[Token], path: Option<PathBuf>, file: &File) -> String {
     let Some(path) = path else {
         return refusal(call, file, "its path is not written out");

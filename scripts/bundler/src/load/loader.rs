@@ -35,7 +35,7 @@ impl Loaded {
         text.between(&self.notes.crate_attributes, "")
     }
 
-    /// Undoes [`Self::as_crate`].
+    /// Returns `text` without the attributes that [`Self::as_crate`] has put in front of it.
     pub fn as_module(&self, text: TracedText) -> TracedText {
         let attributes = &self.notes.crate_attributes;
         if !text.starts_with(attributes) {

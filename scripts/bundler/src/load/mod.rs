@@ -30,8 +30,9 @@ fn text_of(reading: &Reading) -> Result<TracedText> {
     with_normal_names(text)
 }
 
-/// Returns a `macro_rules!` for each of a crate's procedural macros. Through those, the pruner tells
-/// whether the solution uses the crate. A call that is never expanded makes the compiler fail.
+/// Returns a stand-in for each of a crate's procedural macros: a `macro_rules!` of the same name
+/// that only fails. The pruner keeps a stand-in if the solution uses that macro, which tells that
+/// the crate is needed. If a call is then left unexpanded, the bundle does not compile.
 fn stand_ins_for_macros(reading: &Reading) -> Result<String> {
     let file = File::root(reading)?;
     let tokens = file.tokens()?;

@@ -50,8 +50,9 @@ impl Reading<'_> {
         }
     }
 
-    /// Returns a macro call that fails with `message`, if the judge's compiler comes to expand it. The
-    /// `arguments` stay, because a repetition around the call needs their metavariables.
+    /// Returns a `compile_error!` with `message`, which fails only if the judge's compiler expands
+    /// it. The `arguments` of the replaced call stay in it, because a `$(..)*` around the call
+    /// needs their metavariables.
     pub fn refusal(&self, message: &str, arguments: &str) -> String {
         let literal = format!("{:?}", format!("{message}: "));
         let call = format!("compile_error!(concat!({literal}, stringify!{arguments}))");

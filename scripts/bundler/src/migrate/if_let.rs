@@ -1,7 +1,9 @@
-//! `if let` with an `else`, written as a `match`.
+//! Rewrites an `if let` that has an `else` as a `match`, so that it keeps its meaning in edition
+//! 2024.
 //!
-//! From edition 2024 on, the temporaries of an `if let` end before its `else`, and those of a
-//! `match` still do not. rustc suggests this change only now and then, and never for a `RefCell`.
+//! From that edition on, the temporaries of an `if let` are dropped before its `else`, while those
+//! of a `match` live to its end. rustc suggests this change only sometimes, and never for a
+//! `RefCell`.
 
 use anyhow::Result;
 

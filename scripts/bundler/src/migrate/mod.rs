@@ -1,7 +1,7 @@
-//! A crate in a newer edition, by rustc's own suggestions, as `cargo fix --edition` does it.
+//! Migrates a crate to a newer edition by rustc's own suggestions, as `cargo fix --edition` does.
 //!
 //! rustc gets the very text that is then edited, with all of its files inlined. So it sees the
-//! `include!`d ones too, and no edit can be one for another version of a file.
+//! `include!`d files too, and its offsets cannot refer to another version of a file.
 
 mod if_let;
 
@@ -19,7 +19,8 @@ use crate::options::EDITIONS;
 use crate::syntax::{Edits, TracedText};
 use crate::toolchain::{comparing_rustc, CargoBuilds, Rustc, FILE_NAME};
 
-/// Suggestions that overlap need another round. This is the limit of `cargo fix`.
+/// The most rounds of fixes for one edition, as in `cargo fix`. Suggestions that overlap need
+/// another round.
 const MAX_ROUNDS: usize = 4;
 
 /// The migration of the crates of one bundle.
@@ -44,8 +45,8 @@ struct Fixes {
 type Replacement = (Range<usize>, String);
 
 impl Migration<'_> {
-    /// Returns the text that is `written` for the crate at `index`, in `edition`. `None` means that
-    /// it needs no change.
+    /// Migrates `written`, the text of the crate at `index`, to `edition`. `None` means that the
+    /// crate needs no change or cannot be migrated.
     pub fn migrated(
         &self,
         index: usize,
@@ -107,7 +108,8 @@ impl Migration<'_> {
             is_sound &= compilation.has_succeeded;
             Ok(compilation.printed)
         })?;
-        // After an error, which may be another crate's, rustc has not said all.
+        // After an error, which may be in another crate, the suggestions may be incomplete. So they
+        // are not stored.
         if is_sound && is_lasting {
             entry.write(&fixes)?;
         }
@@ -132,7 +134,8 @@ impl Migration<'_> {
     }
 }
 
-/// Collects the fixes from edition to edition. `ask` gives rustc's messages about a text for one such step.
+/// Collects the fixes that take `text` from one edition to another, one edition at a time. `ask`
+/// returns rustc's messages about a text for one such step.
 fn suggested_fixes(
     text: &str,
     [from, to]: [Edition; 2],

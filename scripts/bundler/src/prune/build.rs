@@ -74,7 +74,7 @@ pub fn index<'t>(
 }
 
 impl Home {
-    /// Returns the home beside the node `maker`, for the nodes that it makes.
+    /// Returns the home for the nodes that `maker` makes. They get the same parent as `maker`.
     pub fn for_products_of(index: &Index, maker: Id) -> Self {
         let node = &index.nodes[maker];
         Self {

@@ -104,7 +104,8 @@ impl Cutter<'_, '_> {
     }
 
     /// Returns the bytes of a node's item, with the `//` comments above it and after it. In the
-    /// user's code, a comment that a blank line keeps apart from the item is about more, and stays.
+    /// user's code, a comment with a blank line below it is taken to be about more than this item,
+    /// and is not included.
     fn bytes_with_comments(&self, id: Id) -> Range<usize> {
         let mut bytes = self.index.nodes[id].item.tokens.range();
         let gap = &self.source[self.end_of_token_before(id)..bytes.start];

@@ -13,8 +13,8 @@ struct Step {
     to: Id,
 }
 
-/// The answers of [`Index::globs_towards`] so far, by the module that asks and the modules that it
-/// asks about. Many names share an answer, and each takes long in a crate with many globs.
+/// The cache of [`Index::globs_towards`], keyed by the importing module and the modules that it
+/// must reach. Many names share an answer, and each answer is slow in a crate with many globs.
 pub type KnownWays = RefCell<HashMap<(Id, BTreeSet<Id>), Vec<Id>>>;
 
 impl<'t> Index<'t> {
@@ -22,8 +22,8 @@ impl<'t> Index<'t> {
         matches!(&self.nodes[id].role, Role::Import(import) if import.is_glob())
     }
 
-    /// Tells whether the names of a glob or an opaque node are not known. That is so for an opaque
-    /// node, and for a glob over an enum or a module of `std`.
+    /// Tells whether `unnamed`, a glob or an opaque node, may bring in names that are not known.
+    /// That is so for an opaque node, and for a glob over an enum or a module of `std`.
     pub fn may_define_any_name(&self, unnamed: Id) -> bool {
         let is_known = |id: Id| self.is_module(id) || self.kind(id) == ItemKind::Function;
         !self.means_only(&unnamed, is_known)

@@ -1,5 +1,5 @@
-//! The impls that hide in a node: in a function's body, or behind a macro call there. They act on
-//! the whole program, wherever they stand.
+//! Finds the impls inside a node: in a function's body, or in the expansion of a macro call there.
+//! They act on the whole program, wherever they stand.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,8 @@ use super::macro_rules::{matching_rule, Budget, CannotExpand, MAX_DEPTH};
 use super::macro_scope::LocalMacros;
 use crate::syntax::{ImplHeader, Item, ItemKind, Kind, Token, Tokens};
 
-/// Returns the impls within a node, but for those about a type or trait that it declares itself.
+/// Returns the impls within a node, except those for a type or a trait that the node itself
+/// declares.
 pub fn hidden_impls<'t>(index: &Index<'t>, id: Id) -> Vec<ImplHeader<'t>> {
     let node = &index.nodes[id];
     let mut search = Search {

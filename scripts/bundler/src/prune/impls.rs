@@ -1,4 +1,4 @@
-//! When an impl matters. Nothing names an impl, so it stays while its type and its trait do.
+//! Decides when an impl is needed. No path names an impl, so it stays if its type and its trait do.
 
 use super::index::{Id, Index};
 use crate::syntax::{ImplHeader, ItemKind, Kind, Token, Tokens};
@@ -9,7 +9,7 @@ pub type Gate = Vec<Vec<Id>>;
 /// Aliases of aliases are followed this far; a longer chain counts as a type from `std`.
 const MAX_ALIAS_DEPTH: usize = 8;
 
-/// Returns the gate of an impl in `module`.
+/// Returns the condition under which an impl in `module` is needed. An empty gate always holds.
 pub fn gate_of(index: &Index, module: Id, header: &ImplHeader) -> Gate {
     // Generic arguments do not count, because rustc can infer those from this very impl.
     let gate: Gate = header

@@ -20,7 +20,8 @@ pub struct LibraryModule<'a> {
     pub text: &'a TracedText,
     pub is_ours: bool,
     pub is_kept_whole: bool,
-    /// The library's module is empty so far, but might define anything.
+    /// Whether the library has not been read yet. Its module is then empty, but might define
+    /// anything.
     pub is_unread: bool,
 }
 
@@ -62,7 +63,8 @@ pub struct Node<'t> {
     pub module: Id,
     /// The module of its crate.
     pub crate_root: Id,
-    /// What stays in any case when this node does: not its members, nor a module's content.
+    /// The tokens that stay whenever this node does. They do not include its members or a module's
+    /// content, which are nodes of their own.
     pub own_tokens: Vec<&'t [Token<'t>]>,
     /// The macro call or the round that it comes from, or the function that exports this macro. It
     /// is `None` for any other node of the text.

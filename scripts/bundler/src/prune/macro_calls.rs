@@ -100,6 +100,7 @@ impl<'t> Index<'t> {
         Ok(())
     }
 
+    /// Adds a node for each round and each item of the `expansion` of `call`.
     fn add_products(&mut self, call: Id, expansion: SplitExpansion<'t>) {
         let item = self.nodes[call].item;
         let home = Home::for_products_of(self, call);

@@ -126,7 +126,7 @@ impl<'t> Index<'t> {
         modules
     }
 
-    /// Tells whether `id` is a macro that is there, and reaches as far, under any `cfg`.
+    /// Tells whether `id` is a macro whose existence and scope do not depend on any `cfg`.
     fn is_certain_macro(&self, id: Id) -> bool {
         let mut modules_left = self.modules_reached_by(id);
         modules_left.pop();

@@ -12,7 +12,8 @@ use crate::syntax::{imports, Item, ItemKind, Kind, Token, Tokens};
 pub enum Mention<'t> {
     /// A path, or one name: a constant in a pattern looks like any variable.
     Path(Vec<&'t str>),
-    /// The same, and if it is a module, its names may be used without it: `use a::*;` in a block.
+    /// A path whose names may be used without it if it is a module, as after `use a::*;` in a
+    /// block.
     OpenPath(Vec<&'t str>),
     /// The path before the `!` of a macro call.
     MacroCall(Vec<&'t str>),
@@ -32,7 +33,8 @@ pub enum Mention<'t> {
     NestedModule,
 }
 
-/// What is around some tokens. Further down this list, they tell less about the names among them.
+/// The kind of code around some tokens. Each variant allows fewer conclusions about the names among
+/// them than the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Context {
     Header,
@@ -41,8 +43,8 @@ pub enum Context {
     MacroArguments,
 }
 
-/// Returns the mentions in `tokens`. `macro_names` are the macros that can do anything with an
-/// argument.
+/// Returns the mentions in `tokens`. `macro_names` are the macros from outside `std`, whose
+/// arguments need not be ordinary code.
 pub fn mentions<'t>(
     tokens: &'t [Token<'t>],
     context: Context,
@@ -58,7 +60,7 @@ pub fn mentions<'t>(
 }
 
 impl<'t> Mention<'t> {
-    /// Returns the name of the macro that the mention may lead to a call of, if it may.
+    /// Returns the mention's last name if that could be the name of a macro.
     pub fn possible_macro(&self) -> Option<&'t str> {
         match self {
             Self::MacroCall(path) | Self::OpenPath(path) => path.last().copied(),

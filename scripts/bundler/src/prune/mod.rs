@@ -73,7 +73,8 @@ pub enum Imports<'a> {
     All,
     /// Those that a name or a method's name can mean.
     Named,
-    /// The same, but another crate's trait or function only if Cargo's build calls it.
+    /// Those of `Named`, except another crate's traits and functions that Cargo's build does not
+    /// call.
     Called(&'a Called),
 }
 

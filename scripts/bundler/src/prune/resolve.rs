@@ -116,7 +116,8 @@ impl Index<'_> {
     fn look_up(&self, module: Id, name: &str, is_last: bool, needs: &mut Vec<Id>) -> Vec<Id> {
         let is_value = |id: Id| matches!(self.kind(id), Function | Constant | MacroRules);
         let can_start_path = |id: &Id| !self.means_only(id, is_value);
-        // A module or a type has no namesake that an opaque node could have made.
+        // If the module itself has a module or a type of this name, no opaque node can define a
+        // second one.
         let mut own = self.bindings_in(module, name);
         let is_settled = (!is_last || name.starts_with(char::is_uppercase))
             && own.any(|id| can_start_path(id) && self.is_visible(*id, module));
@@ -143,8 +144,8 @@ impl Index<'_> {
         bindings.map_or([].iter(), |it| it.iter())
     }
 
-    /// Removes the `bindings` that come through a glob, where `module` itself hides them. The
-    /// user's `prelude` or `Graph` hides that of a crate which it imports whole.
+    /// Removes the `bindings` that come through a glob and that a name of `module` itself shadows.
+    /// For example, the user's own `Graph` shadows the one from `use some_crate::*`.
     fn remove_hidden(&self, module: Id, bindings: &mut Vec<Id>) {
         let is_type = |id: Id| matches!(self.kind(id), Alias | Module | Trait | Type);
         let is_macro = |id: Id| self.kind(id) == MacroRules;

@@ -1,4 +1,5 @@
-//! Which names are in scope for their methods. `x.sorted()` needs the trait without naming it.
+//! Finds the traits and imports that are needed only for their methods. `x.sorted()` needs its
+//! trait in scope, but does not name it.
 
 use std::collections::{HashMap, HashSet};
 

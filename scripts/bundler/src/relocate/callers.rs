@@ -13,11 +13,12 @@ use crate::syntax::{Kind, Token, Tokens};
 pub struct Callers<'t> {
     /// For each name of a macro, the crates whose own code calls it.
     crates: HashMap<&'t str, BTreeSet<usize>>,
-    /// For each name of a macro, the exported macros that call it and the names that it is given.
+    /// For each name of a macro, the exported macros that call it, and the names that `as` gives
+    /// it.
     forwarders: HashMap<&'t str, Vec<&'t str>>,
 }
 
-/// What a call stands in.
+/// The code that makes a macro call.
 #[derive(Clone, Copy)]
 enum Caller<'t> {
     Crate(usize),

@@ -38,7 +38,7 @@ struct Survey<'t> {
     solution_macros: HashSet<&'t str>,
     /// The tokens of each crate.
     tokens: &'t [Vec<Token<'t>>],
-    /// Few bundles need these, so they are found on demand.
+    /// The callers of each macro. Few bundles need them, so they are found on demand.
     callers: OnceCell<Callers<'t>>,
 }
 

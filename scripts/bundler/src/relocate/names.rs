@@ -78,7 +78,8 @@ struct ModuleNames<'a> {
     scopes: &'a Scopes<'a>,
     /// The names that the bundle's root has already.
     taken: HashSet<String>,
-    /// Every word of the solution. One may come through a glob, which a module would shadow.
+    /// Every word of the solution. Any of them may be a name from a glob import, which a new module
+    /// of that name would shadow.
     written: HashSet<&'a str>,
 }
 

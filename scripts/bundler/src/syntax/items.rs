@@ -22,7 +22,8 @@ pub enum ItemKind {
     Other,
 }
 
-/// One item, as three ever shorter views of its tokens.
+/// One item. `tokens`, `declaration` and `from_keyword` all run to its end, and each starts at or
+/// after the one before.
 #[derive(Clone, Copy, Debug)]
 pub struct Item<'t> {
     pub kind: ItemKind,

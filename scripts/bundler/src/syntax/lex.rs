@@ -1,7 +1,7 @@
-//! From text to token trees, on rustc's own lexer.
+//! Splits a text into token trees, using rustc's own lexer.
 //!
-//! proc-macro2 is not used, because asking it for the bytes of every token costs more than all the rest of
-//! bundling.
+//! proc-macro2 is not used, because asking it for the bytes of every token costs more than all the
+//! rest of bundling.
 
 use std::fmt;
 

@@ -126,7 +126,8 @@ fn step<'a>(line: &Line<'a>, labels: &HashMap<&str, usize>) -> Option<Step<'a>> 
         "store" => String::new(),
         // A `bool` has another width in memory.
         "trunc" | "zext" if words.contains(&"i1") => String::new(),
-        // Their types say how values are passed.
+        // The types in these depend on how values are passed or stored, so only the operation is
+        // kept.
         "call" | "ret" | "constant" | "global" => words[0].to_owned(),
         _ => without_operands(words, labels),
     };

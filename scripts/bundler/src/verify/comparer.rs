@@ -47,7 +47,8 @@ impl<'a> Comparer<'a> {
         let entry = self.entry_for(text, &source, edition, store);
         // Cargo reads files that the text was not made from, so the entry lists those.
         if let Some((finding, mut inputs)) = entry.read::<(Option<Finding>, Vec<Stamp>)>() {
-            // The stamps are renewed, or a save without a change would seem to be from just now.
+            // Renew the stamps. Otherwise a file that was saved earlier with the same bytes would
+            // look as if it had just been saved.
             if inputs.iter_mut().all(|it| it.renew() != Change::Changed) {
                 self.cargo_builds.solution.note_inputs(inputs);
                 return Ok(finding.map(Failure::Differs));
@@ -60,7 +61,9 @@ impl<'a> Comparer<'a> {
         flags.push(format!("--edition={edition}"));
         flags.extend(self.flags_for_provided(text, &wanted)?);
         let compilation = thread::scope(|scope| {
-            // Cargo's build can start at once only if it has no variable to hide.
+            // A variable that the text reads with `env!` must be hidden from Cargo's build, and
+            // only this compilation tells which those are. Without `env!`, the build can start at
+            // once.
             if !source.contains("env!") {
                 scope.spawn(|| self.cargo_builds.get(&wanted, &[]).is_ok());
             }

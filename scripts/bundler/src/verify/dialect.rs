@@ -4,7 +4,8 @@
 /// The N of the newest Rust 1.N on which the comparison's tests have passed.
 pub const NEWEST_TESTED: u32 = 100;
 
-/// Before this Rust 1.N, the names of types in the IR are replaced by what they stand for.
+/// The N of the oldest Rust 1.N whose IR is read as it is. In older IR, the name of each type is
+/// first replaced by its definition.
 pub const OLDEST_WITH_PLAIN_TYPES: u32 = 89;
 
 /// How symbols start under the mangling `v0`.
@@ -40,7 +41,8 @@ pub mod library {
         "core::array::",
         "std::collections::",
     ];
-    /// The module of `io::Error`, which has moved by 1.100. It drops a `dyn` value out of sight.
+    /// The module of `io::Error`, before and after its move to `core` by Rust 1.100. Its drop can
+    /// drop a `dyn` value, in code that is not in the IR.
     pub const IO_ERRORS: [&str; 2] = ["std::io::error::", "core::io::error::"];
     /// The modules of `Rc` and `Arc`. The nightlies of 1.102 have both in the last.
     pub const COUNTERS: [&str; 3] = ["alloc::rc::", "alloc::sync::", "alloc::rcs::"];
@@ -69,7 +71,8 @@ pub mod library {
         "core::hint::must_use",
     ];
     pub const FORMAT_STRING: &str = "core::fmt::Arguments";
-    /// These two take one value, which may be a `file!()` or a `line!()`.
+    /// This and `FORMAT_ARGUMENT` wrap one argument of a format string, which may be a `file!()` or
+    /// a `line!()`.
     pub const FORMAT_ARGUMENT_OF_1_70: &str = "core::fmt::ArgumentV1";
     pub const FORMAT_ARGUMENT: &str = "core::fmt::rt::Argument";
     pub const PRINT_TO_STDERR: &str = "std::io::stdio::_eprint";

@@ -1,4 +1,5 @@
-//! Which drops only free memory. Nothing can tell when those happen, and editions differ in that.
+//! Finds the drops that only free memory. A program cannot observe when those happen, and editions
+//! differ in that, so they are not compared.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -7,15 +8,16 @@ use super::dialect::library::{ASKING_FOR_OWNERS, COUNTERS, DROP_GLUE, IO_ERRORS,
 use super::ir::{is_indirect_call, ProgramIr, Symbol};
 use super::names::{is_from, paths_in};
 
-/// What a whole program shows about drops. Both sides must go by the same.
+/// The facts about a whole program that decide which drops only free memory. Both sides of the
+/// comparison must use the same rules.
 #[derive(Clone, Copy)]
 pub struct DropRules {
-    /// The program can tell how many owners an `Rc` or an `Arc` has left.
+    /// Whether the program can tell how many owners an `Rc` or an `Arc` has left.
     counts_owners: bool,
-    /// The bundle holds hashbrown. That is a part of `std` too, and Cargo's build has one name for
-    /// both.
+    /// Whether the bundle inlines hashbrown. `std` has a copy of that crate too, and in Cargo's
+    /// build the two have the same paths.
     inlines_hashbrown: bool,
-    /// Some `dyn` value does more than free memory.
+    /// Whether the drop of some `dyn` value does more than free memory.
     has_active_dyn: bool,
 }
 

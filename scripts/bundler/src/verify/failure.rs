@@ -1,4 +1,4 @@
-//! Why a text is no bundle, in the terms by which the next one is chosen.
+//! The ways in which a text can fail verification. They decide which recipe is tried next.
 
 use serde::{Deserialize, Serialize};
 

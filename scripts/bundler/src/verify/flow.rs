@@ -1,8 +1,8 @@
-//! A function without what has no effect, and with its blocks in one order.
+//! Removes the code without effect from a function, and puts its blocks into a canonical order.
 //!
-//! A drop that is left out leaves its flag behind, and branches with nothing in them. So all code
-//! is taken to be dead until it proves live. An instruction is live if it has an effect or if a
-//! live one uses it, and a branch is live if its arms lead to different live code.
+//! A drop that is left out leaves its drop flag behind, and branches with nothing in them. So all
+//! code is taken to be dead until it proves live. An instruction is live if it has an effect or if
+//! a live one uses it, and a branch is live if its arms lead to different live code.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;

@@ -39,10 +39,10 @@ pub fn may_hold_size_of_closure(function: Symbol) -> bool {
     is_about_memory && path.contains("{closure")
 }
 
-/// Tells whether Cargo's step calls an `into_iter` that the bundle's has as `iter`.
+/// Tells whether Cargo's step calls `into_iter` where the bundle's calls the equivalent `iter`.
 ///
-/// In an older edition, `into_iter` on an array or a boxed slice borrows it. A migration writes
-/// `iter` for that, which is all that such an `into_iter` calls.
+/// In an older edition, `into_iter` on an array or a boxed slice borrows it, and only calls `iter`.
+/// So a migration writes `iter` in its place.
 pub fn is_migrated_into_iter(cargo: &Step, bundle: &Step) -> bool {
     let callee = |step: &Step, method: &str| {
         let name = step.symbols.first().filter(|name| name.contains(method))?;

@@ -1,7 +1,8 @@
-//! Why a function may rightly see its data laid out in another way in the bundle.
+//! Decides which functions may see their data laid out differently in the bundle.
 //!
-//! Before edition 2021 a closure captures whole variables, and from then on only the fields that
-//! it uses. That excuses the functions that handle such a closure, and no others.
+//! Before edition 2021 a closure captures whole variables, and from then on only the fields that it
+//! uses. So another layout is accepted in the functions that handle such a closure, and in no
+//! others.
 
 use std::collections::HashSet;
 
@@ -22,7 +23,8 @@ pub struct Closures<'a> {
     has_macros: bool,
     /// The closures that may have changed, as a type's name spells them.
     changed: Vec<String>,
-    /// The functions whose result has another size. Each needs an excuse of its own.
+    /// The functions whose result has another size in the bundle. That explains another layout in
+    /// their callers, but not in themselves.
     resized: HashSet<&'a str>,
 }
 
@@ -57,8 +59,9 @@ impl<'a> Closures<'a> {
         differs
     }
 
-    /// Tells whether `function` is such a closure, makes one, or takes or hands on a value with
-    /// one. The answer is known only when all functions have been noted.
+    /// Tells whether `function` may have another layout: it is a changed closure, makes one, or
+    /// takes or passes on a value that holds one. Call this only after all functions have been
+    /// noted.
     pub fn excuse(&self, function: Symbol<'a>, program: &ProgramIr<'a>) -> bool {
         let own_closures = as_type(function) + "::{closure";
         let makes_one = self.changed.iter().any(|it| it.starts_with(&own_closures));
@@ -70,7 +73,7 @@ impl<'a> Closures<'a> {
             || others.any(|it| self.involves_one(it, program))
     }
 
-    /// Tells whether a use of `symbol` may bring such a closure into a function.
+    /// Tells whether a use of `symbol` may bring a changed closure into a function.
     fn involves_one(&self, symbol: Symbol<'a>, program: &ProgramIr<'a>) -> bool {
         if self.resized.contains(symbol.name) || self.is_named_for_one(symbol) {
             return true;
@@ -82,7 +85,7 @@ impl<'a> Closures<'a> {
                 .any(|it| self.is_named_for_one(it))
     }
 
-    /// Tells whether the path of `symbol`, with its generic arguments, has such a closure in it.
+    /// Tells whether the path of `symbol`, with its generic arguments, names a changed closure.
     fn is_named_for_one(&self, symbol: Symbol) -> bool {
         let path = as_type(symbol);
         self.changed.iter().any(|closure| path.contains(closure))

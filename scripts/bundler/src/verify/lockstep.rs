@@ -48,8 +48,8 @@ struct Pair<'a> {
     bundle: Symbol<'a>,
     /// The function to name if they differ.
     owner: Symbol<'a>,
-    /// The change to report if they differ. It is set once the owner has come to two functions of
-    /// different names.
+    /// The change to report if they differ, in place of the one that is found. It is set once the
+    /// walk from `owner` has paired two functions of different names.
     cause: Option<Change>,
 }
 
@@ -68,7 +68,8 @@ struct Lockstep<'a> {
     /// The keys of the pairs that have been compared.
     seen: HashSet<[(usize, &'a str); 2]>,
     closures: Closures<'a>,
-    /// Differences that only the rest of the program can excuse.
+    /// The pairs whose layouts differ. Whether a changed closure explains that is known only at the
+    /// end of the walk.
     other_layouts: Vec<Pair<'a>>,
 }
 

@@ -74,7 +74,7 @@ use submission::Submission;
 use target::Portability;
 use too_new::Age;
 
-/// What is left of a text that has passed every check that could be made.
+/// The result for a text that has passed every check that could be made.
 pub struct Verified {
     pub executable: PathBuf,
     /// The compiler that made the executable.
@@ -125,8 +125,9 @@ impl<'a> Verifier<'a> {
         })
     }
 
-    /// Checks `text`. After a [`Failure`], another text may pass. After a [`Rejection`] none can, as
-    /// when Cargo's own build fails, unless its [`Fault`] says otherwise.
+    /// Checks `text`. The inner error is a [`Failure`], after which another text may pass. An outer
+    /// [`Rejection`], as when Cargo's own build fails, is final unless its fault is
+    /// [`Fault::OnlyOnTheJudge`].
     pub fn verify(&self, text: &Text, edition: Edition) -> Result<Result<Verified, Failure>> {
         self.ensure_compiler_has(edition)?;
         let source = text.source();

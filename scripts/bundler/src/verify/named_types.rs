@@ -1,11 +1,11 @@
-//! An older rustc gives types names in the IR, and those hold paths that a bundle changes.
+//! Removes the names of types from an older rustc's IR. They hold paths, which a bundle changes.
 
 use std::collections::HashMap;
 
 use super::dialect::llvm::TYPE_DEFINITION;
 use super::ir::word_length;
 
-/// Returns `file` with each such name replaced by what it stands for.
+/// Returns `file` with each type name in its functions replaced by the type's definition.
 pub fn without_named_types(file: &str) -> String {
     let definitions = file.lines().filter(|line| line.starts_with('%'));
     let types = HashMap::from_iter(definitions.filter_map(|it| it.rsplit_once(TYPE_DEFINITION)));

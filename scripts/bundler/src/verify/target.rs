@@ -11,10 +11,10 @@ use super::submission::{diagnostics_of, error_at, Submission};
 /// The modules of `std::os` that we may have, and Windows has not.
 const NOT_ON_WINDOWS: [&str; 4] = ["unix", "fd", "linux", "macos"];
 
-/// The words by which a `cfg` asks for Windows, beside those.
+/// The other words that a `cfg` about the platform uses, apart from `NOT_ON_WINDOWS`.
 const CFG_WORDS: [&str; 4] = ["windows", "target_os", "target_family", "target_env"];
 
-/// The `cfg`s of Windows, as they read once those words are in capitals.
+/// The `cfg`s of Windows, spelled as in the disguised text of [`uses_of_unix`].
 const DISGUISED_CFGS: [&str; 4] = [
     "--cfg=WINDOWS",
     r#"--cfg=TARGET_OS="WINDOWS""#,

@@ -1,6 +1,6 @@
-//! The items of `std` that this compiler has, and the judge's has not. clippy knows their age.
+//! Asks clippy for the items of `std` that a text uses and that are newer than the judge's Rust.
 //!
-//! This stands in for the judge's compiler where that cannot be had. It misses newer syntax,
+//! This check is used when the judge's own compiler is not available. It misses newer syntax,
 //! macros and trait impls.
 
 use std::fs;

@@ -16,7 +16,7 @@ use crate::options::Options;
 use crate::rejection::Rejection;
 use crate::syntax::ends_word;
 
-/// Words what is wrong with one text.
+/// Writes the messages that say what is wrong with one text.
 pub struct Blame<'a> {
     crates: &'a [Crate<'a>],
     text: &'a Text,
@@ -187,7 +187,8 @@ impl<'a> Blame<'a> {
         advice
     }
 
-    /// Returns a line for each provided crate that may be another on the judge than it is here.
+    /// Returns a line of advice for each provided crate that may explain an error: the judge has
+    /// another release of it, or one of its dependencies is also inlined.
     fn advice_on_provided_crates(&self) -> Vec<String> {
         let is_inlined = |index: usize| self.text.parts.iter().any(|it| it.krate == index);
         let mut advice = Vec::new();

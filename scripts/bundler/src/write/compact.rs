@@ -9,7 +9,8 @@ use crate::syntax::{lex, Kind, Token, Tokens, TracedText};
 /// After this many bytes, a space that is needed anyway becomes a line break.
 const LINE_BYTES: usize = 120;
 
-/// In each pair, a character of the first would form another token with one of the second.
+/// The punctuation that needs a space in between. In each pair, any character of the first string
+/// would merge with a following character of the second.
 const JOINING: [(&str, &str); 8] = [
     ("=!<>+-*/%^&|.", "="),
     ("=->", ">"),

@@ -70,8 +70,8 @@ fn credit(krate: &Crate, terms: &Terms) -> String {
     credit
 }
 
-/// Returns `text`, which is about `krate`, as a submission may show it. A submission is public, and
-/// a crate in a folder of the user's may never have been.
+/// Returns `text`, which is about `krate`, without e-mail addresses and repositories if the crate
+/// is local. A submission is public, and a local crate may never have been published.
 fn fit_to_submit(text: &str, krate: &Crate) -> String {
     if krate.is_local() {
         without_contacts(text, krate.package.repository.as_deref())

@@ -130,7 +130,8 @@ fn expand_with_markers(
     };
     let mut flags = vec![format!("--edition={edition}"), "-O".to_owned()];
     let mut printed = expansion.printed_for(&source, &flags)?;
-    // The executable then has debug assertions, while the comparison still has none.
+    // With `Checks::Debug` the executable has debug assertions and the comparison has none, so the
+    // files of both builds are needed.
     if cargo_builds.options.checks == Checks::Debug {
         flags.push("-Cdebug-assertions=on".to_owned());
         printed += &expansion.printed_for(&source, &flags)?;
@@ -176,7 +177,8 @@ impl Search<'_> {
                 );
                 conditions.push(format!("not({condition})"));
             } else if tokens[..at].ends_with_words(&["concat", "!"]) {
-                // It takes only literals, and no block with a condition.
+                // `concat!` takes only literals, so the replacement cannot be a block with a
+                // condition.
                 self.walk(&token.inner, &[]);
             } else {
                 self.walk(&token.inner, &conditions);

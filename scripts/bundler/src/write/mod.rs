@@ -115,7 +115,7 @@ impl Text {
     }
 }
 
-/// Makes a last part of the solution's items. Its inner attributes must stay at the top.
+/// Moves the solution's items into a new last part. Its inner attributes must stay at the top.
 fn move_solution_to_the_end(parts: &mut Vec<Part>) -> Result<()> {
     let solution = &mut parts[0].text;
     let tokens = lex(solution)?;
@@ -132,7 +132,8 @@ fn move_solution_to_the_end(parts: &mut Vec<Part>) -> Result<()> {
     Ok(())
 }
 
-/// Returns the provided crates that `parts` may name. Of two versions of a crate, the nearer one is taken.
+/// Returns the provided crates that `parts` may name. Of two versions of a crate, it takes the one
+/// whose user comes first in `read`.
 fn provided_crates(parts: &[Part], crates: &[Crate], read: &[usize]) -> Vec<usize> {
     let used = read.iter().flat_map(|&it| crates[it].dependencies.values());
     let mut provided = Vec::from_iter(used.copied().filter(|&it| crates[it].is_provided));
@@ -145,8 +146,8 @@ fn provided_crates(parts: &[Part], crates: &[Crate], read: &[usize]) -> Vec<usiz
     provided
 }
 
-/// Returns the names in `part` that may be those of crates. A variable called `num` must not have a crate
-/// of that name built.
+/// Returns the names in `part` that stand where a crate's name can. Other words are left out, so
+/// that a variable called `num` does not cause the crate `num` to be built.
 fn path_starts(part: &Part) -> Vec<&str> {
     let tokens = lex(&part.text).unwrap_or_default();
     let all = tokens.flattened();

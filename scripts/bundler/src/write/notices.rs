@@ -89,6 +89,8 @@ pub fn own_files(krate: &Crate) -> Vec<PathBuf> {
     paths
 }
 
+/// Returns the way to meet `expression` that needs the least text out of `all`. A way whose texts
+/// are all there is preferred.
 fn shortest_choice<'n>(expression: &Expression, all: &'n [Notice]) -> Choice<'n> {
     let mut stack: Vec<Choice> = Vec::new();
     for node in expression.iter() {

@@ -1,4 +1,4 @@
-//! The walk into other files: `include!` and `mod name;`.
+//! Inlines the files that `include!` and `mod name;` name.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! The walk at macro calls, and at the predicates inside macros.
+//! Handles macro calls, and the `cfg` predicates inside macros.
 
 use anyhow::Result;
 
@@ -43,7 +43,8 @@ impl Inliner<'_> {
         Ok(1)
     }
 
-    /// Handles the call whose name is at `at`. Returns the number of tokens that it has from there on.
+    /// Handles the macro call whose name is at `at`. Returns the number of tokens that it has
+    /// handled, counted from that name.
     pub(super) fn macro_call(
         &mut self,
         tokens: &[Token],

@@ -35,15 +35,16 @@ pub fn inline(file: &File, folders: &Folders) -> Result<TracedText> {
     Ok(inliner.edits.apply(&file.text))
 }
 
-/// What a token stands in. The further down this list that is, the less may be removed around it.
+/// The kind of code around a token. Each variant allows fewer removals than the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Enclosure {
     Code,
-    /// Attributes stay, because they may be patterns.
+    /// The rules of a `macro_rules!`. Attributes stay, because they may be patterns.
     MacroRules,
-    /// Disabled items stay too: `$(..)*` needs the metavariables in them.
+    /// A `$(..)*` in such rules. Disabled items stay too, because it needs their metavariables.
     Repetition,
-    /// Doc comments stay too: the macro's pattern may count on them.
+    /// The arguments of a macro call. Doc comments stay too, because the macro's pattern may expect
+    /// them.
     MacroArguments,
 }
 

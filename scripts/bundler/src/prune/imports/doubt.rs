@@ -24,8 +24,8 @@ impl UnusedImports {
         let tokens = lex(text.trim_start_matches('\u{feff}')).unwrap_or_default();
         let words = Words(tokens.flattened().into_iter().map(Token::word).collect());
         let leaves = Vec::from_iter(use_items(&tokens).iter().flat_map(imports));
-        // Without a comparison, Cargo has no other reason to build. It then builds only for what
-        // looks like a template.
+        // Without verification, Cargo would build only to answer this question. That is worth it
+        // only for what looks like a template, which tends to have many unused imports.
         let is_like_a_template = leaves.iter().any(Import::is_glob) || words.allow_unused_code();
         let libraries = solution.libraries(options)?;
         if options.verification == Verification::Skip && !is_like_a_template {

@@ -10,11 +10,11 @@ const FROM_STD: &str =
     "std core assert assert_eq cfg column concat dbg eprint eprintln file format \
     format_args line print println stringify write writeln";
 
-/// The names that such code uses.
+/// The names that unseen code uses.
 #[derive(Default)]
 pub struct Unseen {
-    /// The names that start a path. One that other code has too, and that is not called, is taken
-    /// for a variable and left out.
+    /// The names that start a path. A name that is not called, and that also occurs in code which
+    /// rustc has seen, is taken for a variable and left out.
     pub names: HashSet<String>,
     /// Methods, and the later segments of paths.
     pub members: HashSet<String>,
@@ -30,12 +30,13 @@ struct Search<'t> {
     seen_names: HashSet<&'t str>,
 }
 
-/// The rules of the macros of each name. For a second name of a macro, its first name stands in
-/// their place.
+/// The rules of the macros of each name. For a name that `as` gives to a macro, the entry holds the
+/// macro's original name instead of rules.
 type Macros<'t> = HashMap<&'t str, Vec<&'t [Token<'t>]>>;
 
 impl Unseen {
-    /// Adds the names of such code in the first `own_bytes` of the bundle that has these `tokens`.
+    /// Adds the names that unseen code uses. `tokens` are those of the whole bundle, and the search
+    /// starts from its first `own_bytes`, which are the user's code.
     pub fn add(&mut self, tokens: &[Token], own_bytes: usize) {
         let mut search = Search::among(tokens);
         search.divide(&tokens[..tokens.partition_point(|it| it.start < own_bytes)]);

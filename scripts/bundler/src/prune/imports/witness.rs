@@ -1,4 +1,5 @@
-//! What Cargo's build calls, as evidence against names that only look like another crate's.
+//! Uses the calls in Cargo's build to rule out names that only look like another crate's functions
+//! or methods.
 
 use std::collections::HashSet;
 
@@ -17,7 +18,7 @@ pub struct Witness<'t> {
 }
 
 impl<'t> Witness<'t> {
-    /// `tokens` are those of the whole bundle, in which the user's crates come first.
+    /// Makes the witness for a bundle with these `tokens`, in which the user's crates come first.
     pub fn new(called: &'t Called, index: &Index, tokens: &'t [Token<'t>]) -> Self {
         let theirs = index.library_roots.iter().find(|&&id| !index.is_ours(id));
         let end = theirs.map_or(usize::MAX, |&id| index.nodes[id].item.tokens.range().start);

@@ -112,6 +112,8 @@ pub fn fragment_length(kind: &str, tokens: &[Token]) -> Result<Option<usize>, Ca
     length.map(Some).ok_or(CannotExpand)
 }
 
+/// Tells whether a fragment of this `kind` can start with the first of `tokens`, which must not be
+/// empty.
 fn can_start(kind: &str, tokens: &[Token]) -> bool {
     let first = &tokens[0];
     if let Some(sealed) = sealed_kind(first) {
@@ -148,6 +150,8 @@ fn can_start(kind: &str, tokens: &[Token]) -> bool {
     }
 }
 
+/// Tells whether a fragment of this `kind` can start with a sealed fragment of the kind `sealed`,
+/// which holds `content`.
 fn can_start_with_sealed(kind: &str, sealed: &str, content: &[Token]) -> bool {
     match kind {
         "tt" | "item" | "stmt" | "vis" => true,

@@ -153,7 +153,7 @@ impl<'t> MatchedRule<'t> {
     }
 }
 
-/// Copies `tokens`, at any depth only those that `is_kept` picks.
+/// Copies `tokens`, and leaves out those at any depth for which `is_kept` is false.
 pub fn copy_if<'t>(tokens: &[Token<'t>], is_kept: &dyn Fn(&Token) -> bool) -> Vec<Token<'t>> {
     let kept = tokens.iter().filter(|token| is_kept(token));
     kept.map(|token| with_content(token, copy_if(&token.inner, is_kept)))

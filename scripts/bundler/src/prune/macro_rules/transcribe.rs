@@ -33,7 +33,8 @@ impl Budget {
 #[derive(Clone, Default)]
 pub struct Variables<'m, 't> {
     fragments: Vec<&'m Fragment<'t>>,
-    /// Their variables can be used only in a repetition.
+    /// The matched repetitions that the body has not entered yet. Their variables can be used only
+    /// inside a repetition.
     repetitions: Vec<&'m Repeated<'t>>,
 }
 

@@ -51,8 +51,9 @@ impl<'t> Marker<'t, '_> {
         }
     }
 
-    /// In `input! { num: usize }` the name is a variable, because that macro makes no path of it.
-    /// So the name of a crate is followed only once a macro in its module does make paths.
+    /// Follows each crate name that was passed to a macro, once some macro in that module makes a
+    /// path of an argument. Until then the name is taken for a variable, as `num` is in
+    /// `input! { num: usize }`.
     pub(super) fn follow_crates_as_arguments(&mut self) {
         for (place, name) in std::mem::take(&mut self.crates_as_arguments) {
             let in_module = Place::anywhere_in(place.module);

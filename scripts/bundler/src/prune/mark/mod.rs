@@ -120,7 +120,7 @@ impl<'t, 'i> Marker<'t, 'i> {
         self.liveness[id] == Liveness::Dead
     }
 
-    /// Keeps a node and what it cannot stand without, and queues its mentions.
+    /// Keeps a node and the nodes that it needs, such as its parent, and queues its mentions.
     fn keep(&mut self, id: Id, liveness: Liveness) {
         let was_dead = self.is_dead(id);
         self.liveness[id] = self.liveness[id].max(liveness);
@@ -153,8 +153,8 @@ impl<'t, 'i> Marker<'t, 'i> {
     /// Queues those mentions in `tokens` that are new for `place`.
     fn read(&mut self, place: Place, tokens: &'t [Token<'t>], context: Context) {
         for mut mention in mentions(tokens, context, &self.index.macro_names) {
-            // All names that nothing has lead to the same globs and opaque nodes, and a large macro
-            // call has many thousands of them. The empty name stands for them all.
+            // All names that are not defined anywhere lead to the same globs and opaque nodes, and
+            // a large macro call has many thousands of them. So the empty name stands for them all.
             if matches!(mention, Mention::Argument(it) if self.index.is_unbound(it)) {
                 mention = Mention::Argument("");
             }
@@ -172,7 +172,8 @@ impl<'t, 'i> Marker<'t, 'i> {
         }
     }
 
-    /// Keeps all rounds of each live macro call that would change its meaning without some.
+    /// Keeps all rounds of each live macro call whose meaning would change if its dead rounds were
+    /// cut.
     fn keep_rounds_that_cannot_go(&mut self) {
         let index = self.index;
         for id in index.written_ids() {
@@ -182,7 +183,8 @@ impl<'t, 'i> Marker<'t, 'i> {
         }
     }
 
-    /// Returns the witness, if it can speak for the code in `module`. It knows only the user's.
+    /// Returns the witness if `module` is in the user's code, since it knows only the calls made
+    /// there.
     fn witness_for(&self, module: Id) -> Option<&'i Witness<'i>> {
         self.witness.filter(|_| self.index.is_ours(module))
     }

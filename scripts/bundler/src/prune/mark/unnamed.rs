@@ -19,6 +19,7 @@ impl<'t> Marker<'t, '_> {
         }
     }
 
+    /// Tells whether the gate of `rule` holds, and its member, if it has one, is in use.
     fn holds(&self, rule: &Rule) -> bool {
         let is_in_trait = self.index.kind(self.index.nodes[rule.node].parent) == ItemKind::Trait;
         let is_used =
@@ -27,7 +28,7 @@ impl<'t> Marker<'t, '_> {
         rule.gate.iter().all(has_live_node) && rule.member.is_none_or(is_used)
     }
 
-    /// Keeps each name of an open module that live code has anywhere.
+    /// Keeps each item of an open module whose name occurs anywhere in live code.
     pub(super) fn search_open_modules(&mut self) {
         let index = self.index;
         for open in self.open_modules.clone() {
@@ -61,8 +62,8 @@ impl<'t> Marker<'t, '_> {
         }
     }
 
-    /// Returns the nodes that a module can see and whose offer meets the members that are `used`,
-    /// with the globs on the way to them.
+    /// Returns the traits and imports that `module` can see and that may supply one of the members
+    /// `used`, and the globs on the way to them. Each comes with the liveness that it gets.
     fn serving(
         &self,
         OpenModule { module, user }: OpenModule,

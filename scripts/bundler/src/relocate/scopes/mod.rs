@@ -17,7 +17,8 @@ use crate::syntax::{Import, Token};
 /// The number of a scope. The root of a crate has that crate's index.
 pub type ScopeId = usize;
 
-/// Imports of imports settle in a few rounds. A cycle, which rustc rejects, may never settle.
+/// The most passes over the imports. Imports of imports settle in a few, but a cycle, which rustc
+/// rejects, may never settle.
 const MAX_ROUNDS: usize = 32;
 
 /// A name can mean one thing in each namespace. Values are not needed here.
@@ -109,14 +110,16 @@ impl<'t> Scopes<'t> {
     pub fn look_up(&self, scope: ScopeId, name: &Token, namespace: Namespace) -> Option<Meaning> {
         let outer = |&id: &ScopeId| self.scopes[id].parent.filter(|_| self.is_block(id));
         let meaning = |id| self.member(id, name.word(), namespace, scope, Some(name));
-        // Taking a crate's name for hidden would keep that crate from ever being read.
+        // An unread crate does not count as hiding the name. If it did, a path to a crate of that
+        // name would not be rewritten, and that crate would never be read.
         successors(Some(scope), outer)
             .filter_map(meaning)
             .find(|&it| it != Meaning::Unread)
     }
 
-    /// Returns what `name` means in `module`, seen from `viewer`. In `use a::a`, the import does
-    /// not stand for its own start, so the import that starts at `asker` is passed over.
+    /// Returns what `name` means in `module`, as seen from the scope `viewer`, or `None` if it
+    /// means nothing there. An import whose path starts at the token `asker` is skipped, so that
+    /// the first `a` of `use a::a` does not resolve to that very import.
     pub fn member(
         &self,
         module: ScopeId,

@@ -1,4 +1,4 @@
-//! The walk at `use` and `extern crate`.
+//! Rewrites `use` and `extern crate` items.
 
 use super::macros::MacroUse;
 use super::{Context, Rewriter};

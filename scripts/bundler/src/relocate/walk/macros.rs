@@ -1,4 +1,4 @@
-//! The walk at macros: which one a bare `name!` means, while a crate is read from top to bottom.
+//! Works out which macro a bare `name!` means, while a crate is read from top to bottom.
 
 use super::{Context, Expansion, Rewriter};
 use crate::relocate::scopes::{Meaning, Namespace};
@@ -43,6 +43,8 @@ impl<'a> Rewriter<'a> {
         self.tokens(&item.from_keyword[3..], inside);
     }
 
+    /// Gives an exported macro its name in the bundle. If the solution has another macro of the old
+    /// name, it also adds a `macro_rules!` of that name which forwards to the new one.
     fn rename_exported_macro(&mut self, item: &Item, name: &Token) {
         let new_name = self.address.exported_name(name.text);
         if self.solution_has_another(name) {
@@ -74,7 +76,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Does the same for the procedural macros in the `content` of an attribute.
+    /// Puts a path before each procedural macro in the `content` of an attribute, if it needs one.
     pub(super) fn attribute(&mut self, content: &[Token], context: Context) {
         let mut names = Vec::from_iter(content.first());
         if content.word(0) == "derive" {

@@ -222,7 +222,7 @@ impl<'a> Rewriter<'a> {
         last
     }
 
-    /// Tells whether something in scope comes before the crate of this name.
+    /// Tells whether something in scope shadows the crate of this name.
     fn is_hidden(&self, name: &Token, context: Context) -> bool {
         let scopes = &self.survey.scopes;
         match scopes.look_up(context.scope, name, Namespace::Types) {
