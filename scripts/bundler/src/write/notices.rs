@@ -16,8 +16,8 @@ use waivers::{is_waiver, waiver_in};
 /// The names of a file that holds the crate's licence, whichever that is.
 const GENERAL_NAMES: [&str; 3] = ["LICENSE", "LICENCE", "COPYING"];
 
-/// The name of a notice's file contains one of these, or one of the general names.
-const OTHER_NAMES: [&str; 3] = ["COPYRIGHT", "NOTICE", "THIRD"];
+/// These words name a notice too, but they also occur in the names of a user's private files.
+const COMMON_WORDS: [&str; 3] = ["COPYING", "COPYRIGHT", "NOTICE"];
 
 /// What a bundle must say about a crate.
 pub struct Terms {
@@ -200,10 +200,18 @@ fn entries_of(folder: &Path) -> Vec<PathBuf> {
     entries.flatten().map(|entry| entry.path()).collect()
 }
 
+/// Returns whether the file's name is like `LICENSE-MIT`, `third_party.md` or `NOTICE`. The whole
+/// file will be submitted, so `third.in` and `notices-to-self.md` must not count.
 fn is_named_like_a_notice(path: &Path) -> bool {
+    let as_written = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name_of(path);
-    let mut known = GENERAL_NAMES.iter().chain(&OTHER_NAMES);
-    known.any(|word| name.contains(word)) && !name.ends_with(".RS")
+    let letters = name.replace(['-', '_', ' '], "");
+    let is_sure = ["LICENSE", "LICENCE", "THIRDPARTY"]
+        .iter()
+        .any(|it| letters.contains(it));
+    // A common word counts in capitals, or as the whole name.
+    let has_word = |word: &&str| as_written.contains(word) || name.trim_end_matches('S') == *word;
+    (is_sure || COMMON_WORDS.iter().any(has_word)) && !name.ends_with(".RS")
 }
 
 fn name_of(path: &Path) -> String {

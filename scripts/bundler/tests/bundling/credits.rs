@@ -1,6 +1,6 @@
 //! Which licence texts a bundle carries.
 
-use crate::support::{assert_has, Scratch};
+use crate::support::{assert_has, Scratch, PRINTS_F};
 use bundler::Verification::Skip;
 
 /// The credits for a crate `a` in a folder outside the workspace, from its version on. Its manifest
@@ -129,4 +129,18 @@ fn a_member_with_a_licence_of_its_own_is_credited() {
     let source = scratch.bundle(|it| it.verification = Skip).unwrap().source;
     let credits = "\n// Contains code from a 0.0.0.\n//\n// The notice of a.\n";
     assert!(source.ends_with(credits), "{source}");
+}
+
+#[test]
+fn a_private_file_is_not_taken_for_a_notice() {
+    let scratch = Scratch::new(PRINTS_F, &[("a", "pub fn f() -> u8 { 1 }")]);
+    for name in ["third.in", "notices-to-self.md", "copying.out"] {
+        scratch.write(&format!("crates/a/{name}"), "private");
+    }
+    for name in ["notice.txt", "Third_Party.md"] {
+        scratch.write(&format!("crates/a/{name}"), &format!("The text of {name}"));
+    }
+    let source = scratch.bundle(|_| {}).unwrap().source;
+    assert!(source.contains("of notice.txt") && source.contains("of Third_Party.md"));
+    assert!(!source.contains("private"));
 }
