@@ -108,7 +108,9 @@ impl Writer<'_> {
         // Quotes and `#` can take a prefix or a suffix, and `$` takes a name.
         let is_wordy = |c: char| c.is_alphanumeric() || !c.is_ascii() || "_\"'#".contains(c);
         let forms_word = (is_wordy(left) || left == '$') && is_wordy(right);
-        let forms_number = self.last_kind == Kind::Literal && right == '.';
+        // `1 .max(2)` must not become a float, and `2. as f32` must not become a field of 2.
+        let is_after_float = left == '.' && is_wordy(right);
+        let forms_number = self.last_kind == Kind::Literal && (right == '.' || is_after_float);
         let has_both =
             |(lefts, rights): &(&str, &str)| lefts.contains(left) && rights.contains(right);
         forms_word || forms_number || JOINING.iter().any(has_both)

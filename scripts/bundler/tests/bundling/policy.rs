@@ -21,7 +21,7 @@ fn libraries_are_compacted_only_over_the_limit_and_mean_the_same() {
         // A remark.
         pub fn f() -> String {
             let (x, r, _) = (&&2, 1. .. 2., Unit);
-            let less = * *x < -1 || 6 / * *x > 1 .max(0);
+            let less = * *x < -1 || 6 / * *x > 1 .max(0. as i32);
             format!("{less}  {r:?} {} {}", r#"a  "b""#, stringify!(a  + b))
         }"##;
     let scratch = Scratch::new(&main, &[("a", a)]);
