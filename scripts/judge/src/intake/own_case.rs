@@ -23,19 +23,10 @@ pub fn add_case(
 
 /// Saves a case beside `samples`, under a name that none of them has. Returns its input file.
 pub fn add_case_to(samples: &Samples, input: &str, answer: Option<&str>) -> Result<PathBuf> {
-    let folder = &samples.folder;
-    // A `.in` file in the top folder would hide the cases in its subfolders.
-    let uses_subfolders = samples.files().any(|file| file.parent() != Some(folder));
     let mut number = 1;
     let (input_file, answer_file) = loop {
         let name = format!("{OWN_CASE_PREFIX}{number}");
-        let file = |role: &str| {
-            if uses_subfolders {
-                folder.join(format!("{role}/{name}.txt"))
-            } else {
-                folder.join(format!("{name}.{role}"))
-            }
-        };
+        let file = |role: &str| samples.path_for(&name, role);
         let is_in_use = samples.list.iter().any(|sample| sample.name == name)
             || ["in", "out", "ans"].iter().any(|it| is_taken(&file(it)));
         if !is_in_use {

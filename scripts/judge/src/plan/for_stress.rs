@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{ensure, Context, Result};
 
-use super::{Helper, HelperRole, Places, Plan, Problem, Project};
+use super::{Helper, HelperRole, Places, Plan, Problem, Project, Samples};
 use crate::cli::StressArgs;
 
 /// Where `stress` gets its cases from, and where a case that fails belongs.
@@ -14,8 +14,8 @@ pub struct Generation<'a> {
     pub reference: Option<Helper<'a>>,
     /// The folder in which a failed case is saved.
     pub saved_in: PathBuf,
-    /// The folder of the samples, to which the user may copy that case.
-    pub kept_in: PathBuf,
+    /// The samples, to which the user may copy that case.
+    pub samples: Samples,
 }
 
 impl<'a> Plan<'a, Generation<'a>> {
@@ -58,7 +58,7 @@ impl<'a> Plan<'a, Generation<'a>> {
             generator,
             reference,
             saved_in: project.stress_folder(problem)?,
-            kept_in: places.samples()?.folder,
+            samples: places.samples()?,
         }))
     }
 }

@@ -1,8 +1,8 @@
 //! The report of `stress`. The case on which it ends is shown, and saved as a sample.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::{fs, iter};
 
 use anyhow::Result;
 
@@ -76,9 +76,11 @@ impl Reporter<'_, Generation<'_>> {
     /// Returns a name for `case` that no other case has, in the folder of failed cases or among the
     /// samples.
     fn free_name(&self, key: CaseKey, case: &Case) -> String {
-        let folders = [&self.plan.cases.saved_in, &self.plan.cases.kept_in];
         let is_free = |name: &str| {
-            let mut files = folders.iter().flat_map(|it| files_of(case, it, name));
+            let mut files = self
+                .saved_files(case, name)
+                .into_iter()
+                .chain(self.kept_files(case, name));
             files.all(|file| file.is_free())
         };
         let mut name = key.to_string();
@@ -94,7 +96,7 @@ impl Reporter<'_, Generation<'_>> {
     fn save(&self, name: &str, case: &Case) -> Result<()> {
         let saved_in = &self.plan.cases.saved_in;
         let mut saved = Vec::new();
-        for CaseFile { path, text } in files_of(case, saved_in, name) {
+        for CaseFile { path, text } in self.saved_files(case, name) {
             if let Some(text) = text {
                 write_whole(&path, IfExists::Replace, text)?;
                 saved.push(path.display().to_string());
@@ -107,11 +109,36 @@ impl Reporter<'_, Generation<'_>> {
         let solution = problem.named().and(self.project.name_to_type(problem));
         print(&self.invocation.replay(solution.as_deref(), saved_in, name))?;
 
-        let files = quoted(&saved);
-        let samples = quoted([self.plan.cases.kept_in.display()]);
-        print(&format!(
-            "  keep:  mkdir -p {samples} && cp {files} {samples}\n"
-        ))
+        print(&format!("  keep:  {}\n", self.command_to_keep(case, name)))
+    }
+
+    /// Returns the shell's line that copies a saved case to the samples.
+    fn command_to_keep(&self, case: &Case, name: &str) -> String {
+        let mut folders = Vec::new();
+        let mut copies = Vec::new();
+        for (saved, kept) in iter::zip(self.saved_files(case, name), self.kept_files(case, name)) {
+            if saved.text.is_some() {
+                folders.extend(kept.path.parent().map(|it| it.display().to_string()));
+                copies.push(format!(
+                    "cp {}",
+                    quoted([saved.path.display(), kept.path.display()])
+                ));
+            }
+        }
+        folders.dedup();
+        format!("mkdir -p {} && {}", quoted(folders), copies.join(" && "))
+    }
+
+    /// The files of a case in the folder of failed cases.
+    fn saved_files<'c>(&self, case: &'c Case, name: &str) -> [CaseFile<'c>; 3] {
+        files_of(case, |role| {
+            self.plan.cases.saved_in.join(format!("{name}.{role}"))
+        })
+    }
+
+    /// The files of a case among the samples.
+    fn kept_files<'c>(&self, case: &'c Case, name: &str) -> [CaseFile<'c>; 3] {
+        files_of(case, |role| self.plan.cases.samples.path_for(name, role))
     }
 }
 
@@ -124,10 +151,10 @@ impl CaseFile<'_> {
     }
 }
 
-/// Returns the files of `case` if it is saved in `folder` under `name`, its input first.
-fn files_of<'a>(case: &'a Case, folder: &Path, name: &str) -> [CaseFile<'a>; 3] {
-    let file = |extension, text| CaseFile {
-        path: folder.join(format!("{name}.{extension}")),
+/// Returns the files of `case`, its input first. `path_for` gives the path for each role.
+fn files_of(case: &Case, path_for: impl Fn(&str) -> PathBuf) -> [CaseFile<'_>; 3] {
+    let file = |role, text| CaseFile {
+        path: path_for(role),
         text,
     };
     [

@@ -331,3 +331,36 @@ fn a_test_that_could_not_fail_is_refused() {
         assert!(!outcome.stdout.contains("passed"));
     }
 }
+
+#[test]
+fn a_kept_case_hides_no_other_sample() {
+    let layouts: [(&[&str], &[&str]); 2] = [
+        (&["secret/1.in", "secret/1.ans"], &[]),
+        (&["0000.txt"], &["--checker=false", "--no-answers"]),
+    ];
+    for (files, flags) in layouts {
+        let scratch = Scratch::new();
+        std::fs::remove_dir_all(scratch.path("samples/sum")).unwrap();
+        for file in files {
+            scratch.write(&format!("samples/sum/{file}"), "1");
+        }
+        let stress = [
+            "stress",
+            "sum",
+            "--command=echo 3",
+            "--generator=echo",
+            "--reference=echo 4",
+        ];
+        let failure = scratch.run(&[&stress, flags].concat()).stdout;
+        let keep = failure.lines().find_map(|it| it.strip_prefix("  keep: "));
+        let mut shell = Command::new("sh");
+        Outcome::of(
+            shell
+                .args(["-c", keep.unwrap()])
+                .current_dir(scratch.path("")),
+        )
+        .expect(0, &[]);
+        let check = scratch.run(&[&["check", "sum", "--command=echo 3"], flags].concat());
+        check.expect(1, &["0 of 2 passed"]);
+    }
+}

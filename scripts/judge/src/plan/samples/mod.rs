@@ -19,6 +19,12 @@ use crate::files::read_text;
 /// The cases that a user types in are called `mine-1`, `mine-2` and so on.
 pub const OWN_CASE_PREFIX: &str = "mine-";
 
+/// Returns whether `name` is that of a case which was typed in, or kept from `stress`. Adding such a
+/// case must not change how the other files are read.
+fn is_added_case(name: &str) -> bool {
+    name.starts_with(OWN_CASE_PREFIX) || name.starts_with("seed-")
+}
+
 /// A case that is kept on disk.
 pub struct Sample {
     /// The name of its input, with the subfolders that it is in.
@@ -82,10 +88,9 @@ impl Samples {
     }
 
     /// Takes each file of the folder as an input, unless there are cases already. Cases that the
-    /// user has typed in do not count for that, or adding one would hide all other files.
+    /// user has added do not count for that, or adding one would hide all other files.
     pub(super) fn or_every_file(mut self) -> Result<Self> {
-        let is_own = |sample: &Sample| sample.name.starts_with(OWN_CASE_PREFIX);
-        if !self.list.iter().all(is_own) {
+        if !self.list.iter().all(|sample| is_added_case(&sample.name)) {
             return Ok(self);
         }
         let known = Vec::from_iter(self.files());
@@ -99,6 +104,16 @@ impl Samples {
             list,
             ..Self::default()
         })
+    }
+
+    /// Returns the path for a file of a new case. `role` is `in`, `out` or `ans`.
+    pub fn path_for(&self, name: &str, role: &str) -> PathBuf {
+        // A `.in` file in the top folder would hide the cases in its subfolders.
+        if self.files().any(|file| file.parent() != Some(&self.folder)) {
+            self.folder.join(format!("{role}/{name}.txt"))
+        } else {
+            self.folder.join(format!("{name}.{role}"))
+        }
     }
 
     /// The inputs and answers of all cases that are kept in files.

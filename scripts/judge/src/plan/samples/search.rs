@@ -7,7 +7,7 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 
 use super::pairing::{pair_up, Candidate, Role, Spelling};
-use super::{CaseFiles, Sample, Samples, OWN_CASE_PREFIX};
+use super::{is_added_case, CaseFiles, Sample, Samples};
 use crate::plan::PROBLEM_FILE;
 
 /// The extensions that a case's file may have, apart from numbers and those that give it a role.
@@ -70,10 +70,9 @@ pub fn every_file_in(folder: &Path, known: &[PathBuf]) -> Result<Vec<Sample>> {
 impl Search {
     /// Adds the `files` of one folder. `prefix` is that folder's path below the top one.
     fn add_files(&mut self, files: &[PathBuf], prefix: &str) {
-        // A case that the user has typed in must not change how the other files are read.
         let has_in_files = files
             .iter()
-            .any(|file| extension_of(file) == "in" && !name_of(file).starts_with(OWN_CASE_PREFIX));
+            .any(|file| extension_of(file) == "in" && !is_added_case(&name_of(file)));
         for file in files {
             let path = format!("{prefix}{}", name_of(file));
             let stem = format!("{prefix}{}", stem_of(file));
