@@ -43,11 +43,11 @@ impl MemoryBudget {
         state.expect("no holder panics").running_cases += 1;
     }
 
-    /// Notes that a case has ended, and that a run has taken `peak_bytes`.
-    pub fn give_back(&self, peak_bytes: u64) {
+    /// Notes that a case has ended, with the peak of its runs if that tells about other cases.
+    pub fn give_back(&self, peak_bytes: Option<u64>) {
         let mut state = self.state.lock().expect("no holder panics");
         state.running_cases -= 1;
-        state.largest_peak = state.largest_peak.max(Some(peak_bytes));
+        state.largest_peak = state.largest_peak.max(peak_bytes);
         self.has_changed.notify_all();
     }
 
@@ -100,7 +100,7 @@ mod tests {
             budget.wait_for_room();
             count += 1;
         }
-        (0..count).for_each(|_| budget.give_back(peak_bytes));
+        (0..count).for_each(|_| budget.give_back(Some(peak_bytes)));
         count
     }
 

@@ -57,7 +57,9 @@ impl StressTest<'_> {
                     for key in own_keys {
                         budget.wait_for_room();
                         let attempt = tester.attempt(key, shorter_than);
-                        budget.give_back(tester.runner().peak_bytes);
+                        // After a case that was too long, only the generator has run.
+                        let has_run_all = !matches!(attempt, Attempt::TooLong);
+                        budget.give_back(has_run_all.then_some(tester.runner().peak_bytes));
                         let is_last = !matches!(attempt, Attempt::Passed { .. } | Attempt::TooLong);
                         if sender.send((key, attempt)).is_err() || is_last {
                             break;
