@@ -130,18 +130,18 @@ impl Recipe {
         blamed: Option<&Crate>,
         used: &[&Crate],
     ) -> Option<Edition> {
-        let blamed = blamed.map(|it| it.target.edition);
+        let of_blamed = blamed.map(|it| it.target.edition);
         let is_newer = |it: &Edition| *it > self.edition;
         // The edition changes only once. Pruning can cause these symptoms too, so they change it
         // only if the blamed crate is written for a newer one.
         if matches!(symptom, Symptom::UnknownName | Symptom::MissingCode) {
-            return blamed.filter(is_newer);
+            return of_blamed.filter(is_newer);
         }
         let editions = || used.iter().map(|it| it.target.edition);
         let is_other = |it: &Edition| *it != self.edition;
         let newest = editions().max().filter(is_newer);
-        let nearest = editions().filter(is_other).max();
-        let edition = blamed.filter(is_other).or(newest).or(nearest)?;
+        let newest_other = editions().filter(is_other).max();
+        let edition = of_blamed.filter(is_other).or(newest).or(newest_other)?;
         // More judges have 2021 than 2018, and only the layout of closures tells those two apart.
         if self.edition > Edition::E2021 && symptom != Symptom::OtherLayout {
             return Some(edition.max(Edition::E2021));

@@ -10,7 +10,7 @@ use std::{env, thread};
 use anyhow::{Error, Result};
 
 /// A line of progress is cut to fit a usual terminal, because a line that wraps cannot be wiped.
-const MAX_PROGRESS_WIDTH: usize = 72;
+const MAX_PROGRESS_WIDTH: usize = MIN_WIDTH - 1;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(400);
 
 /// The width of a report that goes to a file or a pipe.

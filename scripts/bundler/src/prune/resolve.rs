@@ -122,13 +122,14 @@ impl Index<'_> {
         let is_settled = (!is_last || name.starts_with(char::is_uppercase))
             && own.any(|id| can_start_path(id) && self.is_visible(*id, module));
         let may_define_it =
-            |&&id: &&Id| self.may_define_any_name(id) && (!is_settled || self.is_glob(id));
+            |&id: &Id| self.may_define_any_name(id) && (!is_settled || self.is_glob(id));
 
         let mut bindings = Vec::new();
         for &source in &self.sources[module] {
             let named = self.bindings_in(source, name);
             bindings.extend(named.filter(|id| is_last || can_start_path(id)));
-            bindings.extend(self.scopes[&source].unnamed.iter().filter(may_define_it));
+            let unnamed = self.scopes[&source].unnamed.iter().copied();
+            bindings.extend(unnamed.filter(may_define_it));
         }
         bindings.retain(|&id| self.is_visible(id, module));
         self.remove_hidden(module, &mut bindings);

@@ -65,9 +65,16 @@ pub fn can_lose_dead_rounds(index: &Index, call: Id, liveness: &[Liveness]) -> b
 /// Returns the item that `call` makes, if there is just one apart from those of its dead rounds.
 fn only_live_product(index: &Index, call: Id, liveness: &[Liveness]) -> Option<Id> {
     let products = index.nodes[call].products.iter();
-    let live = Vec::from_iter(products.filter(|&&id| liveness[id] != Liveness::Dead));
-    match (&live[..], &index.nodes[**live.first()?].products[..]) {
-        ([&round], &[product]) if index.is_round(round) => Some(product),
+    let live = Vec::from_iter(
+        products
+            .copied()
+            .filter(|&id| liveness[id] != Liveness::Dead),
+    );
+    let [round] = live[..] else {
+        return None;
+    };
+    match index.nodes[round].products[..] {
+        [product] if index.is_round(round) => Some(product),
         _ => None,
     }
 }

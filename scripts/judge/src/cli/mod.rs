@@ -90,7 +90,7 @@ impl Command {
     pub fn takes_every_solution(&self) -> bool {
         match self {
             Self::Bundle(flags) => flags.names.is_empty() && !flags.stdout,
-            Self::Check(flags) => !flags.is_particular() && flags.case.is_none(),
+            Self::Check(flags) => !flags.names_what_to_judge() && flags.case.is_none(),
             _ => false,
         }
     }
@@ -157,7 +157,7 @@ pub struct CheckArgs {
 
 impl CheckArgs {
     /// Tells whether the call gives a NAME or `--samples`. If it does, no problem may be skipped.
-    pub fn is_particular(&self) -> bool {
+    pub fn names_what_to_judge(&self) -> bool {
         !self.names.is_empty() || self.samples.is_some()
     }
 }
@@ -191,7 +191,7 @@ pub struct StressArgs {
     /// Choose other cases; the same seed and the same number of cases give the same ones
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
-    /// The largest SIZE that the generator gets, which is for the last cases
+    /// The generator's SIZE grows from 0 to N over the cases
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub max_size: u64,
     /// Run up to N cases at once [default: one for each core; 1 if a helper is a shell command]
@@ -227,7 +227,7 @@ pub struct JudgingArgs {
 // The flags of every command that makes a bundle.
 #[derive(Args)]
 pub struct BuildArgs {
-    /// Do not compare the file with Cargo's build; `bundle` then compiles only what it must
+    /// Do not compare the file with Cargo's build; `bundle` then does not compile it either, unless in doubt
     #[arg(long)]
     pub no_check: bool,
     #[command(flatten)]

@@ -60,10 +60,10 @@ pub struct Settings {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     pub no_default_features: Option<bool>,
-    /// The edition to compile under [default: the site's nearest to the package's, from 2021 on]
+    /// The edition to compile under [default: the package's if the site has it, but at least 2021]
     #[arg(long, value_name = "YEAR", value_parser = parse_edition)]
     pub edition: Option<Edition>,
-    /// Compact the libraries of a larger file [default: the site's, or 64]
+    /// The judge's size limit, above which the libraries are compacted [default: the site's, or 64]
     #[arg(long, value_name = "KB", value_parser = parse_limit)]
     pub source_limit: Option<f64>,
     /// CPU time for each case [default: 2]

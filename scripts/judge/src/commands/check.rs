@@ -26,7 +26,7 @@ pub fn check(call: &Call, flags: &CheckArgs) -> Result<Status> {
     let (plans, mut status) = call.plan_each(&problems, |problem| {
         let plan = Plan::to_check(&call.project, problem, flags)?;
         terminal::warnings(&plan.build.warnings);
-        let is_skipped = plan.cases.list.is_empty() && !flags.is_particular();
+        let is_skipped = plan.cases.list.is_empty() && !flags.names_what_to_judge();
         if is_skipped && flags.case.is_none() {
             let name = problem.label();
             let lack = report::lack_of(&plan.cases);

@@ -8,7 +8,7 @@ use bundler::Stamp;
 
 use super::Status;
 use crate::cli::{quoted, ListenArgs};
-use crate::intake::companion::{self, Receipt, Task};
+use crate::intake::companion::{self, Filed, Task};
 use crate::intake::Scaffold;
 use crate::plan::Project;
 use crate::report::{self, one_line};
@@ -68,7 +68,7 @@ impl Receiver {
         let title = one_line(&task.name);
         let failure = || format!("cannot add {title}");
         let scaffold = Scaffold::new(&self.project, self.template.clone()).with_context(failure)?;
-        let Receipt {
+        let Filed {
             name,
             news,
             has_new_source,

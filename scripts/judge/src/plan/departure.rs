@@ -16,7 +16,7 @@ use crate::cli::Settings;
 pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<String>> {
     if let Some(site) = &layers.replaced_site {
         return Ok(Some(format!(
-            "--site sets aside the problem's site, {site}"
+            "--site overrides the problem's own site, {site}"
         )));
     }
     let lasting = layers.lasting(suite.clone());
@@ -31,11 +31,11 @@ pub fn of(layers: &Layers, suite: &Settings, flags: &Settings) -> Result<Option<
     }
     if let Some(name) = crate_that_is_lacking(layers, &judge, &actual)? {
         return Ok(Some(format!(
-            "the judge does not have {name} as --provided says"
+            "--provided names {name}, which the judge lacks in that form"
         )));
     }
     let flag = contradicting_flag(&layers.site, &judge, flags);
-    Ok(flag.map(|flag| format!("--{flag} is not the judge's")))
+    Ok(flag.map(|flag| format!("--{flag} has another value than on the judge")))
 }
 
 /// Describes how the `actual` `cfg`s differ from those in the site's `facts`, if it lists any. Code

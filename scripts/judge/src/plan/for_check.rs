@@ -41,7 +41,7 @@ impl<'a> Plan<'a, Samples> {
             samples = samples.or_every_file()?;
         }
         samples.select(flags.case.as_deref())?;
-        if let Some(case) = flags.case.as_ref().filter(|_| flags.is_particular()) {
+        if let Some(case) = flags.case.as_ref().filter(|_| flags.names_what_to_judge()) {
             ensure!(
                 !samples.list.is_empty(),
                 "{:?} has no case named {case:?}",

@@ -144,7 +144,7 @@ impl BundleFolder {
         let folder = path.with_file_name(".").canonicalize()?;
         ensure!(
             folder.starts_with(self.root.join("target").canonicalize()?),
-            "{shown} is a file of yours behind a link: remove one or the other"
+            "{shown} is a file of yours, which a link leads to: remove the link, or move the file"
         );
         let mut free = (1..).map(|number| path.with_extension(format!("rs.{number}")));
         let free = free

@@ -58,7 +58,7 @@ fn step_between(strict: Comparison, lenient: Comparison) -> (&'static str, Vec<S
             flag: format!("--tolerance {:e}", tolerance.absolute),
             line: format!("tolerance = {:e}", tolerance.absolute),
         };
-        return ("late digits differ", vec![setting]);
+        return ("the last digits of numbers differ", vec![setting]);
     }
     let tokens = Setting {
         flag: "--compare tokens".to_owned(),

@@ -68,7 +68,7 @@ fn a_second_click_adds_what_is_missing_and_overwrites_nothing() {
         .read("samples/a/judge.toml")
         .contains("time-limit = 1.5"));
     fs::remove_file(listener.path("src/bin/a.rs")).unwrap();
-    assert!(listener.send(&count).contains("its source is back"));
+    assert!(listener.send(&count).contains("its source is made anew"));
 }
 
 #[test]

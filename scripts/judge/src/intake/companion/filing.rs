@@ -12,7 +12,7 @@ use crate::intake::{Additions, Scaffold};
 use crate::plan::{Page, TURN_FILE};
 
 /// What has become of a problem that arrived.
-pub struct Receipt {
+pub struct Filed {
     /// The name of its solution.
     pub name: String,
     /// Short remarks for the user.
@@ -23,7 +23,7 @@ pub struct Receipt {
 
 /// Writes all files that the problem of `task` lacks. After an error, the new files are removed
 /// again, but keys that were added to an existing `judge.toml` stay.
-pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
+pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Filed> {
     let page = task.page();
     let naming = Naming::new(scaffold, &page);
     let earlier_name = naming.earlier_name(|name| may_be_translation(task, scaffold, name));
@@ -62,7 +62,7 @@ pub fn file(scaffold: &Scaffold, task: &Task) -> Result<Receipt> {
     }
     news.extend(news_of_named_files(task, &settings));
     news.extend(task.peculiarities(&name));
-    Ok(Receipt {
+    Ok(Filed {
         name,
         news,
         has_new_source,
@@ -81,7 +81,7 @@ fn summary(is_new: bool, has_new_source: bool, new_samples: usize) -> String {
     if is_new {
         samples
     } else if has_new_source {
-        format!("its source is back, with {samples} added")
+        format!("its source is made anew from the template, with {samples} added")
     } else if new_samples == 0 {
         "here already".to_owned()
     } else {

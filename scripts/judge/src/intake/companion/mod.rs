@@ -11,6 +11,6 @@ mod sample_files;
 mod server;
 mod task;
 
-pub use filing::{file, Receipt};
+pub use filing::{file, Filed};
 pub use server::serve;
 pub use task::Task;

@@ -110,7 +110,9 @@ impl Task {
         }
         for (key, file) in self.files() {
             if file.is_none() {
-                remarks.push(format!("the judge uses files, but names no plain {key}"));
+                remarks.push(format!(
+                    "the judge uses files, but the page gives no usable name: set `{key}`"
+                ));
             }
         }
         remarks

@@ -29,14 +29,14 @@ pub enum Install {
 }
 
 /// The right to install. Only one call has it at a time, whatever its workspace.
-pub struct Turn<'a> {
+pub struct InstallLock<'a> {
     rustup: &'a Rustup,
     /// Rustup's own folder, locked.
     lock: File,
 }
 
 /// Waits until no other call is installing. `None` means that the user allows no install.
-pub fn wait_for_turn(rustup: &Rustup) -> Option<Turn<'_>> {
+pub fn wait_for_lock(rustup: &Rustup) -> Option<InstallLock<'_>> {
     let is_offline = env::var("CARGO_NET_OFFLINE").is_ok_and(|it| it == "true");
     if is_offline || !rustup.installs_unasked() {
         return None;
@@ -47,10 +47,10 @@ pub fn wait_for_turn(rustup: &Rustup) -> Option<Turn<'_>> {
         // Where a file system has no locks, two installs at once are better than none.
         let _ = lock.lock();
     }
-    Some(Turn { rustup, lock })
+    Some(InstallLock { rustup, lock })
 }
 
-impl Turn<'_> {
+impl InstallLock<'_> {
     /// Runs `install`, unless it has failed within the last hour. A failure is a warning.
     pub fn attempt(self, install: &Install, workspace: &Workspace) {
         if let Err(error) = self.run_unless_paused(install, workspace) {

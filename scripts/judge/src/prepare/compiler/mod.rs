@@ -66,12 +66,12 @@ impl Search<'_> {
         if choice.missing.is_none() || !will_compile {
             return choice;
         }
-        let Some(turn) = self.rustup.as_ref().and_then(install::wait_for_turn) else {
+        let Some(lock) = self.rustup.as_ref().and_then(install::wait_for_lock) else {
             return choice;
         };
         // Another call may have installed it meanwhile.
         if let Some(install) = self.choose().missing {
-            turn.attempt(&install, self.workspace);
+            lock.attempt(&install, self.workspace);
         }
         self.choose()
     }
