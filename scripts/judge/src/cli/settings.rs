@@ -76,7 +76,7 @@ pub struct Settings {
     #[arg(long, value_name = "MB", value_parser = parse_limit)]
     pub stack_limit: Option<f64>,
     /// The line ends of the program's input [default: the site's, or lf]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", ignore_case = true)]
     pub line_ends: Option<LineEnds>,
     /// A variable that the judge sets for the program; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]

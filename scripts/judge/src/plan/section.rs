@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::Package;
 use serde_json::{Map, Value};
+use walkdir::WalkDir;
 
 use super::site::{Site, Sites};
-use super::{table, Project};
+use super::{folder_of, table, Project};
 use crate::cli::Settings;
 
 /// `[workspace.metadata.judge]` or `[package.metadata.judge]`, with the tables inside it.
@@ -107,9 +108,18 @@ pub fn idle_tables(package: &Package) -> Vec<String> {
     let mut warnings = Vec::new();
     for name in section.names_in("bin") {
         let mut namesakes = package.targets.iter().filter(|it| it.name == *name);
-        if !namesakes.any(|it| it.is_bin() || it.is_example()) {
+        let is_for_target = namesakes.any(|it| it.is_bin() || it.is_example());
+        if !is_for_target && !has_loose_file(package, name) {
             warnings.push(format!("{place}: the package has no binary named {name:?}"));
         }
     }
     warnings
+}
+
+/// Returns whether there is a file `NAME.rs` in any folder of `package`, outside its build output.
+fn has_loose_file(package: &Package, name: &str) -> bool {
+    let file_name = format!("{name}.rs");
+    let walk = WalkDir::new(folder_of(package)).min_depth(1).into_iter();
+    let entries = walk.filter_entry(|it| it.file_name() != "target" && it.file_name() != ".git");
+    entries.flatten().any(|it| it.file_name() == &*file_name)
 }

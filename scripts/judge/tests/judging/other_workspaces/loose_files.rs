@@ -185,3 +185,17 @@ fn a_watch_follows_a_file_outside_a_package_and_its_modules() {
     watch.scratch.write("lone/b.rs", "pub const N: u8 = 4;");
     watch.until("a: 1 of 1 passed");
 }
+
+#[test]
+fn a_table_for_a_loose_file_gets_no_warning_from_other_solutions() {
+    let scratch = Scratch::new();
+    let table = "[package.metadata.judge.bin.extra]\nline-ends = 'CRLF'";
+    scratch.solution("sum", "fn main() {}", table);
+    let bundle = || scratch.run(&["bundle", "sum", "--no-check"]);
+    bundle().expect(0, &["no binary named \"extra\""]);
+    scratch.write("crates/sum/old/extra.rs", "fn main() {}");
+    assert_eq!(bundle().expect(0, &[]).stderr, "");
+    scratch
+        .run(&["bundle", "crates/sum/old/extra.rs", "--no-check"])
+        .expect(0, &[]);
+}
