@@ -144,3 +144,22 @@ fn a_private_file_is_not_taken_for_a_notice() {
     assert!(source.contains("of notice.txt") && source.contains("of Third_Party.md"));
     assert!(!source.contains("private"));
 }
+
+#[test]
+fn a_published_crate_without_a_text_is_credited_by_licence_authors_and_repository() {
+    let scratch = Scratch::new("fn main() { a::f() }", &[]);
+    scratch.append("crates/only/Cargo.toml", "a = '1'");
+    // Cargo takes a vendored crate for a published one.
+    let sources = "source.crates-io.replace-with = 'here'\nsource.here.directory = 'vendor'";
+    scratch.write(".cargo/config.toml", sources);
+    scratch.write("vendor/a/.cargo-checksum.json", r#"{"files": {}}"#);
+    scratch.write("vendor/a/src/lib.rs", "pub fn f() {}");
+    scratch.write(
+        "vendor/a/Cargo.toml",
+        "[package]\nname = 'a'\nversion = '1.0.0'\nlicense = 'MIT'
+        authors = ['Ann <ann@example.org>']\nrepository = 'https://example.org/a'",
+    );
+    let source = scratch.bundle(|it| it.verification = Skip).unwrap().source;
+    let credits = "a 1.0.0 (MIT).\n// By Ann <ann@example.org>.\n// From https://example.org/a\n";
+    assert!(source.ends_with(credits), "{source}");
+}
