@@ -124,6 +124,12 @@ impl Stamp {
         self.change() != Change::Changed
     }
 
+    /// Returns whether all files still have the same bytes, and renews their stamps if so. Without
+    /// that, a file that was saved earlier with the same bytes would look as if it had just been saved.
+    pub(crate) fn renew_if_current(stamps: &mut [Self]) -> bool {
+        stamps.iter_mut().all(|it| it.renew() != Change::Changed)
+    }
+
     /// The time of the last save, or `None` if there was no file.
     pub fn saved_at(&self) -> Option<SystemTime> {
         self.state.map(|state| state.saved_at)

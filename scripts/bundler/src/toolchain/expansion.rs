@@ -106,7 +106,7 @@ impl Expansion<'_> {
 
         let entry = store.finding(("libraries", &settings));
         let remembered: Option<BuiltLibraries> = entry.read();
-        if let Some(built) = remembered.filter(|it| it.is_current()) {
+        if let Some(built) = remembered.and_then(BuiltLibraries::renewed) {
             self.cargo_builds.solution.note_inputs(built.inputs.clone());
             if let Some(printed) = expand(&built)? {
                 return Ok(printed);
@@ -161,11 +161,11 @@ impl Expansion<'_> {
 }
 
 impl BuiltLibraries {
-    fn is_current(&self) -> bool {
-        self.inputs
-            .iter()
-            .chain(&self.outputs)
-            .all(Stamp::is_current)
+    /// Returns these libraries with fresh stamps of their inputs, or `None` if a file has changed.
+    fn renewed(mut self) -> Option<Self> {
+        let is_current =
+            Stamp::renew_if_current(&mut self.inputs) && self.outputs.iter().all(Stamp::is_current);
+        is_current.then_some(self)
     }
 }
 

@@ -47,9 +47,7 @@ impl<'a> Comparer<'a> {
         let entry = self.entry_for(text, &source, edition, store);
         // Cargo reads files that the text was not made from, so the entry lists those.
         if let Some((finding, mut inputs)) = entry.read::<(Option<Finding>, Vec<Stamp>)>() {
-            // Renew the stamps. Otherwise a file that was saved earlier with the same bytes would
-            // look as if it had just been saved.
-            if inputs.iter_mut().all(|it| it.renew() != Change::Changed) {
+            if Stamp::renew_if_current(&mut inputs) {
                 self.cargo_builds.solution.note_inputs(inputs);
                 return Ok(finding.map(Failure::Differs));
             }
