@@ -89,8 +89,7 @@ impl<'t> Index<'t> {
             }
         };
 
-        let attributes = &item.tokens[..item.tokens.len() - item.declaration.len()];
-        self.nodes[call].own_tokens = vec![attributes];
+        self.nodes[call].own_tokens = vec![item.attribute_tokens()];
         self.nodes[call].role = Role::MacroCall(ExpandedCall {
             macros,
             needs: found.needs,

@@ -108,9 +108,14 @@ impl<'t> Item<'t> {
         self.from_keyword.word(self.from_keyword.len() - 2)
     }
 
+    /// Returns the tokens before the declaration, which are its outer attributes.
+    pub fn attribute_tokens(&self) -> &'t [Token<'t>] {
+        &self.tokens[..self.tokens.len() - self.declaration.len()]
+    }
+
     /// Returns the content of each outer attribute.
     pub fn attributes(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
-        let before = &self.tokens[..self.tokens.len() - self.declaration.len()];
+        let before = self.attribute_tokens();
         let groups = before.iter().filter(|token| token.word() == "[");
         groups.map(|group| &group.inner[..])
     }

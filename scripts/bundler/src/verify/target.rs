@@ -7,6 +7,7 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 
 use super::submission::{diagnostics_of, error_at, Submission};
+use crate::syntax::ends_word;
 
 /// The modules of `std::os` that we may have, and Windows has not.
 const NOT_ON_WINDOWS: [&str; 4] = ["unix", "fd", "linux", "macos"];
@@ -98,9 +99,8 @@ fn uses_of_unix(submission: &Submission) -> Result<String> {
 
 /// Splits `source` into its words and what lies between them.
 fn words_of(source: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    source.split_inclusive(is_separator).flat_map(move |piece| {
-        let word = piece.trim_end_matches(is_separator);
+    source.split_inclusive(ends_word).flat_map(|piece| {
+        let word = piece.trim_end_matches(ends_word);
         [word, &piece[word.len()..]]
     })
 }

@@ -114,8 +114,7 @@ impl Inliner<'_> {
             }
             _ => return Ok(false),
         }
-        let attribute_tokens = &item.tokens[..item.tokens.len() - item.declaration.len()];
-        self.tokens(attribute_tokens, context)?;
+        self.tokens(item.attribute_tokens(), context)?;
         Ok(true)
     }
 
