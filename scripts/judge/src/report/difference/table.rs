@@ -56,6 +56,7 @@ impl Table {
         }];
         let mut is_cut = rows.len() < total;
         let mut next_index = 0;
+        let first_to_differ = rows.iter().find(|(_, row)| row.differs);
         for (index, row) in rows {
             let mut lines = row.output.iter().chain(&row.answer);
             let row_fits = lines.all(|line| fits(line.text, room));
@@ -67,9 +68,8 @@ impl Table {
                 all_cells.push(Cells::of_gap());
             }
             next_index = index + 1;
-            let is_first_to_differ = row.differs && !all_cells.iter().any(|it| it.differs);
             all_cells.push(Cells::of_row(row, room));
-            if is_first_to_differ {
+            if first_to_differ.is_some_and(|(first, _)| first == index) {
                 all_cells.extend(Cells::pointing_into(row));
             }
         }
