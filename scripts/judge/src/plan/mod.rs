@@ -49,8 +49,10 @@ pub use problem::{NamedSolution, Problem};
 pub use project::{folder_of, Project};
 #[cfg(feature = "watch")]
 pub use samples::OWN_CASE_PREFIX;
-pub use samples::{Case, Sample, Samples};
+pub use samples::{Case, Sample, Samples, STRESS_CASE_PREFIX};
 pub use site::Site;
+#[cfg(feature = "watch")]
+pub use sources::is_source_path;
 
 use crate::cli::{BuildArgs, CommandLine, JudgingArgs, Settings};
 use crate::files::shortened;

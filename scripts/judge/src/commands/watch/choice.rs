@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::Save;
 use crate::files::shortened;
-use crate::plan::{Places, Problem, Project};
+use crate::plan::{is_source_path, Places, Problem, Project};
 use crate::report::one_line;
 
 /// A program without samples is taken for a helper if its name has one of these words.
@@ -73,7 +73,7 @@ impl Subject {
     /// Makes the subject that the user has asked for as `name`.
     pub fn named(name: &str, problem: &Problem) -> Self {
         let lasting_name = match problem.named() {
-            Some(named) if !name.ends_with(".rs") => &named.full_name,
+            Some(named) if !is_source_path(name) => &named.full_name,
             _ => name,
         };
         Self {

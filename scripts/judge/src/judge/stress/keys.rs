@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::plan::STRESS_CASE_PREFIX;
+
 /// The generator's arguments, which determine a case.
 #[derive(Clone, Copy)]
 pub struct CaseKey {
@@ -37,6 +39,6 @@ impl CaseKey {
 
 impl fmt::Display for CaseKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "seed-{}-size-{}", self.seed, self.size)
+        write!(f, "{STRESS_CASE_PREFIX}{}-size-{}", self.seed, self.size)
     }
 }

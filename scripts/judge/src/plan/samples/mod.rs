@@ -19,10 +19,13 @@ use crate::files::read_text;
 /// The cases that a user types in are called `mine-1`, `mine-2` and so on.
 pub const OWN_CASE_PREFIX: &str = "mine-";
 
+/// The name of a case that `stress` has made starts with this.
+pub const STRESS_CASE_PREFIX: &str = "seed-";
+
 /// Returns whether `name` is that of a case which was typed in, or kept from `stress`. Adding such a
 /// case must not change how the other files are read.
 fn is_added_case(name: &str) -> bool {
-    name.starts_with(OWN_CASE_PREFIX) || name.starts_with("seed-")
+    name.starts_with(OWN_CASE_PREFIX) || name.starts_with(STRESS_CASE_PREFIX)
 }
 
 /// A case that is kept on disk.
