@@ -15,6 +15,11 @@ pub enum IfExists {
     Fail,
 }
 
+/// Whether anything is at `path`, even a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
 /// Writes a file beside `path` and then moves it there, so that nobody sees half of it.
 pub fn write_whole(path: &Path, if_exists: IfExists, content: impl AsRef<[u8]>) -> Result<()> {
     let write = || {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::{write_whole, IfExists};
+use crate::files::{is_taken, write_whole, IfExists};
 
 /// The files and folders that have been made so far. Dropping this removes them again, unless
 /// [`Additions::keep`] has been called.
@@ -46,9 +46,4 @@ impl Drop for Additions {
             let _ = fs::remove_dir(path).or_else(|_| fs::remove_file(path));
         }
     }
-}
-
-/// Whether anything is at `path`, even a link that leads nowhere.
-pub fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }

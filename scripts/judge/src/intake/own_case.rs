@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{ensure, Result};
 
-use super::additions::{is_taken, Additions};
+use super::additions::Additions;
+use crate::files::is_taken;
 use crate::plan::{Places, Problem, Project, Samples, OWN_CASE_PREFIX};
 
 /// Saves a case in the folder from which the cases of `problem` are read. Returns its input file.

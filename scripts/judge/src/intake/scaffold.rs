@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::Package;
 
-use super::additions::{is_taken, Additions};
+use super::additions::Additions;
 use crate::cli::Settings;
-use crate::files::shortened;
+use crate::files::{is_taken, shortened};
 use crate::plan::{folder_of, Layers, Places, Project};
 
 const DEFAULT_TEMPLATE: &str = r#"use std::io;

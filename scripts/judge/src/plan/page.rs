@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::files::read_text;
+use crate::files::{is_taken, read_text};
 
 pub const PROBLEM_FILE: &str = "judge.toml";
 
@@ -48,9 +48,10 @@ impl ProblemFile {
     /// Reads the file in `folder`. A file that is not there is like an empty one.
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(PROBLEM_FILE);
-        let text = match path.symlink_metadata() {
-            Ok(_) => read_text(&path)?,
-            Err(_) => String::new(),
+        let text = if is_taken(&path) {
+            read_text(&path)?
+        } else {
+            String::new()
         };
         let parse = || {
             let mut keys = toml::from_str(&text)?;

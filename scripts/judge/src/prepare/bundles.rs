@@ -13,7 +13,7 @@ use anyhow::{bail, ensure, Context, Result};
 use bundler::Bundle;
 
 use super::Bundled;
-use crate::files::{shortened, write_whole, IfExists};
+use crate::files::{is_taken, shortened, write_whole, IfExists};
 use crate::plan::{NamedSolution, Problem};
 use crate::terminal;
 
@@ -137,7 +137,7 @@ impl BundleFolder {
     /// user's own, a bundle that they have edited, or one from an older release.
     fn move_foreign_file(&self, name: &str) -> Result<()> {
         let path = self.file(name);
-        if path.symlink_metadata().is_err() || self.owner_of(name).is_some() {
+        if !is_taken(&path) || self.owner_of(name).is_some() {
             return Ok(());
         }
         let shown = path.display();
@@ -147,9 +147,7 @@ impl BundleFolder {
             "{shown} is a file of yours, which a link leads to: remove the link, or move the file"
         );
         let mut free = (1..).map(|number| path.with_extension(format!("rs.{number}")));
-        let free = free
-            .find(|it| it.symlink_metadata().is_err())
-            .expect("numbers do not end");
+        let free = free.find(|it| !is_taken(it)).expect("numbers do not end");
         fs::rename(&path, &free).with_context(|| format!("cannot move {shown}"))?;
         let free = free.display();
         terminal::warning(&format!(

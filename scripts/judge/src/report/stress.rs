@@ -10,7 +10,7 @@ use super::afterword::NamedCase;
 use super::tally::Failure;
 use super::{cases, Maxima, Reporter};
 use crate::cli::{quoted, StressArgs};
-use crate::files::{write_whole, IfExists};
+use crate::files::{is_taken, write_whole, IfExists};
 use crate::judge::{CaseKey, Judgement};
 use crate::plan::{megabytes, Case, Generation, Method};
 use crate::terminal::print;
@@ -145,9 +145,8 @@ impl Reporter<'_, Generation<'_>> {
 impl CaseFile<'_> {
     /// Tells whether the file is absent, or already holds just what it is to hold.
     fn is_free(&self) -> bool {
-        let is_absent = self.path.symlink_metadata().is_err();
         let holds = |text| fs::read_to_string(&self.path).is_ok_and(|held| held == text);
-        is_absent || self.text.is_some_and(holds)
+        !is_taken(&self.path) || self.text.is_some_and(holds)
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::task::Test;
-use crate::files::{read_text, with_plain_line_ends};
-use crate::intake::additions::{is_taken, Additions};
+use crate::files::{is_taken, read_text, with_plain_line_ends};
+use crate::intake::additions::Additions;
 
 /// What [`add`] has done.
 #[derive(Default)]
